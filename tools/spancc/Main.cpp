@@ -1,1 +1,28 @@
-int main() {}
+// spancc's entry point: a subcommand, or else nvcc's command line.
+
+#include "Subcommands.h"
+#include "llvm/Support/Path.h"
+#include <initializer_list>
+
+using namespace spancc;
+
+namespace {
+struct Subcommand {
+  StringRef Name;
+  int (*Main)(ArrayRef<const char *> Args);
+};
+} // namespace
+
+int main(int Argc, const char **Argv) {
+  const std::initializer_list<Subcommand> Subcommands = {
+      // One line each, in alphabetical order.
+  };
+
+  ArrayRef<const char *> Args(Argv + 1, Argv + Argc);
+  // Under nvcc's name every word belongs to nvcc's command line.
+  if (!Args.empty() && llvm::sys::path::filename(Argv[0]) != "nvcc")
+    for (const Subcommand &Command : Subcommands)
+      if (Command.Name == Args.front())
+        return Command.Main(Args.drop_front());
+  return compileMain(Args);
+}

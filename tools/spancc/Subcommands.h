@@ -1,0 +1,16 @@
+// The subcommands, one file each. A subcommand gets the arguments after its
+// name, reports its own errors and returns the exit status.
+
+#ifndef SPANCC_TOOLS_SUBCOMMANDS_H
+#define SPANCC_TOOLS_SUBCOMMANDS_H
+
+#include "spancc/Support/LLVM.h"
+
+namespace spancc {
+
+/// What runs when no subcommand is named: nvcc's command line.
+int compileMain(ArrayRef<const char *> Args);
+
+} // namespace spancc
+
+#endif
