@@ -1,0 +1,20 @@
+// The host pass is clang, but builds write -Xcompiler flags for gcc.
+
+#ifndef SPANCC_FRONTEND_HOSTFLAGS_H
+#define SPANCC_FRONTEND_HOSTFLAGS_H
+
+#include "spancc/Support/LLVM.h"
+#include <string>
+#include <vector>
+
+namespace spancc {
+
+/// Turns the host compiler's flags, one word each, into flags of clang's driver
+/// for compiling. Flags that only a link reads, and those that cannot change
+/// what the program does, are dropped. Each that cannot be kept is an error.
+Expected<std::vector<std::string>>
+translateHostFlags(ArrayRef<std::string> Flags);
+
+} // namespace spancc
+
+#endif
