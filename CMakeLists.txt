@@ -20,3 +20,4 @@ include(cmake/AddLibrary.cmake)
 
 add_subdirectory(lib obj/lib)
 add_subdirectory(tools/spancc obj/tools)
+add_subdirectory(test obj/test)

@@ -1,0 +1,12 @@
+# Each test/<Library>/<Name>Test.cpp is a program linked against that library, and the lit test that runs it.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*Test.cpp)
+add_custom_target(test-programs)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  cmake_path(GET source PARENT_PATH library)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${name} PRIVATE spancc${library})
+  target_include_directories(${name} PRIVATE Inputs)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+  add_dependencies(test-programs ${name})
+endforeach()

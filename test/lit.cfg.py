@@ -1,0 +1,80 @@
+"""The lit suite's configuration. docs/development.md lists its substitutions and features."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import lit.formats
+
+tests = Path(__file__).resolve().parent
+root = tests.parent
+build = Path(os.environ["SPANCC_BUILD_DIR"])
+downloads = Path(os.environ["SPANCC_DOWNLOADS"])
+llvm = Path(subprocess.check_output(["llvm-config-22", "--bindir"], text=True).strip())
+tools = downloads / "tools"
+scratch = build / "test"
+
+config.name = "spancc"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cu", ".test", ".py", ".cpp", ".ll"]
+config.excludes = ["Inputs", "lit.cfg.py", "lit.local.cfg"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(scratch)
+
+
+def site_packages(venv):
+    return next(venv.glob("lib/python3*/site-packages"), venv / "site-packages")
+
+
+def find_cuda13():
+    """Returns the toolkit with NVIDIA's nvcc 13: the machine's own, or else the one from wheels."""
+    if nvcc := shutil.which("nvcc"):
+        toolkit = Path(nvcc).resolve().parent.parent
+        if (toolkit / "nvvm/bin/cicc").exists() and (toolkit / "include/cccl").exists():
+            return toolkit
+    return downloads / "toolkits/cu13/nvidia/cu13"
+
+
+def has_gpu():
+    smi = shutil.which("nvidia-smi")
+    return smi and subprocess.run([smi, "-L"], capture_output=True, check=False).returncode == 0
+
+
+cuda13 = find_cuda13()
+
+# Nothing of the caller's reaches a test: no arch list, no toolkit variable, no cache, no home folder.
+(scratch / "home").mkdir(parents=True, exist_ok=True)
+config.environment = {
+    "PATH": os.pathsep.join(map(str, [build / "test-bin", llvm, cuda13 / "bin", "/usr/bin", "/bin"])),
+    "HOME": str(scratch / "home"),
+    "LC_ALL": "C.UTF-8",
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "SPANCC_CACHE_DIR": str(scratch / "cache"),
+    "SPANCC_DOWNLOADS": str(downloads),
+    "SPANCC_BUILD_DIR": str(build),
+}
+
+# Braces keep these names apart from lit's own %s, %t and %p.
+paths = {
+    "%nvcc": build / "bin/nvcc",
+    "%spancc": build / "bin/spancc",
+    "%cuobjdump": site_packages(tools) / "nvidia/cu13/bin/cuobjdump",
+    "%{nvdisasm}": site_packages(tools) / "nvidia/cu13/bin/nvdisasm",
+    "%{real-nvcc}": cuda13 / "bin/nvcc",
+    "%{python}": tools / "bin/python",
+    "%{tools}": tools / "bin",
+    "%{root}": root,
+    "%{build}": build,
+    "%{kernels}": root / "kernels",
+    "%{downloads}": downloads,
+    "%{cuda11}": downloads / "toolkits/cu11",
+    "%{cuda12}": downloads / "toolkits/cu12",
+    "%{cuda13}": cuda13,
+    "%{torch-python}": downloads / "torch-2.11/bin/python",
+    "%{torch}": site_packages(downloads / "torch-2.11") / "torch",
+}
+config.substitutions += [(name, str(path)) for name, path in paths.items()]
+
+if has_gpu():
+    config.available_features.add("gpu")
