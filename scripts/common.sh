@@ -11,3 +11,9 @@ die() {
   echo "${0##*/}: $*" >&2
   exit 1
 }
+
+# The built compiler looks here last, so it finds the older ptxas with no variable set.
+link_toolkits() {
+  mkdir -p "$build/lib/spancc"
+  ln -sfn "$downloads/toolkits" "$build/lib/spancc/toolkits"
+}

@@ -74,6 +74,11 @@ paths = {
     "%{torch-python}": downloads / "torch-2.11/bin/python",
     "%{torch}": site_packages(downloads / "torch-2.11") / "torch",
 }
+# These come from conda-forge, which scripts/setup reaches only where micromamba is installed.
+for name, folder in {"torch-1.6": "lib/python3.8/site-packages/torch", "torch-2.3": "", "torch-cpu": ""}.items():
+    paths[f"%{{{name}}}"] = downloads / name / folder
+    if (downloads / name / ".pins").exists():
+        config.available_features.add(name)
 config.substitutions += [(name, str(path)) for name, path in paths.items()]
 
 if has_gpu():
