@@ -1,16 +1,17 @@
 """The lit suite's configuration. docs/development.md lists its substitutions and features."""
 
 import os
-import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import lit.formats
 
 tests = Path(__file__).resolve().parent
-root = tests.parent
-build = Path(os.environ["SPANCC_BUILD_DIR"])
-downloads = Path(os.environ["SPANCC_DOWNLOADS"])
+sys.path.insert(0, str(tests.parent / "scripts"))
+from devtools import places  # noqa: E402
+
+root, build, downloads, cuda13 = places.ROOT, places.BUILD, places.DOWNLOADS, places.cuda13()
 llvm = Path(subprocess.check_output(["llvm-config-22", "--bindir"], text=True).strip())
 tools = downloads / "tools"
 scratch = build / "test"
@@ -21,27 +22,6 @@ config.suffixes = [".cu", ".test", ".py", ".cpp", ".ll"]
 config.excludes = ["Inputs", "lit.cfg.py", "lit.local.cfg"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(scratch)
-
-
-def site_packages(venv):
-    return next(venv.glob("lib/python3*/site-packages"), venv / "site-packages")
-
-
-def find_cuda13():
-    """Returns the toolkit with NVIDIA's nvcc 13: the machine's own, or else the one from wheels."""
-    if nvcc := shutil.which("nvcc"):
-        toolkit = Path(nvcc).resolve().parent.parent
-        if (toolkit / "nvvm/bin/cicc").exists() and (toolkit / "include/cccl").exists():
-            return toolkit
-    return downloads / "toolkits/cu13/nvidia/cu13"
-
-
-def has_gpu():
-    smi = shutil.which("nvidia-smi")
-    return smi and subprocess.run([smi, "-L"], capture_output=True, check=False).returncode == 0
-
-
-cuda13 = find_cuda13()
 
 # Nothing of the caller's reaches a test: no arch list, no toolkit variable, no cache, no home folder.
 (scratch / "home").mkdir(parents=True, exist_ok=True)
@@ -59,8 +39,8 @@ config.environment = {
 paths = {
     "%nvcc": build / "bin/nvcc",
     "%spancc": build / "bin/spancc",
-    "%cuobjdump": site_packages(tools) / "nvidia/cu13/bin/cuobjdump",
-    "%{nvdisasm}": site_packages(tools) / "nvidia/cu13/bin/nvdisasm",
+    "%cuobjdump": places.site_packages("tools") / "nvidia/cu13/bin/cuobjdump",
+    "%{nvdisasm}": places.site_packages("tools") / "nvidia/cu13/bin/nvdisasm",
     "%{real-nvcc}": cuda13 / "bin/nvcc",
     "%{python}": tools / "bin/python",
     "%{tools}": tools / "bin",
@@ -72,7 +52,7 @@ paths = {
     "%{cuda12}": downloads / "toolkits/cu12",
     "%{cuda13}": cuda13,
     "%{torch-python}": downloads / "torch-2.11/bin/python",
-    "%{torch}": site_packages(downloads / "torch-2.11") / "torch",
+    "%{torch}": places.site_packages("torch-2.11") / "torch",
 }
 # These come from conda-forge, which scripts/setup reaches only where micromamba is installed.
 for name, folder in {"torch-1.6": "lib/python3.8/site-packages/torch", "torch-2.3": "", "torch-cpu": ""}.items():
@@ -81,5 +61,5 @@ for name, folder in {"torch-1.6": "lib/python3.8/site-packages/torch", "torch-2.
         config.available_features.add(name)
 config.substitutions += [(name, str(path)) for name, path in paths.items()]
 
-if has_gpu():
+if places.gpu_name():
     config.available_features.add("gpu")

@@ -1,0 +1,1 @@
+"""What the benchmark, corpus and checking scripts share."""
