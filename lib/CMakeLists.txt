@@ -1,3 +1,5 @@
 add_subdirectory(Support)
 
 add_subdirectory(Target)
+add_subdirectory(Object)
+add_subdirectory(Frontend)

@@ -8,4 +8,8 @@ std::string Arch::str() const {
                                                                 : "");
 }
 
+std::string Arch::dottedName() const {
+  return str().insert(std::to_string(Number / 10).size(), ".");
+}
+
 } // namespace spancc

@@ -36,7 +36,8 @@ struct FatBinaryOptions {
   bool CompressAll = false;
   bool Relocatable = false; ///< -rdc.
   bool Debug = false;       ///< -G.
-  /// The source's name. It is stored for relocatable and debug code alone.
+  /// The source's name, by which `spancc inspect` tells the fat binaries of a
+  /// library apart.
   std::string Identifier;
 };
 

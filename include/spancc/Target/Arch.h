@@ -23,6 +23,8 @@ struct Arch {
 
   /// "90a".
   std::string str() const;
+  /// "9.0a".
+  std::string dottedName() const;
   /// "sm_90a".
   std::string realName() const { return "sm_" + str(); }
   /// "compute_90a".

@@ -57,6 +57,12 @@ std::vector<Arch> toolkitArchs(llvm::VersionTuple Toolkit);
 /// What that release's nvcc compiles for when it is given no architecture.
 Arch defaultArch(llvm::VersionTuple Toolkit);
 
+/// "7.8" for 78.
+std::string formatPTXVersion(unsigned PTXVersion);
+
+/// 78 for 7.8.
+unsigned ptxVersionNumber(llvm::VersionTuple Version);
+
 /// The newest PTX ISA that the ptxas of a CUDA release reads.
 unsigned newestPTXVersion(llvm::VersionTuple Toolkit);
 
@@ -68,6 +74,9 @@ unsigned firstDriverForToolkit(llvm::VersionTuple Toolkit);
 
 /// The first driver branch that drives a GPU of that architecture.
 unsigned firstDriverForArch(Arch A);
+
+/// The first driver branch that reads images compressed with zstd.
+constexpr unsigned FirstDriverForZstd = 550;
 
 } // namespace spancc
 
