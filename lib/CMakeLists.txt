@@ -3,3 +3,5 @@ add_subdirectory(Support)
 add_subdirectory(Target)
 add_subdirectory(Object)
 add_subdirectory(Frontend)
+
+add_subdirectory(Toolkit)

@@ -16,6 +16,7 @@ struct Subcommand {
 int main(int Argc, const char **Argv) {
   const std::initializer_list<Subcommand> Subcommands = {
       // One line each, in alphabetical order.
+      {"link-root", linkRootMain},
   };
 
   ArrayRef<const char *> Args(Argv + 1, Argv + Argc);

@@ -11,6 +11,8 @@ namespace spancc {
 /// What runs when no subcommand is named: nvcc's command line.
 int compileMain(ArrayRef<const char *> Args);
 
+int linkRootMain(ArrayRef<const char *> Args);
+
 } // namespace spancc
 
 #endif

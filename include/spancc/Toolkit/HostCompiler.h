@@ -27,6 +27,8 @@ Expected<HostCompiler> findHostCompiler(StringRef Requested);
 struct HostEnvironment {
   /// Its <...> search list without its own builtin headers.
   std::vector<std::string> Includes;
+  /// The rest. clang has its own of most, but not omp.h or quadmath.h.
+  std::vector<std::string> BuiltinIncludes;
   llvm::VersionTuple GnuVersion; ///< __GNUC__, minor and patch level.
   bool IsClang = false;
   llvm::VersionTuple Version; ///< Its own; for gcc, the same as GnuVersion.

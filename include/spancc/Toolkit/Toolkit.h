@@ -11,10 +11,19 @@
 
 namespace spancc {
 
+/// The parts of a toolkit that NVIDIA packages apart.
+enum class ToolkitPiece : uint8_t {
+  Runtime,
+  CompilerHeaders,
+  Libdevice,
+  CCCL,
+  Assembler,
+};
+
 /// One CUDA release, whatever its layout on disk. All paths are absolute.
 struct Toolkit {
   std::string Home;   ///< Its root, or the nvidia/ folder of its wheels.
-  std::string Origin; ///< What led to it: "CUDA_HOME", "pip wheels".
+  std::string Origin; ///< What led to it: "CUDA_HOME", "PATH".
   /// The release of the headers, with the build number of their own ptxas (0
   /// without one): 13.0.88.
   llvm::VersionTuple Version;
@@ -23,11 +32,12 @@ struct Toolkit {
   std::vector<std::string> LibraryDirs;
   std::vector<std::string> ProgramDirs;
   std::string Libdevice; ///< The path of libdevice.10.bc.
-  bool IsWheels = false;
-  /// The pip packages for what it lacks. Only listToolkits returns a toolkit
-  /// that lacks something.
-  std::vector<std::string> Missing;
+  std::vector<ToolkitPiece> Missing;
 
+  /// Whether it lacks nothing that every source needs.
+  bool canCompile() const;
+  /// "libdevice, Thrust".
+  std::string describeMissing() const;
   /// "13.0".
   std::string release() const;
   /// "CUDA 13.0.88 in '/path'".
@@ -46,6 +56,10 @@ Expected<Toolkit> findToolkitFor(const Torch &Library);
 
 /// Fails, with that same message, if \p Kit has another major than \p Library.
 Error checkToolkitFits(const Toolkit &Kit, const Torch &Library);
+
+/// The pip requirements that would let findToolkitFor succeed; none where it
+/// does, or where no wheels have that release.
+std::vector<std::string> missingRequirements(const Torch &Library);
 
 /// Every toolkit in sight, complete or not, in the order of preference.
 std::vector<Toolkit> listToolkits(const std::optional<Torch> &Library = {});

@@ -1,0 +1,1 @@
+spancc_add_library(Toolkit USES Target Support)
