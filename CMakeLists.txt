@@ -1,6 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(spancc VERSION 0.1.0 LANGUAGES C CXX)
 
+if(SPANCC_PREBUILT)
+  include(cmake/InstallPrebuilt.cmake)
+  return()
+endif()
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -20,4 +25,6 @@ include(cmake/AddLibrary.cmake)
 
 add_subdirectory(lib obj/lib)
 add_subdirectory(tools/spancc obj/tools)
+add_subdirectory(python obj/python)
 add_subdirectory(test obj/test)
+include(cmake/Install.cmake)

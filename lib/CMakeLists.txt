@@ -5,3 +5,4 @@ add_subdirectory(Object)
 add_subdirectory(Frontend)
 
 add_subdirectory(Toolkit)
+add_subdirectory(Launcher)

@@ -145,21 +145,35 @@ Expected<std::vector<std::string>> linkDirs(const Toolkit &Kit) {
   return Folders;
 }
 
+/// In a prefix such as /usr/local, an nvcc or CUDA's headers would change other
+/// people's builds.
+static bool isSharedPrefix(StringRef Root) {
+  auto IsForeign = [](StringRef Program) {
+    return filename(Program) != "spancc" &&
+           !fs::equivalent(Program, executablePath());
+  };
+  return holds(Root, "include") ||
+         llvm::any_of(listFolder(joinPath(Root, "bin")), IsForeign);
+}
+
+static void removeDeadLinks(StringRef Root) {
+  for (StringRef Name : {".", "bin", "include", "lib64", "nvvm", "nvvm/libdevice"})
+    for (const std::string &Entry : listFolder(joinPath(Root, Name)))
+      if (fs::is_symlink_file(Entry) && !fs::exists(Entry))
+        std::ignore = fs::remove(Entry);
+}
+
 Error linkInstalledRoot() {
   std::string Root = installPrefix();
   if (holds(Root, OriginLink) && holds(Root, "include/cuda.h"))
     return Error::success();
-  // Links to a toolkit that has gone are ours to replace; other headers mean a
-  // shared prefix, such as /usr/local, where CUDA's would surprise.
-  if (fs::is_symlink_file(joinPath(Root, OriginLink))) {
-    for (StringRef Name :
-         {".", "bin", "include", "lib64", "nvvm", "nvvm/libdevice"})
-      for (const std::string &Entry : listFolder(joinPath(Root, Name)))
-        if (fs::is_symlink_file(Entry) && !fs::exists(Entry))
-          std::ignore = fs::remove(Entry);
-  } else if (holds(Root, "include")) {
-    return makeError(quote(Root) + " holds other programs' headers");
-  }
+  if (fs::is_symlink_file(joinPath(Root, OriginLink)))
+    removeDeadLinks(Root);
+  else if (isSharedPrefix(Root))
+    return makeError(quote(Root) + " holds other programs' files; "
+                     "'spancc env --root' prints a root");
+  if (Error Failure = createLinks(Root, {{"bin/nvcc", "spancc"}}))
+    return Failure;
   Expected<Toolkit> Kit = findToolkit();
   if (!Kit)
     return Kit.takeError();

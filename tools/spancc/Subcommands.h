@@ -11,7 +11,14 @@ namespace spancc {
 /// What runs when no subcommand is named: nvcc's command line.
 int compileMain(ArrayRef<const char *> Args);
 
+int doctorMain(ArrayRef<const char *> Args);
+int envMain(ArrayRef<const char *> Args);
 int linkRootMain(ArrayRef<const char *> Args);
+int runMain(ArrayRef<const char *> Args);
+
+inline bool isHelpOption(StringRef Word) {
+  return Word == "--help" || Word == "-h";
+}
 
 } // namespace spancc
 
