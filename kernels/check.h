@@ -50,6 +50,7 @@ public:
 
   operator T *() const { return Data; }
   T *data() const { return Data; }
+  size_t size() const { return Size; }
 
   /// Waits for the kernels before it, and fails if one of them did.
   std::vector<T> read() const {

@@ -1,0 +1,52 @@
+// Prints a line for each case: its name, a sample of its results, and its time
+// in microseconds.
+
+#include "speed.h"
+#include <algorithm>
+#include <map>
+#include <string>
+
+static unsigned Seed;
+
+static std::map<std::string, void (*)()> &cases() {
+  static std::map<std::string, void (*)()> Cases;
+  return Cases;
+}
+
+bool addCase(const char *Name, void (*Body)()) {
+  return cases().emplace(Name, Body).second;
+}
+
+unsigned nextSeed() { return ++Seed; }
+
+void printTime(const std::function<void()> &Launch) {
+  constexpr int WarmUps = 5, Runs = 21;
+  cudaEvent_t Marks[Runs + 1];
+  for (cudaEvent_t &Mark : Marks)
+    CHECK(cudaEventCreate(&Mark));
+  for (int I = 0; I < WarmUps; ++I)
+    Launch();
+  // The launches queue up, so the GPU never waits for the host between marks.
+  CHECK(cudaEventRecord(Marks[0]));
+  for (int I = 1; I <= Runs; ++I) {
+    Launch();
+    CHECK(cudaEventRecord(Marks[I]));
+  }
+  CHECK(cudaDeviceSynchronize());
+  float Milliseconds[Runs];
+  for (int I = 0; I < Runs; ++I)
+    CHECK(cudaEventElapsedTime(&Milliseconds[I], Marks[I], Marks[I + 1]));
+  std::sort(Milliseconds, Milliseconds + Runs);
+  std::printf(" %g\n", 1000 * Milliseconds[Runs / 2]);
+  for (cudaEvent_t Mark : Marks)
+    CHECK(cudaEventDestroy(Mark));
+}
+
+int main() {
+  requireGpu(8);
+  for (auto &[Name, Body] : cases()) {
+    Seed = 0;
+    std::printf("%s", Name.c_str());
+    Body();
+  }
+}
