@@ -6,3 +6,4 @@ add_subdirectory(Frontend)
 
 add_subdirectory(Toolkit)
 add_subdirectory(Launcher)
+add_subdirectory(Options)

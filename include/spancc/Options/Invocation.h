@@ -45,6 +45,7 @@ enum class InputKind : uint8_t {
   Cubin,
   FatBinary,
   Object,     ///< Also an archive or a shared library.
+  Unknown,    ///< A file whose suffix says nothing.
   Library,    ///< The name after -l.
   LinkerFlag, ///< One word for the host compiler's link.
 };
@@ -53,7 +54,7 @@ struct Input {
   InputKind Kind;
   std::string Text;
 
-  bool isFile() const { return Kind <= InputKind::Object; }
+  bool isFile() const { return Kind <= InputKind::Unknown; }
   bool isHostSource() const {
     return Kind >= InputKind::C && Kind <= InputKind::PreprocessedCXX;
   }
@@ -107,7 +108,7 @@ struct Invocation {
   /// The words of the command, with option files and variables expanded.
   std::vector<std::string> Words;
   /// A command written for gcc with no CUDA source in it, as CC=spancc gives.
-  /// Only Words, Makes, Inputs and Link.Partial are then set.
+  /// Only Words, Makes, Inputs, the source flags and Link are then set.
   bool IsHostCommand = false;
   std::vector<std::string> Warnings;
 
@@ -130,7 +131,9 @@ struct Invocation {
   std::vector<std::string> IncludeDirs;
   /// For the host compiler, one word each: -Xcompiler, -O, -g and their kin.
   std::vector<std::string> HostFlags;
-  std::string HostCompiler; ///< -ccbin, or NVCC_CCBIN.
+  /// Warning flags for the passes over CUDA sources alone.
+  std::vector<std::string> ClangFlags;
+  std::string HostCompiler; ///< -ccbin.
   bool Quiet = false;       ///< -w.
   bool WarnOfOldTargets = true;
 
@@ -151,7 +154,7 @@ struct Invocation {
 struct ParseOptions {
   /// Whether gcc's own flags are taken too, as under the name spancc.
   bool AcceptHostFlags = false;
-  /// Whether NVCC_PREPEND_FLAGS, NVCC_APPEND_FLAGS and NVCC_CCBIN are read.
+  /// Whether NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS are read.
   bool ReadEnvironment = true;
   /// Where option files with relative names lie; empty is the current folder.
   std::string WorkingDir;
