@@ -71,6 +71,17 @@ struct Span {
   ulittle32_t Size;
 };
 
+/// What host code hands to the runtime, in the section .nvFatBinSegment.
+struct Wrapper {
+  ulittle32_t Magic;
+  ulittle32_t Version;
+  ulittle64_t Data; ///< The address of a Header.
+  ulittle64_t Prelinked;
+};
+
+constexpr uint32_t WrapperMagic = 0x466243b1;
+constexpr uint32_t WrapperOfDeviceLink = 2;
+
 static_assert(sizeof(Header) == 16 && sizeof(Entry) == 64);
 
 } // namespace spancc::fatbin

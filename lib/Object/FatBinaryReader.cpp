@@ -140,7 +140,7 @@ static Error readEntries(StringRef Entries, std::vector<StoredImage> &Images) {
   return Error::success();
 }
 
-static Expected<FatBinary> readFatBinary(StringRef Bytes) {
+Expected<FatBinary> readFatBinary(StringRef Bytes) {
   if (!isFatBinary(Bytes))
     return damaged("its magic number is missing");
   const auto *Header = structAt<fatbin::Header>(Bytes);

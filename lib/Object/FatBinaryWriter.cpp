@@ -17,8 +17,8 @@ static void pad(std::string &Bytes) {
 
 static bool everyDriverReadsZstd(ArrayRef<DeviceImage> Images) {
   return llvm::all_of(Images, [](const DeviceImage &Image) {
-    const ArchInfo *Info = findArch(Image.Code);
-    return !Info || Info->LastDriver.value_or(UINT_MAX) >= FirstDriverForZstd;
+    return lastDriverForArch(Image.Code).value_or(UINT_MAX) >=
+           FirstDriverForZstd;
   });
 }
 

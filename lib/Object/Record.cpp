@@ -1,4 +1,5 @@
 #include "spancc/Object/Record.h"
+#include "spancc/Support/JSON.h"
 #include "spancc/Support/Message.h"
 #include "spancc/Target/ArchTable.h"
 #include "llvm/Support/Alignment.h"
@@ -10,8 +11,6 @@ namespace spancc {
 namespace json = llvm::json;
 
 static constexpr size_t MaxRecordSize = size_t(64) * 1024;
-/// LLVM's JSON parser recurses; this bounds its stack.
-static constexpr size_t MaxRecordBrackets = 512;
 
 static json::Value toJSON(const ProducedImage &Image) {
   json::Object Fields{{"target", Image.Target}};
@@ -26,13 +25,12 @@ json::Value toJSON(const Record &R) {
   json::Array Produced;
   for (const ProducedImage &Image : R.Produced)
     Produced.push_back(toJSON(Image));
-  json::Object Fields{
-      {"spancc", R.Compiler},
-      {"source", json::isUTF8(R.Source) ? R.Source : json::fixUTF8(R.Source)},
-      {"decided_by", R.DecidedBy},
-      {"requested", R.Requested},
-      {"produced", std::move(Produced)},
-      {"toolkit", R.Toolkit}};
+  json::Object Fields{{"spancc", R.Compiler},
+                      {"source", jsonText(R.Source)},
+                      {"decided_by", R.DecidedBy},
+                      {"requested", R.Requested},
+                      {"produced", std::move(Produced)},
+                      {"toolkit", R.Toolkit}};
   if (!R.Torch.empty())
     Fields["torch"] = R.Torch;
   return Fields;
@@ -83,13 +81,21 @@ std::string writeRecordNote(const Record &R) {
   return Note;
 }
 
+static Error damaged(Error Cause) {
+  return makeError("damaged spancc record: " +
+                   llvm::toString(std::move(Cause)));
+}
+
 Expected<Record> readRecord(StringRef Description) {
-  if (Description.size() > MaxRecordSize ||
-      Description.count('[') + Description.count('{') > MaxRecordBrackets)
-    return makeError("damaged spancc record: it is too large");
-  Expected<Record> R = json::parse<Record>(Description, "record");
-  if (!R)
-    return makeError("damaged spancc record: " + llvm::toString(R.takeError()));
+  if (Description.size() > MaxRecordSize)
+    return damaged(makeError("it is past the limit of 64 KiB"));
+  Expected<json::Value> Value = parseJSON(Description);
+  if (!Value)
+    return damaged(Value.takeError());
+  Record R;
+  json::Path::Root Root("record");
+  if (!fromJSON(*Value, R, Root))
+    return damaged(Root.getError());
   return R;
 }
 

@@ -13,16 +13,18 @@ Error makeError(const Twine &Message) {
   return llvm::createStringError(Message);
 }
 
-std::string quote(StringRef Text) {
-  std::string Quoted = "'";
+std::string escapeControls(StringRef Text) {
+  std::string Escaped;
   for (unsigned char C : Text) {
     if (C < ' ' || C == 0x7f)
-      Quoted += "\\x" + llvm::utohexstr(C, /*LowerCase=*/true, /*Width=*/2);
+      Escaped += "\\x" + llvm::utohexstr(C, /*LowerCase=*/true, /*Width=*/2);
     else
-      Quoted += static_cast<char>(C);
+      Escaped += static_cast<char>(C);
   }
-  return Quoted + "'";
+  return Escaped;
 }
+
+std::string quote(StringRef Text) { return "'" + escapeControls(Text) + "'"; }
 
 void reportError(Error Failure) {
   llvm::handleAllErrors(std::move(Failure), [](const llvm::ErrorInfoBase &E) {

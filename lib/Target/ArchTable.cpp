@@ -155,10 +155,21 @@ unsigned firstDriverForPTX(unsigned PTXVersion) {
   return firstReleaseWithPTX(PTXVersion).Driver;
 }
 
+unsigned driverOfToolkit(VersionTuple Toolkit) {
+  return releaseOf(Toolkit).Driver;
+}
+
+VersionTuple lastKnownToolkit() { return ArrayRef(Releases).back().Toolkit; }
+
+std::optional<unsigned> lastDriverForArch(Arch A) {
+  const ArchInfo *Info = findArch(A);
+  return Info ? Info->LastDriver : std::nullopt;
+}
+
 unsigned firstDriverForToolkit(VersionTuple Toolkit) {
   // From CUDA 11 on, the first driver of a major serves all its releases.
   unsigned Major = Toolkit.getMajor();
-  return releaseOf(Major >= 11 ? VersionTuple(Major, 0) : Toolkit).Driver;
+  return driverOfToolkit(Major >= 11 ? VersionTuple(Major, 0) : Toolkit);
 }
 
 unsigned firstDriverForArch(Arch A) {

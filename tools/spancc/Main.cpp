@@ -16,10 +16,8 @@ struct Subcommand {
 int main(int Argc, const char **Argv) {
   const std::initializer_list<Subcommand> Subcommands = {
       // One line each, in alphabetical order.
-      {"doctor", doctorMain},
-      {"env", envMain},
-      {"link-root", linkRootMain},
-      {"run", runMain},
+      {"doctor", doctorMain},      {"env", envMain}, {"inspect", inspectMain},
+      {"link-root", linkRootMain}, {"run", runMain},
   };
 
   ArrayRef<const char *> Args(Argv + 1, Argv + Argc);

@@ -13,6 +13,7 @@ int compileMain(ArrayRef<const char *> Args);
 
 int doctorMain(ArrayRef<const char *> Args);
 int envMain(ArrayRef<const char *> Args);
+int inspectMain(ArrayRef<const char *> Args);
 int linkRootMain(ArrayRef<const char *> Args);
 int runMain(ArrayRef<const char *> Args);
 

@@ -71,8 +71,11 @@ struct FatBinary {
 
 bool isFatBinary(StringRef Bytes);
 
+/// The fat binary at the start of \p Bytes. It reads headers alone.
+Expected<FatBinary> readFatBinary(StringRef Bytes);
+
 /// Visits each fat binary of a .fatbin file or of a section, where the linker
-/// has put them one after another. It reads headers alone.
+/// has put them one after another.
 Error forEachFatBinary(StringRef Bytes,
                        llvm::function_ref<Error(const FatBinary &)> Visit);
 

@@ -11,6 +11,9 @@ namespace spancc {
 
 Error makeError(const Twine &Message);
 
+/// \p Text with control characters escaped, so that it is safe to print.
+std::string escapeControls(StringRef Text);
+
 /// \p Text in single quotes, with control characters escaped.
 std::string quote(StringRef Text);
 

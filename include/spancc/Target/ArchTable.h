@@ -69,6 +69,16 @@ unsigned newestPTXVersion(llvm::VersionTuple Toolkit);
 /// The first driver branch, such as 418, that compiles that PTX ISA.
 unsigned firstDriverForPTX(unsigned PTXVersion);
 
+/// The driver branch that came with a CUDA release.
+unsigned driverOfToolkit(llvm::VersionTuple Toolkit);
+
+/// The newest CUDA release in the table.
+llvm::VersionTuple lastKnownToolkit();
+
+/// The last driver branch for a GPU of that architecture, if one has dropped
+/// it.
+std::optional<unsigned> lastDriverForArch(Arch A);
+
 /// The first driver branch that runs the runtime and cubins of a CUDA release.
 unsigned firstDriverForToolkit(llvm::VersionTuple Toolkit);
 
