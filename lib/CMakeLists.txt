@@ -2,7 +2,9 @@ add_subdirectory(Support)
 
 add_subdirectory(Target)
 add_subdirectory(Object)
+add_subdirectory(Headers)
 add_subdirectory(Frontend)
+add_subdirectory(Backend)
 
 add_subdirectory(Toolkit)
 add_subdirectory(Launcher)

@@ -23,6 +23,8 @@ struct Source {
   llvm::VersionTuple ToolkitVersion; ///< 13.0.88.
   /// The host compiler's <...> search list without its own builtin headers.
   std::vector<std::string> HostIncludes;
+  /// Its builtin headers, for those that clang lacks, such as omp.h.
+  std::vector<std::string> HostBuiltinIncludes;
   llvm::VersionTuple GnuVersion; ///< The host compiler's __GNUC__ and minor.
 
   /// Every virtual architecture of the command, for __CUDA_ARCH_LIST__.

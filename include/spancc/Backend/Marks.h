@@ -1,0 +1,19 @@
+// What the frontend leaves in device bitcode for the backend to finish.
+
+#ifndef SPANCC_BACKEND_MARKS_H
+#define SPANCC_BACKEND_MARKS_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace spancc {
+
+/// In inline PTX, stands before an operand with the "C" constraint.
+constexpr llvm::StringLiteral SplicedOperandMark = "<spancc.splice>";
+
+/// An attribute of a host function that device code calls. If the optimiser
+/// leaves such a call, the attribute's value is the error.
+constexpr llvm::StringLiteral HostFunctionMark = "spancc-host-function";
+
+} // namespace spancc
+
+#endif

@@ -1,0 +1,170 @@
+#include "Steps.h"
+#include "spancc/Support/File.h"
+#include "spancc/Support/Message.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ReplaceConstant.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Support/TimeProfiler.h"
+
+namespace spancc {
+
+using namespace llvm;
+
+/// The special registers behind an index variable, or nothing.
+static StringRef registerOf(StringRef Variable) {
+  return StringSwitch<StringRef>(Variable)
+      .Case("threadIdx", "tid")
+      .Case("blockIdx", "ctaid")
+      .Case("blockDim", "ntid")
+      .Case("gridDim", "nctaid")
+      .Default("");
+}
+
+/// The index variables are ordinary objects to the language. Each function gets
+/// a copy of its own, which the optimiser dissolves.
+static void lowerIndexVariable(GlobalVariable &Variable, StringRef Register) {
+  Constant *Whole = &Variable;
+  convertUsersOfConstantsToInstructions(Whole);
+  DenseMap<Function *, Value *> Copies;
+  for (Use &U : make_early_inc_range(Variable.uses())) {
+    auto *User = dyn_cast<Instruction>(U.getUser());
+    if (!User)
+      continue;
+    Value *&Copy = Copies[User->getFunction()];
+    if (!Copy) {
+      IRBuilder<> B(&*User->getFunction()->getEntryBlock().begin());
+      Copy = B.CreateAlloca(ArrayType::get(B.getInt32Ty(), 3));
+      for (auto [Index, Axis] : enumerate(StringRef("xyz"))) {
+        Intrinsic::ID Read = Intrinsic::lookupIntrinsicID(
+            ("llvm.nvvm.read.ptx.sreg." + Register + "." + Twine(Axis)).str());
+        B.CreateStore(B.CreateIntrinsic(Read, {}),
+                      B.CreateConstGEP1_32(B.getInt32Ty(), Copy, Index));
+      }
+    }
+    if (isa<AddrSpaceCastInst>(User)) {
+      User->replaceAllUsesWith(Copy);
+      User->eraseFromParent();
+    }
+  }
+}
+
+static void defineVariables(Module &M) {
+  for (GlobalVariable &Variable : M.globals()) {
+    if (!Variable.isDeclaration())
+      continue;
+    if (StringRef Register = registerOf(Variable.getName());
+        !Register.empty()) {
+      lowerIndexVariable(Variable, Register);
+    } else if (Variable.getName() == "warpSize") {
+      Variable.setInitializer(ConstantInt::get(Variable.getValueType(), 32));
+      Variable.setExternallyInitialized(false);
+      Variable.setConstant(true);
+      Variable.setLinkage(GlobalValue::InternalLinkage);
+    }
+  }
+}
+
+/// The C name of an intrinsic that the GPU has no exact instruction for.
+static std::string libraryName(const Function &F) {
+  Type *Result = F.arg_empty() ? F.getReturnType() : F.getArg(0)->getType();
+  StringRef Name =
+      Intrinsic::getBaseName(F.getIntrinsicID()).rsplit('.').second;
+  static constexpr StringRef Transcendental[] = {
+      "acos",   "asin",  "atan",  "atan2", "cos",   "cosh",    "exp",
+      "exp2",   "exp10", "log",   "log2",  "log10", "ldexp",   "pow",
+      "powi",   "sin",   "sinh",  "tan",   "tanh",  "llround", "llrint",
+      "lround", "lrint", "round", "sqrt"};
+  if (F.isTargetIntrinsic() || !is_contained(Transcendental, Name) ||
+      (!Result->isFloatTy() && !Result->isDoubleTy()))
+    return "";
+  return (Name + (Result->isFloatTy() ? "f" : "")).str();
+}
+
+/// The names under which the libraries might define \p Name, best first.
+static SmallVector<std::string, 4> candidates(StringRef Name,
+                                              const DeviceOptions &Options) {
+  SmallVector<std::string, 4> Names;
+  bool IsIntrinsic = Name.starts_with("__");
+  StringRef Stem = Name.ltrim('_');
+  // __sinf is always the approximation, and sinf under --use_fast_math.
+  if (IsIntrinsic || Options.FastMath)
+    Names.push_back(("__nv_fast_" + Stem).str());
+  Names.push_back(("spancc." + Name).str());
+  Names.push_back(("__nv_" + Stem).str());
+  return Names;
+}
+
+static Expected<std::unique_ptr<Module>> loadLibrary(StringRef Path,
+                                                     const Module &User) {
+  auto Buffer = readFile(Path);
+  if (!Buffer)
+    return Buffer.takeError();
+  auto Library =
+      getOwningLazyBitcodeModule(std::move(*Buffer), User.getContext());
+  if (!Library)
+    return makeError("cannot read " + quote(Path) + ": " +
+                     toString(Library.takeError()));
+  (*Library)->setTargetTriple(User.getTargetTriple());
+  (*Library)->setDataLayout(User.getDataLayout());
+  if (Error Failure = (*Library)->materializeMetadata())
+    return Failure;
+  for (StringRef Name : {"llvm.module.flags", "llvm.ident"})
+    if (NamedMDNode *Own = (*Library)->getNamedMetadata(Name))
+      Own->eraseFromParent();
+  return Library;
+}
+
+/// Points each undefined function at the libraries' definition, if any.
+static void bindFunctions(Module &M, ArrayRef<const Module *> Libraries,
+                          const DeviceOptions &Options) {
+  for (Function &F : make_early_inc_range(M)) {
+    if (!F.isDeclaration() || F.use_empty())
+      continue;
+    std::string Name = F.isIntrinsic() ? libraryName(F) : F.getName().str();
+    for (const std::string &Candidate : candidates(Name, Options)) {
+      auto Defines = [&](const Module *Library) {
+        const Function *Own = Library->getFunction(Candidate);
+        return Own && !Own->isDeclaration() && Own->arg_size() == F.arg_size();
+      };
+      if (Name.empty() || none_of(Libraries, Defines))
+        continue;
+      F.replaceAllUsesWith(
+          M.getOrInsertFunction(Candidate, F.getFunctionType()).getCallee());
+      F.eraseFromParent();
+      break;
+    }
+  }
+}
+
+Error linkBuiltins(Module &M, const BackendJob &Job) {
+  TimeTraceScope Timer("Link builtins");
+  defineVariables(M);
+  auto Own = loadLibrary(joinPath(resourceDir(), "builtins.bc"), M);
+  if (!Own)
+    return Own.takeError();
+  auto Libdevice = loadLibrary(Job.Libdevice, M);
+  if (!Libdevice)
+    return Libdevice.takeError();
+  bindFunctions(M, {Own->get(), Libdevice->get()}, Job.Options);
+
+  auto Internalize = [](Module &Linked, const StringSet<> &Added) {
+    for (StringRef Name : Added.keys()) {
+      GlobalValue *Value = Linked.getNamedValue(Name);
+      if (!Value || Value->isDeclaration())
+        continue;
+      Value->setLinkage(GlobalValue::InternalLinkage);
+      if (auto *F = dyn_cast<Function>(Value); F && Name.starts_with("spancc."))
+        F->addFnAttr(Attribute::AlwaysInline);
+    }
+  };
+  for (std::unique_ptr<Module> *Library : {&*Own, &*Libdevice})
+    if (Linker::linkModules(M, std::move(*Library), Linker::LinkOnlyNeeded,
+                            Internalize))
+      return makeError("cannot link the device library");
+  return Error::success();
+}
+
+} // namespace spancc

@@ -1,0 +1,1 @@
+spancc_add_library(Backend USES Target)

@@ -1,0 +1,139 @@
+#include "Compiler.h"
+#include "Diagnostics.h"
+#include "clang/Basic/TargetInfo.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/Utils.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/TargetSelect.h"
+
+namespace spancc {
+
+using namespace clang;
+
+static constexpr const char *DeviceTriple = "nvptx64-nvidia-cuda";
+
+static std::vector<const char *> pointersTo(ArrayRef<std::string> Words) {
+  std::vector<const char *> Pointers;
+  for (const std::string &Word : Words)
+    Pointers.push_back(Word.c_str());
+  return Pointers;
+}
+
+/// Makes the host the auxiliary target of the frontend's arguments.
+static void retargetToDevice(std::vector<std::string> &Args, Arch Target) {
+  std::vector<std::string> Device;
+  for (auto It = Args.begin(); It != Args.end(); ++It) {
+    if (*It == "-tune-cpu" || *It == "-mfpmath")
+      ++It;
+    else if (*It == "-triple" || *It == "-target-cpu" ||
+             *It == "-target-feature")
+      Device.push_back("-aux" + *It);
+    else if (!StringRef(*It).starts_with("-mcmodel"))
+      Device.push_back(*It);
+  }
+  // clang has no family targets. They differ in macros and in the backend.
+  if (Target.Scope == ArchScope::Family)
+    Target.Scope = ArchScope::Portable;
+  Device.insert(Device.end(),
+                {"-triple", DeviceTriple, "-fcuda-is-device", "-target-cpu",
+                 Target.realName(), "-target-feature", "+ptx90",
+                 "-fno-threadsafe-statics"});
+  Args = std::move(Device);
+}
+
+/// clang's driver knows too few targets and toolkits, so it is asked for a C++
+/// compilation, and this makes a CUDA pass of its answer.
+static void makeCUDAPass(std::vector<std::string> &Args, const Source &Src,
+                         std::optional<Arch> Target) {
+  *std::find(Args.rbegin(), Args.rend(), "-x").base() = "cuda";
+  if (Target)
+    retargetToDevice(Args, *Target);
+  else
+    Args.insert(Args.end(), {"-aux-triple", DeviceTriple});
+  Args.push_back("-target-sdk-version=" + Src.ToolkitVersion.getAsString());
+  Args.push_back(("-cuid=" + PlaceholderUnitId).str());
+  Args.emplace_back("-fcuda-allow-variadic-functions");
+  if (Src.Device.Relocatable)
+    Args.emplace_back("-fgpu-rdc");
+  if (Src.PerThreadDefaultStream)
+    Args.emplace_back("-fgpu-default-stream=per-thread");
+}
+
+std::unique_ptr<CompilerInstance>
+createCompiler(const Source &Src, std::optional<Arch> Target,
+               DiagnosticConsumer &Diagnostics) {
+  llvm::InitializeNativeTarget();
+  llvm::InitializeNativeTargetAsmPrinter();
+  llvm::InitializeNativeTargetAsmParser();
+
+  DiagnosticOptions DriverOptions;
+  std::vector<std::string> Args;
+  CreateInvocationOptions Options;
+  Options.Diags = llvm::makeIntrusiveRefCnt<DiagnosticsEngine>(
+      DiagnosticIDs::create(), DriverOptions, &Diagnostics,
+      /*ShouldOwnClient=*/false);
+  Options.CC1Args = &Args;
+  if (!createInvocation(pointersTo(driverArguments(Src, Target)), Options))
+    return nullptr;
+
+  makeCUDAPass(Args, Src, Target);
+  auto Compiler = std::make_unique<CompilerInstance>();
+  if (!CompilerInvocation::CreateFromArgs(Compiler->getInvocation(),
+                                          pointersTo(Args), *Options.Diags))
+    return nullptr;
+
+  Compiler->getDiagnosticOpts().ErrorLimit = 100;
+  Compiler->createVirtualFileSystem();
+  Compiler->createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
+  for (StringRef Name : Src.SuppressedDiagnostics)
+    setNvccDiagnostic(Compiler->getDiagnostics(), Name, diag::Severity::Ignored,
+                      SourceLocation());
+  Compiler->createFileManager();
+  Compiler->createSourceManager();
+  if (!Compiler->createTarget())
+    return nullptr;
+
+  // Structures must have one layout on both sides, though the device computes
+  // long double as double.
+  if (const TargetInfo *Host = Target ? Compiler->getAuxTarget() : nullptr) {
+    Compiler->getTarget().LongDoubleWidth = Host->getLongDoubleWidth();
+    Compiler->getTarget().LongDoubleAlign = Host->getLongDoubleAlign();
+  }
+  return Compiler;
+}
+
+namespace {
+class DependencyRecorder : public DependencyCollector {
+public:
+  explicit DependencyRecorder(PassReport &Report) : Report(Report) {}
+
+  bool needSystemDependencies() override { return true; }
+  bool sawDependency(StringRef Path, bool, bool IsSystem, bool IsModule,
+                     bool IsMissing) override {
+    if (!IsModule && !IsMissing && !Path.starts_with("<") &&
+        Seen.insert(Path).second)
+      Report.Dependencies.push_back({Path.str(), IsSystem});
+    return false;
+  }
+
+private:
+  PassReport &Report;
+  llvm::StringSet<> Seen;
+};
+} // namespace
+
+void runAction(CompilerInstance &Compiler, FrontendAction &Action,
+               PassReport &Report) {
+  Compiler.addDependencyCollector(std::make_shared<DependencyRecorder>(Report));
+  if (!Action.BeginSourceFile(Compiler, Compiler.getFrontendOpts().Inputs[0])) {
+    Report.Failed = true;
+    return;
+  }
+  if (Error Failure = Action.Execute())
+    fail(Report, std::move(Failure));
+  Action.EndSourceFile();
+}
+
+} // namespace spancc

@@ -1,0 +1,128 @@
+// The attributes behind __host__, __device__, __global__ and __shared__.
+
+#include "ExecutionSpace.h"
+#include "clang/Sema/ParsedAttr.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaCUDA.h"
+
+namespace spancc {
+
+using namespace clang;
+
+namespace {
+
+/// Work for finishKeywords. clang makes attribute handlers itself, as
+/// singletons, so they cannot be given a place to keep it.
+struct PendingWork {
+  bool ResumeForcing = false;
+  SmallVector<VarDecl *, 1> SharedVariables;
+} Pending;
+
+using Handler = void (*)(Sema &, Decl &, SourceRange);
+
+template <const char *Name, Handler Handle> struct Keyword : ParsedAttrInfo {
+  Keyword() {
+    static constexpr Spelling Only[] = {{ParsedAttr::AS_GNU, Name}};
+    Spellings = Only;
+  }
+
+  AttrHandling handleDeclAttribute(Sema &S, Decl *D,
+                                   const ParsedAttr &Parsed) const override {
+    Handle(S, *D, Parsed.getRange());
+    return AttributeApplied;
+  }
+};
+
+} // namespace
+
+static void handleHost(Sema &S, Decl &D, SourceRange Where) {
+  if (isa<FunctionDecl>(D))
+    D.addAttr(CUDAHostAttr::CreateImplicit(S.Context, Where));
+}
+
+static void handleDevice(Sema &S, Decl &D, SourceRange Where) {
+  if (isa<FunctionDecl>(D))
+    D.addAttr(CUDADeviceAttr::CreateImplicit(S.Context, Where));
+  // In a function the keyword only accompanies __shared__ or `static`.
+  else if (auto *Variable = dyn_cast<VarDecl>(&D))
+    if (!Variable->hasLocalStorage() && !annotation(D, "shared"))
+      D.addAttr(CUDADeviceAttr::Create(S.Context, Where));
+}
+
+static void handleBuiltin(Sema &S, Decl &D, SourceRange Where) {
+  if (isa<VarDecl>(D))
+    handleDevice(S, D, Where);
+}
+
+static void handleGlobal(Sema &S, Decl &D, SourceRange Where) {
+  auto *Kernel = dyn_cast<FunctionDecl>(&D);
+  if (!Kernel) {
+    S.Diag(Where.getBegin(),
+           S.Diags.getCustomDiagID(DiagnosticsEngine::Error,
+                                   "__global__ applies only to functions"));
+    return;
+  }
+  QualType Result = Kernel->getReturnType();
+  if (!Result->isVoidType() && !Result->getAs<AutoType>() &&
+      !Result->isInstantiationDependentType())
+    S.Diag(Kernel->getTypeSpecStartLoc(), diag::err_kern_type_not_void_return)
+        << Kernel->getType();
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Kernel);
+      Method && Method->isInstance())
+    S.Diag(Method->getBeginLoc(), diag::err_kern_is_nonstatic_method) << Method;
+
+  D.addAttr(CUDAGlobalAttr::Create(S.Context, Where));
+  // The launch stub is not the code that the source describes.
+  if (!S.getLangOpts().CUDAIsDevice)
+    D.addAttr(NoDebugAttr::CreateImplicit(S.Context));
+  // A kernel that was also __host__ __device__ could not be declared twice.
+  Pending.ResumeForcing |= S.CUDA().PopForceHostDevice();
+}
+
+static void handleShared(Sema &S, Decl &D, SourceRange Where) {
+  auto *Variable = dyn_cast<VarDecl>(&D);
+  if (!Variable || isa<ParmVarDecl>(D))
+    return;
+  D.dropAttr<CUDADeviceAttr>();
+  if (Variable->hasExternalStorage()) {
+    D.addAttr(CUDASharedAttr::Create(S.Context, Where));
+    return;
+  }
+  D.addAttr(
+      AnnotateAttr::Create(S.Context, "spancc.shared", nullptr, 0, Where));
+  if (Variable->isLocalVarDecl())
+    Variable->setStorageClass(SC_Static);
+  else
+    Pending.SharedVariables.push_back(Variable);
+}
+
+static void handleUnchecked(Sema &S, Decl &D, SourceRange Where) {
+  D.addAttr(
+      AnnotateAttr::Create(S.Context, "spancc.unchecked", nullptr, 0, Where));
+}
+
+static constexpr char UncheckedName[] = "spancc_unchecked";
+static constexpr char HostName[] = "spancc_host";
+static constexpr char DeviceName[] = "spancc_device";
+static constexpr char GlobalName[] = "spancc_global";
+static constexpr char SharedName[] = "spancc_shared";
+static constexpr char BuiltinName[] = "spancc_builtin";
+
+template <const char *Name, Handler Handle>
+using Register = ParsedAttrInfoRegistry::Add<Keyword<Name, Handle>>;
+static const Register<HostName, handleHost> Host(HostName, "");
+static const Register<DeviceName, handleDevice> Device(DeviceName, "");
+static const Register<GlobalName, handleGlobal> Global(GlobalName, "");
+static const Register<SharedName, handleShared> Shared(SharedName, "");
+static const Register<BuiltinName, handleBuiltin> Builtin(BuiltinName, "");
+static const Register<UncheckedName, handleUnchecked> Unchecked(UncheckedName,
+                                                                "");
+
+void finishKeywords(Sema &S) {
+  if (std::exchange(Pending.ResumeForcing, false))
+    S.CUDA().PushForceHostDevice();
+  while (!Pending.SharedVariables.empty())
+    completeSharedVariable(*Pending.SharedVariables.pop_back_val());
+}
+
+} // namespace spancc

@@ -1,0 +1,27 @@
+// Brings the host code that clang generates for kernels and device variables
+// into line with nvcc's.
+
+#ifndef SPANCC_LIB_FRONTEND_REGISTRATION_H
+#define SPANCC_LIB_FRONTEND_REGISTRATION_H
+
+#include "Manifest.h"
+#include "spancc/Frontend/Source.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace spancc {
+
+class ParsedUnit;
+
+Manifest finishRegistration(llvm::Module &Module, const ParsedUnit &Unit,
+                            const Source &Src);
+
+/// \p Name with \p ModuleId in place of the hash of PlaceholderUnitId.
+std::string withModuleId(StringRef Name, const ParsedUnit &Unit,
+                         StringRef ModuleId);
+
+} // namespace spancc
+
+#endif

@@ -1,0 +1,83 @@
+#include "Tokens.h"
+#include "clang/Lex/Lexer.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/TimeProfiler.h"
+
+namespace spancc {
+
+using namespace clang;
+
+Tokens makeTokens(StringRef Text, SourceLocation Where, Preprocessor &PP) {
+  std::string Terminated = Text.str();
+  const char *Begin = Terminated.c_str();
+  Lexer Raw(SourceLocation(), PP.getLangOpts(), Begin, Begin,
+            Begin + Terminated.size());
+  Tokens Made;
+  for (Token Tok; Raw.LexFromRawLexer(Tok), Tok.isNot(tok::eof);) {
+    StringRef Spelling(Raw.getBufferLocation() - Tok.getLength(),
+                       Tok.getLength());
+    PP.CreateString(Spelling, Tok, Where, Where);
+    if (Tok.is(tok::raw_identifier))
+      PP.LookUpIdentifierInfo(Tok);
+    Tok.clearFlag(Token::StartOfLine);
+    Made.push_back(Tok);
+  }
+  return Made;
+}
+
+size_t closingBracket(ArrayRef<Token> All, size_t Open) {
+  size_t Depth = 0;
+  for (size_t I = Open; I != All.size(); ++I) {
+    if (All[I].isOneOf(tok::l_paren, tok::l_brace, tok::l_square))
+      ++Depth;
+    else if (All[I].isOneOf(tok::r_paren, tok::r_brace, tok::r_square) &&
+             --Depth == 0)
+      return I;
+  }
+  return All.size() - 1;
+}
+
+std::string positionOf(SourceLocation Where, const SourceManager &Sources) {
+  PresumedLoc Position = Sources.getPresumedLoc(Sources.getExpansionLoc(Where));
+  if (Position.isInvalid())
+    return "<unknown>";
+  return (Position.getFilename() + Twine(':') + Twine(Position.getLine()) +
+          ":" + Twine(Position.getColumn()))
+      .str();
+}
+
+/// A macro has expanded to `#pragma`, which nvcc honours as it preprocesses
+/// before it parses. Reads the rest of the line and queues it as `_Pragma`.
+static void queuePragma(Preprocessor &PP, SourceLocation Where) {
+  std::string Line;
+  Token Next;
+  for (PP.Lex(Next);
+       !Next.isAtStartOfLine() && !Next.isAnnotation() && Next.isNot(tok::eof);
+       PP.Lex(Next))
+    Line += PP.getSpelling(Next) + " ";
+  PP.EnterToken(Next, /*IsReinject=*/true);
+
+  Tokens Pragma =
+      makeTokens("_Pragma(\"" + Lexer::Stringify(Line) + "\")", Where, PP);
+  PP.EnterTokenStream(ArrayRef(Pragma).copy(PP.getPreprocessorAllocator()),
+                      /*DisableMacroExpansion=*/false, /*IsReinject=*/false);
+}
+
+Tokens lexAll(Preprocessor &PP) {
+  llvm::TimeTraceScope Timer("Preprocess");
+  Tokens All;
+  Token Tok;
+  do {
+    PP.Lex(Tok);
+    if (!All.empty() && All.back().is(tok::hash) && Tok.is(tok::identifier) &&
+        Tok.getIdentifierInfo()->isStr("pragma")) {
+      All.pop_back();
+      queuePragma(PP, Tok.getLocation());
+    } else {
+      All.push_back(Tok);
+    }
+  } while (Tok.isNot(tok::eof));
+  return All;
+}
+
+} // namespace spancc

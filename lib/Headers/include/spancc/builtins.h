@@ -1,0 +1,13 @@
+// Functions that NVIDIA's headers call without declaring them.
+
+#ifndef __SPANCC_BUILTINS_H
+#define __SPANCC_BUILTINS_H
+
+extern "C" {
+__device__ unsigned __match32_any_sync(unsigned, unsigned);
+__device__ unsigned __match64_any_sync(unsigned, unsigned long long);
+__device__ unsigned __match32_all_sync(unsigned, unsigned, int *);
+__device__ unsigned __match64_all_sync(unsigned, unsigned long long, int *);
+}
+
+#endif

@@ -1,0 +1,30 @@
+// __nv_tex_surf_handler, the builtin behind NVIDIA's texture and surface
+// functions.
+
+#ifndef __SPANCC_TEXTURE_BUILTIN_H
+#define __SPANCC_TEXTURE_BUILTIN_H
+
+#if defined(__CUDA_ARCH__) && __cplusplus >= 201103L
+
+#include <cuda_runtime_api.h>
+#if __CUDACC_VER_MAJOR__ < 12
+#include <channel_descriptor.h>
+#include <cuda_texture_types.h>
+#endif
+
+// clang's implementation expects the macros of clang's own CUDA mode.
+#pragma push_macro("CUDA_VERSION")
+#undef CUDA_VERSION
+#define CUDA_VERSION CUDART_VERSION
+#define __CUDA__
+#include <__clang_cuda_texture_intrinsics.h>
+#undef __CUDA__
+#pragma pop_macro("CUDA_VERSION")
+
+#elif defined(__CUDA_ARCH__)
+#define __nv_tex_surf_handler(...) __spancc_textures_need_cxx11(__VA_ARGS__)
+#else
+#define __nv_tex_surf_handler(...) ((void)0)
+#endif
+
+#endif
