@@ -18,29 +18,8 @@ namespace fs = llvm::sys::fs;
 /// It carries --lazy-cuda to the hook, which asks for the variables again.
 static constexpr llvm::StringLiteral LazyVariable = "SPANCC_LAZY_CUDA";
 
-Error consumeLaunchOptions(ArrayRef<const char *> &Args,
-                           LaunchOptions &Options) {
-  Options.LazyCUDA |= getVariable(LazyVariable) == "1";
-  for (; !Args.empty(); Args.consume_front()) {
-    StringRef Word = Args.front();
-    auto [Name, Value] = Word.split('=');
-    if (Name != "--compdb")
-      break;
-    if (Name == Word && Args.size() > 1) {
-      Args.consume_front();
-      Value = Args.front();
-    }
-    if (Value.empty() || Value == "--")
-      return makeError("'--compdb' needs the name of a file");
-    Options.CompDB = Value.str();
-  }
-  return Error::success();
-}
-
-StringRef launchOptionsHelp() {
-  return "  --compdb FILE   record the CUDA compilations in FILE, for clangd\n"
-         "  --lazy-cuda     link stand-ins that load CUDA's libraries on first "
-         "use\n";
+LaunchOptions inheritedLaunchOptions() {
+  return {std::nullopt, getVariable(LazyVariable) == "1"};
 }
 
 /// The variable \p Name, a list, with \p Entry once and first.
@@ -85,11 +64,13 @@ Expected<Variables> hookVariables(const LaunchOptions &Options) {
       {"FORCE_CUDA", getVariable("FORCE_CUDA").value_or("1")}};
   if (Options.LazyCUDA)
     Result[LazyVariable.str()] = "1";
-  if (!Options.CompDB.empty()) {
-    SmallString<256> Path(Options.CompDB);
+  if (Options.CompDB) {
+    if (Options.CompDB->empty() || *Options.CompDB == "--")
+      return makeError("--compdb needs the name of a file");
+    SmallString<256> Path(*Options.CompDB);
     if (fs::make_absolute(Path) || fs::is_directory(Path) ||
         !fs::can_write(llvm::sys::path::parent_path(Path)))
-      return makeError("cannot write " + quote(Options.CompDB) +
+      return makeError("cannot write " + quote(*Options.CompDB) +
                        " (from --compdb); name a file in a folder that exists "
                        "and can be written");
     Result[CompDBVariable.str()] = std::string(Path);
@@ -115,8 +96,7 @@ Expected<Variables> toolkitVariables(const LaunchOptions &Options) {
   Expected<Toolkit> Kit = findBuildToolkit();
   if (!Kit)
     return Kit.takeError();
-  Expected<std::string> Root =
-      toolkitRoot(*Kit);
+  Expected<std::string> Root = toolkitRoot(*Kit);
   if (!Root)
     return Root.takeError();
 

@@ -1,1 +1,1 @@
-spancc_add_library(Toolkit USES Target Support)
+spancc_add_library(Toolkit USES Object)

@@ -157,7 +157,8 @@ static bool isSharedPrefix(StringRef Root) {
 }
 
 static void removeDeadLinks(StringRef Root) {
-  for (StringRef Name : {".", "bin", "include", "lib64", "nvvm", "nvvm/libdevice"})
+  for (StringRef Name :
+       {".", "bin", "include", "lib64", "nvvm", "nvvm/libdevice"})
     for (const std::string &Entry : listFolder(joinPath(Root, Name)))
       if (fs::is_symlink_file(Entry) && !fs::exists(Entry))
         std::ignore = fs::remove(Entry);
@@ -171,7 +172,7 @@ Error linkInstalledRoot() {
     removeDeadLinks(Root);
   else if (isSharedPrefix(Root))
     return makeError(quote(Root) + " holds other programs' files; "
-                     "'spancc env --root' prints a root");
+                                   "'spancc env --root' prints a root");
   if (Error Failure = createLinks(Root, {{"bin/nvcc", "spancc"}}))
     return Failure;
   Expected<Toolkit> Kit = findToolkit();

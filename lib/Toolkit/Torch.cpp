@@ -1,5 +1,6 @@
 #include "spancc/Toolkit/Torch.h"
 #include "Python.h"
+#include "spancc/Object/Inventory.h"
 #include "spancc/Support/Message.h"
 #include "spancc/Support/Process.h"
 #include "spancc/Target/ArchParser.h"
@@ -169,6 +170,25 @@ Expected<Torch> requireTorch(ArrayRef<std::string> IncludeDirs) {
                    "environment; set SPANCC_TORCH to its folder");
 }
 
+/// A few of libtorch's sources are built for more architectures than the rest,
+/// so only what every fat binary has counts.
+static Expected<TargetList> readCommonTargets(StringRef Path) {
+  TargetList Common;
+  auto Intersect = [&](const Inventory &Binary) {
+    for (const CodeTarget &Target : Binary.targets())
+      if (llvm::all_of(llvm::make_first_range(Binary.Modules),
+                       [&](const ModuleShape &Shape) {
+                         return !Shape.isNeeded() ||
+                                Shape.targets().contains(Target.Kind,
+                                                         Target.Code);
+                       }))
+        Common.add(Target);
+  };
+  if (Error Failure = scanPath(Path, {.VerifiedBytes = 0}, Intersect))
+    return Failure;
+  return Common;
+}
+
 Expected<TargetList> readTorchTargets(const Torch &Library) {
   if (!Library.HasCUDA)
     return makeError(Library.describe() +
@@ -183,6 +203,9 @@ Expected<TargetList> readTorchTargets(const Torch &Library) {
   Expected<ArchRequest> Request = parseArchList(Flags, Origin);
   if (!Request)
     return Request.takeError();
+  if (Request->Targets.empty() && fs::exists(Origin))
+    if (Error Failure = readCommonTargets(Origin).moveInto(Request->Targets))
+      return Failure;
   if (Request->Targets.empty())
     return makeError(Library.describe() +
                      " does not list its GPU architectures; set "

@@ -60,12 +60,12 @@ def _watch_import(name: str, before: Callable[[], None], after: Callable[[Any], 
         sys.meta_path.insert(0, _ImportWatcher(name, before, after))
 
 
-def ask(program: str, arguments: Sequence[str], variables: dict[str, str] | None = None, check: bool = True) -> str:
-    """Returns what the spancc program prints. Without `check`, a 'no' (status 1 with an answer) is no error."""
+def ask(program: str, arguments: Sequence[str], variables: dict[str, str] | None = None) -> str:
+    """Returns what the spancc program prints. It passes warnings on."""
     import subprocess
 
     done = subprocess.run([program, *arguments], env=variables, capture_output=True, check=False)
-    if done.returncode != 0 and (check or not done.stdout):
+    if done.returncode != 0:
         raise SpanccError(os.fsdecode(done.stderr).strip() or f"{program} exited with status {done.returncode}")
     for line in os.fsdecode(done.stderr).splitlines():
         if line.startswith("spancc: warning:"):
@@ -76,12 +76,14 @@ def ask(program: str, arguments: Sequence[str], variables: dict[str, str] | None
 def interpreter_variables() -> dict[str, str]:
     """The environment in which the spancc program sees this interpreter's torch and NVIDIA wheels."""
     import site
+    from importlib.util import find_spec
 
     # An isolated pip build hides the environment's own packages, which may hold the rest of a toolkit.
     folders = [*sys.path, *site.getsitepackages(), site.getusersitepackages()]
     variables = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, folders))}
-    if "torch" in sys.modules:
-        variables["SPANCC_TORCH"] = os.path.dirname(sys.modules["torch"].__file__ or "")
+    torch = find_spec("torch")
+    if torch and torch.origin:
+        variables["SPANCC_TORCH"] = os.path.dirname(torch.origin)
     return variables
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import importlib
 import os
 import shutil
-import site
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -17,16 +16,12 @@ from . import _hook, executable
 
 def _user_sites() -> Iterator[str]:
     """Yields the package folders that build isolation hides, the likeliest first."""
-    # pip builds with the user's own interpreter.
-    yield from site.getsitepackages()
-    if sys.prefix == sys.base_prefix:
-        yield site.getusersitepackages()
-    # uv and build make a new environment, and leave the user's behind it on PATH.
+    # pip builds with the user's own interpreter. uv and build make a new one, and leave the user's behind it on PATH.
     folders = [folder for folder in os.get_exec_path() if folder != os.path.dirname(sys.executable)]
-    python = shutil.which("python{}.{}".format(*sys.version_info), path=os.pathsep.join(folders))
-    if python:
-        script = "import sys; print(*sys.path, sep='\\n')"
-        yield from subprocess.check_output([python, "-E", "-c", script], text=True).splitlines()
+    on_path = shutil.which("python{}.{}".format(*sys.version_info), path=os.pathsep.join(folders))
+    for python in filter(None, (sys.executable, on_path)):
+        command = [python, "-E", "-c", "import sys; print(*sys.path[1:], sep='\\n')"]
+        yield from subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False).stdout.splitlines()
 
 
 def _expose_user_torch() -> None:
@@ -53,9 +48,8 @@ def _request_missing_wheels() -> None:
 
 
 _expose_user_torch()
-# Now, since scripts read FORCE_CUDA and CUDA_HOME before they import torch's builder.
-os.environ.setdefault("FORCE_CUDA", "1")
 importlib.import_module("torch")
 _request_missing_wheels()
 _hook.adapt_torch(executable())
+# At once, since a script may read FORCE_CUDA or CUDA_HOME before it imports this itself.
 importlib.import_module("torch.utils.cpp_extension")

@@ -1,5 +1,6 @@
 // `spancc doctor`: what was found, what does not fit, and what to do.
 
+#include "Arguments.h"
 #include "Subcommands.h"
 #include "spancc/Launcher/Checkup.h"
 #include "spancc/Support/File.h"
@@ -89,7 +90,7 @@ static Lines describeDevices(const Checkup &Report) {
 }
 
 int doctorMain(ArrayRef<const char *> Args) {
-  if (!Args.empty() && isHelpOption(Args.front())) {
+  if (!Args.empty() && Arguments(Args).takeHelp()) {
     llvm::outs() << "usage: spancc doctor\n\nShows what spancc finds here and "
                     "what to mend. It exits with 1 if there is a problem.\n";
     return 0;

@@ -1,74 +1,75 @@
-// `spancc env`: prints what `spancc run` would export.
+// spancc env: prints what `spancc run` would export.
 
+#include "LaunchArguments.h"
 #include "Subcommands.h"
-#include "spancc/Launcher/Environment.h"
-#include "spancc/Support/Message.h"
+#include "spancc/Support/File.h"
 #include "spancc/Support/Process.h"
 #include "spancc/Toolkit/Toolkit.h"
-#include "llvm/Support/raw_ostream.h"
 
 namespace spancc {
 
-static constexpr llvm::StringLiteral Help =
-    "usage: eval \"$(spancc env [OPTIONS])\"\n\n"
-    "Prints the exports that make spancc a shell's CUDA compiler.\n\n"
-    "  --null          print NAME=VALUE pairs, each ended by a zero byte\n"
-    "  --root          print the toolkit-shaped root alone, for CUDA_HOME\n"
-    "  --requirements  print the pip packages that the active torch lacks\n";
+static constexpr llvm::StringLiteral Usage =
+    R"usage(usage: eval "$(spancc env [OPTION...])"
 
-static Error printRequirements() {
+Prints the exports that make spancc a shell's CUDA compiler.
+
+  --null          print NAME=VALUE pairs, each ended by a zero byte
+  --root          print the toolkit-shaped root alone, for CUDA_HOME
+  --requirements  print the pip packages that the active torch lacks
+)usage";
+
+static Expected<std::string> formatRequirements() {
   Expected<Torch> Library = requireTorch();
   if (!Library)
     return Library.takeError();
+  std::string Text;
   for (const std::string &Requirement : missingRequirements(*Library))
-    llvm::outs() << Requirement << '\n';
-  return Error::success();
+    Text += Requirement + '\n';
+  return Text;
 }
 
-static Error printEnvironment(ArrayRef<const char *> Args) {
-  LaunchOptions Options;
-  StringRef Form;
-  while (true) {
-    if (Error Failure = consumeLaunchOptions(Args, Options))
-      return Failure;
-    if (Args.empty())
-      break;
-    StringRef Word = Args.consume_front();
-    if (Word != "--null" && Word != "--root" && Word != "--requirements")
-      return makeError("unknown option " + quote(Word) +
-                       "; see 'spancc env --help'");
-    if (!Form.empty() && Form != Word)
-      return makeError("choose one of " + quote(Form) + " and " + quote(Word));
-    Form = Word;
-  }
-  if (Form == "--requirements")
-    return printRequirements();
-
+static Expected<std::string> formatVariables(const LaunchOptions &Options,
+                                             StringRef Form) {
   Expected<Variables> Values = toolkitVariables(Options);
   if (!Values)
     return Values.takeError();
-  if (Form == "--root") {
-    llvm::outs() << Values->at("CUDA_HOME") << '\n';
-    return Error::success();
-  }
+  if (Form == "--root")
+    return Values->at("CUDA_HOME") + '\n';
   Expected<Variables> ForHook = hookVariables(Options);
   if (!ForHook)
     return ForHook.takeError();
   Values->merge(*ForHook);
+  std::string Text;
   for (const auto &[Name, Value] : *Values)
-    if (Form == "--null")
-      llvm::outs() << Name << '=' << Value << '\0';
-    else
-      llvm::outs() << "export " << Name << '=' << quoteForShell(Value) << '\n';
-  return Error::success();
+    Text += Form == "--null"
+                ? Name + '=' + Value + '\0'
+                : "export " + Name + '=' + quoteForShell(Value) + '\n';
+  return Text;
+}
+
+static Expected<std::string> answer(Arguments Args) {
+  LaunchOptions Options = inheritedLaunchOptions();
+  StringRef Form;
+  while (!Args.empty()) {
+    if (Args.takeHelp())
+      return (Usage + LaunchOptionsHelp).str();
+    if (takeLaunchOption(Args, Options))
+      continue;
+    StringRef Word = Args.take();
+    if (Word != "--null" && Word != "--root" && Word != "--requirements")
+      return makeError("unknown option " + quote(Word) +
+                       "; see 'spancc env --help'");
+    if (!Form.empty() && Form != Word)
+      return makeError("give only one of " + Form + " and " + Word);
+    Form = Word;
+  }
+  return Form == "--requirements" ? formatRequirements()
+                                  : formatVariables(Options, Form);
 }
 
 int envMain(ArrayRef<const char *> Args) {
-  if (!Args.empty() && isHelpOption(Args.front())) {
-    llvm::outs() << Help << launchOptionsHelp();
-    return 0;
-  }
-  if (Error Failure = printEnvironment(Args)) {
+  Expected<std::string> Text = answer(Arguments(Args));
+  if (Error Failure = Text ? writeFile("-", *Text) : Text.takeError()) {
     reportError(std::move(Failure));
     return 1;
   }

@@ -1,8 +1,7 @@
-// `spancc run`: runs a build with spancc as its CUDA compiler.
+// spancc run: runs a build with spancc as its CUDA compiler.
 
+#include "LaunchArguments.h"
 #include "Subcommands.h"
-#include "spancc/Launcher/Environment.h"
-#include "spancc/Support/Message.h"
 #include "spancc/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 #include <cstdlib>
@@ -10,24 +9,37 @@
 namespace spancc {
 
 static constexpr llvm::StringLiteral Usage =
-    "usage: spancc run [OPTIONS] -- COMMAND [ARGS...]";
+    R"(usage: spancc run [OPTION...] -- COMMAND [ARG...]
+
+Runs COMMAND with spancc as its CUDA compiler.
+
+)";
 
 static void exportVariables(const Variables &Values) {
   for (const auto &[Name, Value] : Values)
     setenv(Name.c_str(), Value.c_str(), /*replace=*/1);
 }
 
-static Expected<std::vector<std::string>> prepare(ArrayRef<const char *> Args) {
-  LaunchOptions Options;
-  if (Error Failure = consumeLaunchOptions(Args, Options))
-    return Failure;
-  if (!Args.empty() && Args.front()[0] == '-')
-    if (StringRef Word = Args.consume_front(); Word != "--")
-      return makeError("unknown option " + quote(Word) + "; " + Usage);
-  if (Args.empty())
-    return makeError("no command to run; " + Usage);
-  std::vector<std::string> Command(Args.begin(), Args.end());
+static Expected<std::vector<std::string>> parseCommand(Arguments Args,
+                                                       LaunchOptions &Options) {
+  std::vector<std::string> Command;
+  while (Command.empty() && !Args.empty() && !Args.takeFlag("--")) {
+    if (takeLaunchOption(Args, Options))
+      continue;
+    Expected<StringRef> Program = Args.takeOperand("run");
+    if (!Program)
+      return Program.takeError();
+    Command.push_back(Program->str());
+  }
+  while (!Args.empty())
+    Command.push_back(Args.take().str());
+  if (Command.empty())
+    return makeError("no command to run; see 'spancc run --help'");
+  return Command;
+}
 
+static Error prepareEnvironment(const LaunchOptions &Options,
+                                ArrayRef<std::string> Command) {
   Expected<Variables> ForHook = hookVariables(Options);
   if (!ForHook)
     return ForHook.takeError();
@@ -40,19 +52,20 @@ static Expected<std::vector<std::string>> prepare(ArrayRef<const char *> Args) {
   else
     return ForToolkit.takeError();
   exportVariables(*ForHook);
-  return Command;
+  return Error::success();
 }
 
 int runMain(ArrayRef<const char *> Args) {
-  if (!Args.empty() && isHelpOption(Args.front())) {
-    llvm::outs() << Usage
-                 << "\n\nRuns COMMAND with spancc as its CUDA compiler.\n\n"
-                 << launchOptionsHelp();
+  if (!Args.empty() && Arguments(Args).takeHelp()) {
+    llvm::outs() << Usage << LaunchOptionsHelp;
     return 0;
   }
-  Expected<std::vector<std::string>> Command = prepare(Args);
-  if (!Command) {
-    reportError(Command.takeError());
+  LaunchOptions Options = inheritedLaunchOptions();
+  Expected<std::vector<std::string>> Command =
+      parseCommand(Arguments(Args), Options);
+  if (Error Failure = Command ? prepareEnvironment(Options, *Command)
+                              : Command.takeError()) {
+    reportError(std::move(Failure));
     return 1;
   }
   reportError(replaceProcess(*Command));

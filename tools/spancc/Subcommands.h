@@ -17,10 +17,6 @@ int inspectMain(ArrayRef<const char *> Args);
 int linkRootMain(ArrayRef<const char *> Args);
 int runMain(ArrayRef<const char *> Args);
 
-inline bool isHelpOption(StringRef Word) {
-  return Word == "--help" || Word == "-h";
-}
-
 } // namespace spancc
 
 #endif

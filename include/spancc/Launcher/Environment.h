@@ -5,6 +5,7 @@
 
 #include "spancc/Support/LLVM.h"
 #include <map>
+#include <optional>
 #include <string>
 
 namespace spancc {
@@ -12,16 +13,12 @@ namespace spancc {
 using Variables = std::map<std::string, std::string>;
 
 struct LaunchOptions {
-  std::string CompDB;    ///< --compdb; empty for none.
-  bool LazyCUDA = false; ///< --lazy-cuda.
+  std::optional<std::string> CompDB; ///< --compdb.
+  bool LazyCUDA = false;             ///< --lazy-cuda.
 };
 
-/// Takes the options that `run` and `env` share off the front of \p Args.
-Error consumeLaunchOptions(ArrayRef<const char *> &Args,
-                           LaunchOptions &Options);
-
-/// The help for those options.
-StringRef launchOptionsHelp();
+/// The options of a `run` or `env` that this process is under.
+LaunchOptions inheritedLaunchOptions();
 
 /// What holds whichever torch the build turns out to use: the Python hook, the
 /// options, and the arch list in torch's own spelling.

@@ -1,0 +1,25 @@
+// The options that `run` and `env` share.
+
+#ifndef SPANCC_TOOLS_LAUNCHARGUMENTS_H
+#define SPANCC_TOOLS_LAUNCHARGUMENTS_H
+
+#include "Arguments.h"
+#include "spancc/Launcher/Environment.h"
+
+namespace spancc {
+
+constexpr llvm::StringLiteral LaunchOptionsHelp =
+    "  --compdb FILE   record the CUDA compilations in FILE, for clangd\n";
+
+/// Takes the next argument if it is one of them.
+inline bool takeLaunchOption(Arguments &Args, LaunchOptions &Options) {
+  if (std::optional<StringRef> File = Args.takeValue("--compdb"))
+    Options.CompDB = File->str();
+  else
+    return false;
+  return true;
+}
+
+} // namespace spancc
+
+#endif
