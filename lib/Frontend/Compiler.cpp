@@ -52,7 +52,9 @@ static void makeCUDAPass(std::vector<std::string> &Args, const Source &Src,
     retargetToDevice(Args, *Target);
   else
     Args.insert(Args.end(), {"-aux-triple", DeviceTriple});
-  Args.push_back("-target-sdk-version=" + Src.ToolkitVersion.getAsString());
+  // It selects how kernels are launched and registered, which has not changed
+  // since. clang would take a version that it does not know for an older one.
+  Args.emplace_back("-target-sdk-version=10.1");
   Args.push_back(("-cuid=" + PlaceholderUnitId).str());
   Args.emplace_back("-fcuda-allow-variadic-functions");
   if (Src.Device.Relocatable)

@@ -62,6 +62,11 @@ static bool isCompilerBuiltin(const FunctionDecl &Function) {
 Space spaceOf(const FunctionDecl &Function) {
   if (Function.hasAttr<CUDAGlobalAttr>())
     return Space::Kernel;
+  if (unsigned ID = Function.getBuiltinID();
+      ID && Function.getASTContext().BuiltinInfo.isTSBuiltin(ID))
+    return Function.getASTContext().BuiltinInfo.isAuxBuiltinID(ID) != static_cast<bool>(Function.getLangOpts().CUDAIsDevice)
+               ? Space::Device
+               : Space::Host;
   if (Function.isImplicit() || Function.getFirstDecl()->isDefaulted())
     return Space::Inferred;
   Keywords Found = keywordsOf(Function);

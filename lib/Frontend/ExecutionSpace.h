@@ -17,6 +17,7 @@ class ClassTemplateSpecializationDecl;
 class Decl;
 class FunctionDecl;
 class Sema;
+class Token;
 class VarDecl;
 } // namespace clang
 
@@ -72,6 +73,10 @@ private:
   clang::FunctionDecl &Function;
   Side Where;
 };
+
+/// Makes the functions that clang declares itself __host__ __device__ like the
+/// rest, before the parser reads \p All.
+void declareBuiltins(clang::Sema &S, ArrayRef<clang::Token> All);
 
 /// Finishes what the keywords' handlers had to put off until clang was done
 /// with the declaration. Call it whenever the parser takes a token.

@@ -231,6 +231,7 @@ void ParseAction::ExecuteAction() {
                         /*IsReinject=*/false);
     PP.setTokenWatcher([this](const Token &Tok) { followParser(Tok); });
     Reader.Initialize();
+    declareBuiltins(Actions, All);
     Parser::DeclGroupPtrTy Group;
     Sema::ModuleImportState Imports;
     for (bool AtEnd = Reader.ParseFirstTopLevelDecl(Group, Imports); !AtEnd;
