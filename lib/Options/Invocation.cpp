@@ -313,7 +313,11 @@ static void readRunOptions(const Arguments &Args, RunOptions &Run) {
   Run.KeepDir = unquotePath(Args.value(OPT_keep_dir));
   Run.ScratchBesideOutput = Args.has(OPT_objdir_as_tempdir);
   Run.TimeFile = Args.value(OPT_time);
-  Run.TraceFile = Args.value(OPT_time_trace);
+  StringRef Trace = Args.value(OPT_time_trace);
+  if (Trace == "-")
+    Trace = Args.value(OPT_output, "trace");
+  if (!Trace.empty())
+    Run.TraceFile = unquotePath(Trace) + ".json";
 }
 
 static Invocation readHostCommand(const Arguments &Args) {

@@ -15,16 +15,17 @@ struct Subcommand {
 
 int main(int Argc, const char **Argv) {
   const std::initializer_list<Subcommand> Subcommands = {
-      // One line each, in alphabetical order.
-      {"doctor", doctorMain},      {"env", envMain}, {"inspect", inspectMain},
-      {"link-root", linkRootMain}, {"run", runMain},
+      {"doctor", doctorMain},   {"env", envMain},
+      {"inspect", inspectMain}, {"link-root", linkRootMain},
+      {"replay", replayMain},   {"run", runMain},
   };
 
   ArrayRef<const char *> Args(Argv + 1, Argv + Argc);
   // Under nvcc's name every word belongs to nvcc's command line.
-  if (!Args.empty() && llvm::sys::path::filename(Argv[0]) != "nvcc")
+  bool NamedNvcc = llvm::sys::path::filename(Argv[0]) == "nvcc";
+  if (!Args.empty() && !NamedNvcc)
     for (const Subcommand &Command : Subcommands)
       if (Command.Name == Args.front())
         return Command.Main(Args.drop_front());
-  return compileMain(Args);
+  return compileMain(Args, NamedNvcc);
 }

@@ -8,13 +8,15 @@
 
 namespace spancc {
 
-/// What runs when no subcommand is named: nvcc's command line.
-int compileMain(ArrayRef<const char *> Args);
+/// What runs when no subcommand is named: nvcc's command line. Under any other
+/// name than nvcc, it takes gcc's too.
+int compileMain(ArrayRef<const char *> Args, bool NamedNvcc);
 
 int doctorMain(ArrayRef<const char *> Args);
 int envMain(ArrayRef<const char *> Args);
 int inspectMain(ArrayRef<const char *> Args);
 int linkRootMain(ArrayRef<const char *> Args);
+int replayMain(ArrayRef<const char *> Args);
 int runMain(ArrayRef<const char *> Args);
 
 } // namespace spancc

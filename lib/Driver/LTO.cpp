@@ -1,0 +1,109 @@
+#include "LTO.h"
+#include "Modules.h"
+#include "spancc/Support/File.h"
+#include "spancc/Support/Message.h"
+#include "spancc/Target/RunsOn.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace spancc {
+
+/// The options that a source is compiled with and the backend acts on, by the
+/// flag that turns each from its default.
+static constexpr std::pair<llvm::StringLiteral, bool DeviceOptions::*>
+    StoredOptions[] = {{"-ftz=true", &DeviceOptions::FlushDenormals},
+                       {"-prec-div=false", &DeviceOptions::PreciseDivision},
+                       {"-prec-sqrt=false", &DeviceOptions::PreciseSqrt},
+                       {"-fmad=false", &DeviceOptions::FuseMultiplyAdd},
+                       {"-use_fast_math", &DeviceOptions::FastMath},
+                       {"-restrict", &DeviceOptions::RestrictPointers}};
+
+std::string wrapBitcode(StringRef Bitcode, const DeviceOptions &Options) {
+  std::vector<StringRef> Flags;
+  for (auto [Flag, Field] : StoredOptions)
+    if (Options.*Field != DeviceOptions().*Field)
+      Flags.push_back(Flag);
+  return llvm::join(Flags, " ") + "\n" + Bitcode.str();
+}
+
+static void applyFlags(StringRef Flags, DeviceOptions &Options) {
+  for (auto [Flag, Field] : StoredOptions)
+    Options.*Field = DeviceOptions().*Field !=
+                     llvm::is_contained(llvm::split(Flags, ' '), Flag);
+}
+
+std::optional<Arch> bestIR(ArrayRef<Arch> Stored, Arch Real) {
+  std::optional<Arch> Best;
+  for (Arch A : Stored)
+    if (canAssemble(A, Real))
+      Best = std::max(Best.value_or(A), A);
+  return Best;
+}
+
+/// The payloads in \p Path that suit \p Real; `ld -r` may have joined several.
+static Expected<std::vector<std::string>> extractIR(StringRef Path, Arch Real) {
+  auto Object = readFile(Path);
+  if (!Object)
+    return Object.takeError();
+  Expected<RelocatableCode> Code = readRelocatableCode(**Object);
+  if (!Code)
+    return Code.takeError();
+  std::erase_if(Code->Images, [](const StoredImage &I) { return !I.IsOurs; });
+  std::optional<Arch> Best =
+      bestIR(llvm::to_vector(llvm::map_range(Code->Images,
+                                             std::mem_fn(&StoredImage::Code))),
+             Real);
+  std::vector<std::string> Payloads;
+  for (const StoredImage &Image : Code->Images)
+    if (Image.Code == Best)
+      if (Error Failure = extractImage(Image).moveInto(Payloads.emplace_back()))
+        return Failure;
+  return Payloads;
+}
+
+static Error optimize(BackendJob Work, ArrayRef<std::string> Objects,
+                      StringRef PTX) {
+  std::optional<std::string> Common;
+  for (StringRef Path : Objects) {
+    Expected<std::vector<std::string>> Payloads = extractIR(Path, Work.Target);
+    if (!Payloads)
+      return Payloads.takeError();
+    for (StringRef Payload : *Payloads) {
+      auto [Flags, Bitcode] = Payload.split('\n');
+      if (Common && Flags != *Common)
+        return makeError("-dlto needs the same floating-point options in all "
+                         "objects, but " +
+                         quote(Objects.front()) + " has " + quote(*Common) +
+                         " and " + quote(Path) + " has " + quote(Flags));
+      Common = Flags;
+      Work.Inputs.push_back(
+          (PTX + "." + Twine(Work.Inputs.size()) + ".bc").str());
+      if (Error Failure = writeFile(Work.Inputs.back(), Bitcode))
+        return Failure;
+    }
+  }
+  applyFlags(Common.value_or(""), Work.Options);
+  return writePTX(Work, PTX);
+}
+
+std::string planLTO(Planner &P, const Unit &U, const Image &Real,
+                    ArrayRef<std::string> Objects, bool IsWhole) {
+  BackendJob Work = describeBackend(P, U, Real.Target.Code, Real);
+  Work.Options.Relocatable = !IsWhole;
+  std::string PTX = U.Stem + "." + Real.Target.name() + ".lto.ptx";
+  Job J = {.Step = "link-time optimisation",
+           .Subject = U.Subject,
+           .Target = Real.Target.Code.realName(),
+           .Inputs = Objects,
+           .Outputs = {PTX},
+           .Command = {"spancc:lto", "-arch=" + Real.Target.Code.realName()},
+           .Action = [=, Objects = Objects.vec()] {
+             return toReport(optimize(Work, Objects, PTX));
+           }};
+  llvm::append_range(J.Command, Objects);
+  llvm::append_values(J.Command, "-o", PTX);
+  P.add(std::move(J));
+  P.keep(PTX);
+  return PTX;
+}
+
+} // namespace spancc

@@ -1,0 +1,141 @@
+// host pass ─► per virtual architecture: device pass ─► backend ─► ptxas ─►
+// pack
+
+#include "SourceJobs.h"
+#include "DeviceFiles.h"
+#include "DeviceJobs.h"
+#include "Preprocess.h"
+#include "spancc/Frontend/HostFlags.h"
+#include "spancc/Support/Process.h"
+#include <map>
+
+namespace spancc {
+
+Expected<Source> describeSource(const Planner &P, StringRef Path) {
+  const Invocation &Inv = P.Inv;
+  Source Src = Inv.CUDA;
+  Src.Path = Path;
+  if (Error Failure = translateHostFlags(Inv.HostFlags).moveInto(Src.Flags))
+    return Failure;
+  llvm::append_range(Src.Flags, Inv.ClangFlags);
+  llvm::append_range(Src.Flags, Inv.SourceFlags);
+
+  Expected<HostEnvironment> Host =
+      probeHostCompiler(P.Found.Host, Inv.HostFlags);
+  if (!Host)
+    return Host.takeError();
+  Src.HostBuiltinIncludes = Host->BuiltinIncludes;
+  Src.HostIncludes = Host->Includes;
+  Src.GnuVersion = Host->GnuVersion;
+  Src.ToolkitIncludes = P.Found.Kit.IncludeDirs;
+  Src.ToolkitVersion = P.Found.Kit.Version;
+
+  const TargetList &Targets = P.Found.Choice.Targets;
+  Src.Archs = Targets.virtualArchs();
+  Src.Device.Relocatable |= llvm::any_of(
+      Targets, [](const CodeTarget &T) { return T.Kind == ImageKind::LTO; });
+  Src.Color = llvm::errs().has_colors();
+  Src.Plain = getVariable("SPANCC_PLAIN").value_or("0") != "0";
+  return Src;
+}
+
+static Job hostPass(const Source &Src, const std::string &Object,
+                    const std::string &Manifest) {
+  Job J = {.Step = "host pass",
+           .Subject = Src.Path,
+           .Outputs = {Object, Manifest},
+           .Command = {"spancc:host"},
+           .Action = [=] { return compileHost(Src, Object, Manifest); }};
+  llvm::append_range(J.Command, Src.Flags);
+  llvm::append_values(J.Command, Src.Path, "-o", Object);
+  return J;
+}
+
+static Job devicePass(const Source &Src, Arch Virtual,
+                      const std::string &Manifest, const std::string &Bitcode) {
+  // CMake makes its default list of each `-arch compute_NN` that -v prints.
+  Job J = {
+      .Step = "device pass",
+      .Subject = Src.Path,
+      .Target = Virtual.realName(),
+      .Outputs = {Bitcode},
+      .Command = {"spancc:device", "-arch", Virtual.virtualName()},
+      .Action = [=] { return compileDevice(Src, Virtual, Manifest, Bitcode); }};
+  if (!Manifest.empty())
+    J.Inputs.push_back(Manifest);
+  llvm::append_range(J.Command, Src.Flags);
+  llvm::append_values(J.Command, Src.Path, "-o", Bitcode);
+  return J;
+}
+
+/// Adds the jobs from \p Bitcode to \p Images, which share a virtual
+/// architecture.
+static std::vector<ImageFile> planImages(Planner &P, const Unit &U,
+                                         const std::string &Stem,
+                                         const std::string &Bitcode,
+                                         ArrayRef<Image> Images) {
+  std::vector<ImageFile> Files;
+  // LTO images come last, and need nothing more.
+  if (Images.front().Target.Kind != ImageKind::LTO) {
+    BackendJob Work =
+        describeBackend(P, U, Images.front().Target.Virtual, Images);
+    Work.Inputs = {Bitcode};
+    std::string PTX = Stem + ".ptx";
+    P.add({.Step = "backend",
+           .Subject = U.Subject,
+           .Target = Work.Target.realName(),
+           .Inputs = Work.Inputs,
+           .Outputs = {PTX},
+           .Command = {"spancc:backend", Bitcode, "-o", PTX},
+           .Action = [=] { return toReport(writePTX(Work, PTX)); }});
+    P.keep(PTX);
+    Files = planAssembly(P, U, Stem, PTX, Images);
+  }
+  for (const Image &I : Images)
+    if (I.Target.Kind == ImageKind::LTO)
+      Files.push_back({I, Bitcode, ""});
+  return Files;
+}
+
+Expected<std::string> planSource(Planner &P, const Input &In, Goal Makes,
+                                 StringRef FinalName) {
+  if (In.Kind != InputKind::CUDA)
+    return planDeviceFile(P, In, Makes);
+  Expected<Source> Src = describeSource(P, In.Text);
+  if (!Src)
+    return Src.takeError();
+  Expected<std::vector<Image>> Images = chooseImages(P, Makes);
+  if (!Images)
+    return Images.takeError();
+  std::map<Arch, std::vector<Image>> ByVirtual;
+  for (const Image &I : *Images)
+    ByVirtual[I.Target.Virtual].push_back(I);
+
+  Unit U = {In.Text, P.claimStem(In.Text), Src->Device};
+  HeaderLists Headers(P.Inv.Dependencies.WithCompile);
+  std::string HostObject, Manifest;
+  if (Makes == Goal::Object) {
+    HostObject = U.Stem + ".host.o";
+    Manifest = U.Stem + ".manifest";
+    P.add(Headers.collect(hostPass(*Src, HostObject, Manifest)));
+  }
+
+  std::vector<ImageFile> Files;
+  for (const auto &[Virtual, Group] : ByVirtual) {
+    std::string Stem =
+        U.Stem + (ByVirtual.size() > 1 ? "." + Virtual.virtualName() : "");
+    std::string Bitcode = Stem + ".bc";
+    P.add(Headers.collect(devicePass(*Src, Virtual, Manifest, Bitcode)));
+    P.keep(Bitcode);
+    llvm::append_range(Files, planImages(P, U, Stem, Bitcode, Group));
+  }
+
+  std::string Made = Makes >= Goal::FatBinary
+                         ? planPacking(P, U, Files, HostObject)
+                         : Files.front().Path;
+  if (P.Inv.Dependencies.WithCompile)
+    planRule(P, In.Text, Headers, FinalName, Made);
+  return Made;
+}
+
+} // namespace spancc
