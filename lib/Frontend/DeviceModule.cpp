@@ -143,6 +143,11 @@ static void cutHostCode(Module &M, const ParsedUnit &Unit,
 
 static void finishVariable(GlobalVariable &Variable, const clang::VarDecl &D) {
   Module &M = *Variable.getParent();
+  // Not even the host may change a const variable, so its value can be used.
+  if (D.getType().isConstantStorage(D.getASTContext(), /*ExcludeCtor=*/true, /*ExcludeDtor=*/false) && Variable.hasInitializer() && !D.hasAttr<clang::CUDASharedAttr>() && D.getAnyInitializer()) {
+    Variable.setExternallyInitialized(false);
+    Variable.setConstant(true);
+  }
   if (annotation(D, "managed")) {
     LLVMContext &Context = M.getContext();
     M.getOrInsertNamedMetadata("nvvm.annotations")

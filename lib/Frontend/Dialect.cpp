@@ -183,25 +183,4 @@ Tokens Mender::run() {
 
 void mendDialect(Tokens &All, Preprocessor &PP) { All = Mender(All, PP).run(); }
 
-void mendArrayInitializer(Tokens &All, size_t Name, Preprocessor &PP) {
-  size_t Open = Name + 1;
-  while (All[Open].is(tok::l_square))
-    Open = std::min(closingBracket(All, Open) + 1, All.size() - 1);
-  Open += All[Open].is(tok::equal);
-  if (All[Open].isNot(tok::l_brace))
-    return;
-  // A second declarator keeps it one declaration, whatever its specifiers.
-  std::string Array = PP.getSpelling(All[Name]);
-  SourceLocation Where = All[Open].getLocation();
-  auto Insert = [&](size_t At, const Twine &Text) {
-    Tokens Made = makeTokens(Text.str(), Where, PP);
-    All.insert(All.begin() + static_cast<ptrdiff_t>(At), Made.begin(),
-               Made.end());
-  };
-  Insert(closingBracket(All, Open) + 1, "), nullptr)");
-  Insert(Open, "{}, *__spancc_" + Array +
-                   " __attribute__((unused)) = (::__spancc_fill_vla(" + Array +
-                   ", ");
-}
-
 } // namespace spancc

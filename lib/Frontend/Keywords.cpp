@@ -57,27 +57,7 @@ static void handleBuiltin(Sema &S, Decl &D, SourceRange Where) {
     handleDevice(S, D, Where);
 }
 
-static void handleGlobal(Sema &S, Decl &D, SourceRange Where) {
-  auto *Kernel = dyn_cast<FunctionDecl>(&D);
-  if (!Kernel) {
-    S.Diag(Where.getBegin(),
-           S.Diags.getCustomDiagID(DiagnosticsEngine::Error,
-                                   "__global__ applies only to functions"));
-    return;
-  }
-  QualType Result = Kernel->getReturnType();
-  if (!Result->isVoidType() && !Result->getAs<AutoType>() &&
-      !Result->isInstantiationDependentType())
-    S.Diag(Kernel->getTypeSpecStartLoc(), diag::err_kern_type_not_void_return)
-        << Kernel->getType();
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(Kernel);
-      Method && Method->isInstance())
-    S.Diag(Method->getBeginLoc(), diag::err_kern_is_nonstatic_method) << Method;
-
-  D.addAttr(CUDAGlobalAttr::Create(S.Context, Where));
-  // The launch stub is not the code that the source describes.
-  if (!S.getLangOpts().CUDAIsDevice)
-    D.addAttr(NoDebugAttr::CreateImplicit(S.Context));
+static void handleGlobal(Sema &S, Decl &, SourceRange) {
   // A kernel that was also __host__ __device__ could not be declared twice.
   Pending.ResumeForcing |= S.CUDA().PopForceHostDevice();
 }

@@ -3,8 +3,7 @@
 #include "Diagnostics.h"
 #include "MissingFeatures.h"
 #include "ParsedUnit.h"
-#include "Tokens.h"
-#include "clang/Basic/DiagnosticSema.h"
+#include "Repairs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Parse/Parser.h"
@@ -17,17 +16,6 @@ namespace spancc {
 using namespace clang;
 
 namespace {
-
-/// Faults that nvcc lets pass and that show only as clang's errors. A second
-/// parse mends them. Each is given by its position.
-struct Repairs {
-  /// Templates with errors, which matter only if they are instantiated.
-  llvm::StringSet<> BrokenTemplates;
-  /// Variable-length arrays with an initializer.
-  llvm::StringSet<> Arrays;
-
-  size_t size() const { return BrokenTemplates.size() + Arrays.size(); }
-};
 
 /// Keeps an AbsentBodyScope open around each explicit instantiation.
 class InstantiationWatcher : public TemplateInstantiationCallback {
@@ -128,22 +116,13 @@ bool ParseAction::inspect(const Diagnostic &Info) {
            (Function && spaceOf(*Function) != Space::Host);
   }
 
-  unsigned ID = Info.getID();
-  if (ID == diag::err_variable_object_no_init) {
-    Found.Arrays.insert(positionOf(Info.getLocation()));
-  } else if (Function && Function->isDependentContext() &&
-             S->CodeSynthesisContexts.empty() && ID >= diag::DIAG_START_SEMA &&
-             ID != diag::err_undeclared_var_use &&
-             ID != diag::err_unknown_typename) {
-    Found.BrokenTemplates.insert(
-        positionOf(outermost(*Function).getLocation()));
-  }
+  if (S)
+    Found.note(Info, *S);
   return true;
 }
 
 bool ParseAction::skipBody(FunctionDecl &Function) {
-  if (!Known.BrokenTemplates.empty() && Function.isDependentContext() &&
-      Known.BrokenTemplates.contains(positionOf(Function.getLocation())))
+  if (Known.isBrokenTemplate(Function))
     return true;
   if (&outermost(Function) != &Function)
     return false;
@@ -202,11 +181,7 @@ Tokens ParseAction::readTokens() {
   PP.EnterMainSourceFile();
   Tokens All = lexAll(PP);
   mendDialect(All, PP);
-  if (!Known.Arrays.empty())
-    for (size_t I = 0; I + 1 < All.size(); ++I)
-      if (All[I].is(tok::identifier) && All[I + 1].is(tok::l_square) &&
-          Known.Arrays.contains(positionOf(All[I].getLocation())))
-        mendArrayInitializer(All, I, PP);
+  Known.apply(All, PP);
   return All;
 }
 
@@ -245,12 +220,9 @@ void ParseAction::ExecuteAction() {
   }
   S = nullptr;
 
-  if (!Known.BrokenTemplates.empty())
-    UsesBrokenTemplate = llvm::any_of(Unit->decls(), [&](const Decl *D) {
-      const auto *Function = dyn_cast<FunctionDecl>(D);
-      return Function && Function->hasSkippedBody() &&
-             Known.BrokenTemplates.contains(positionOf(D->getLocation()));
-    });
+  UsesBrokenTemplate = llvm::any_of(Unit->decls(), [&](const Decl *D) {
+    return isa<FunctionDecl>(D) && Known.isBrokenTemplate(*cast<FunctionDecl>(D));
+  });
   if (!Report.Failed && !UsesBrokenTemplate)
     Request.Finish(*Unit, Report);
 }

@@ -65,9 +65,7 @@ void addNvccPragmas(Preprocessor &PP) {
   // These apply to the next function, so they become an attribute of it.
   for (StringRef Name : {"nv_exec_check_disable", "hd_warning_disable"})
     Add(Name, [](Preprocessor &PP, SourceLocation Where, Words) {
-      PP.EnterTokenStream(ArrayRef(makeTokens(UncheckedMark, Where, PP))
-                              .copy(PP.getPreprocessorAllocator()),
-                          /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
+      queueTokens(makeTokens(UncheckedMark, Where, PP), PP, /*Expand=*/false);
     });
 
   Add("nv_abi", [](Preprocessor &PP, SourceLocation Where, Words) {

@@ -25,6 +25,11 @@ Tokens makeTokens(StringRef Text, SourceLocation Where, Preprocessor &PP) {
   return Made;
 }
 
+void queueTokens(ArrayRef<Token> Next, Preprocessor &PP, bool Expand) {
+  PP.EnterTokenStream(Next.copy(PP.getPreprocessorAllocator()),
+                      /*DisableMacroExpansion=*/!Expand, /*IsReinject=*/false);
+}
+
 size_t closingBracket(ArrayRef<Token> All, size_t Open) {
   size_t Depth = 0;
   for (size_t I = Open; I != All.size(); ++I) {
@@ -55,12 +60,9 @@ static void queuePragma(Preprocessor &PP, SourceLocation Where) {
        !Next.isAtStartOfLine() && !Next.isAnnotation() && Next.isNot(tok::eof);
        PP.Lex(Next))
     Line += PP.getSpelling(Next) + " ";
-  PP.EnterToken(Next, /*IsReinject=*/true);
+  queueTokens(Next, PP, /*Expand=*/false);
 
-  Tokens Pragma =
-      makeTokens("_Pragma(\"" + Lexer::Stringify(Line) + "\")", Where, PP);
-  PP.EnterTokenStream(ArrayRef(Pragma).copy(PP.getPreprocessorAllocator()),
-                      /*DisableMacroExpansion=*/false, /*IsReinject=*/false);
+  queueTokens(makeTokens("_Pragma(\"" + Lexer::Stringify(Line) + "\")", Where, PP), PP, /*Expand=*/true);
 }
 
 Tokens lexAll(Preprocessor &PP) {

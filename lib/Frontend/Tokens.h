@@ -34,12 +34,13 @@ void mendDialect(Tokens &All, clang::Preprocessor &PP);
 void mendAssembly(ArrayRef<clang::Token> Statement, Tokens &Out,
                   clang::Preprocessor &PP);
 
-/// Rewrites `a[n] = {x, y}`, where \p Name is the index of `a`.
-void mendArrayInitializer(Tokens &All, size_t Name, clang::Preprocessor &PP);
 
 /// The tokens of \p Text, as if from a macro expanded at \p Where.
 Tokens makeTokens(StringRef Text, clang::SourceLocation Where,
                   clang::Preprocessor &PP);
+
+/// Makes \p Next what the preprocessor reads next.
+void queueTokens(ArrayRef<clang::Token> Next, clang::Preprocessor &PP, bool Expand);
 
 /// The index of the bracket that closes the one at \p Open, or of the eof.
 size_t closingBracket(ArrayRef<clang::Token> All, size_t Open);

@@ -21,7 +21,7 @@
 
 #define __host__ __attribute__((__spancc_host__))
 #define __device__ __attribute__((__spancc_device__))
-#define __global__ __attribute__((__spancc_global__))
+#define __global__ __attribute__((__global__, __spancc_global__))
 #define __shared__ __attribute__((__spancc_shared__))
 #define __managed__ __device__ __attribute__((annotate("spancc.managed")))
 #define __device_builtin__ __attribute__((__spancc_builtin__))

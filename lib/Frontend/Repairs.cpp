@@ -1,0 +1,89 @@
+#include "Repairs.h"
+#include "ExecutionSpace.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Sema/Sema.h"
+
+namespace spancc {
+
+using namespace clang;
+
+/// nvcc checks the syntax and the names of a template when it reads it.
+static bool isFoundOnInstantiation(unsigned ID) {
+  return ID >= diag::DIAG_START_SEMA && ID != diag::err_undeclared_var_use &&
+         ID != diag::err_unknown_typename;
+}
+
+void Repairs::note(const Diagnostic &Error, const Sema &S) {
+  auto Add = [&](llvm::StringSet<> &Positions, SourceLocation Where) {
+    Positions.insert(positionOf(Where, S.getSourceManager()));
+  };
+  const FunctionDecl *Function = S.getCurFunctionDecl(/*AllowLambda=*/true);
+  if (Error.getID() == diag::err_variable_object_no_init)
+    Add(ArrayBounds, Error.getLocation());
+  else if (Error.getID() == diag::err_explicit_instantiation_not_known)
+    Add(Instantiations, Error.getLocation());
+  else if (Function && outermost(*Function).isDependentContext() &&
+           S.CodeSynthesisContexts.empty() &&
+           isFoundOnInstantiation(Error.getID()))
+    Add(BrokenTemplates, outermost(*Function).getLocation());
+}
+
+bool Repairs::isBrokenTemplate(const FunctionDecl &Function) const {
+  if (BrokenTemplates.empty())
+    return false;
+  const FunctionDecl *Template = Function.getTemplateInstantiationPattern();
+  if (!Template)
+    Template = &Function;
+  return Template->isDependentContext() &&
+         BrokenTemplates.contains(
+             positionOf(Template->getLocation(),
+                        Function.getASTContext().getSourceManager()));
+}
+
+static void insert(Tokens &All, size_t At, const Twine &Text, Preprocessor &PP) {
+  Tokens Made = makeTokens(Text.str(), All[At].getLocation(), PP);
+  All.insert(All.begin() + static_cast<ptrdiff_t>(At), Made.begin(), Made.end());
+}
+
+/// Rewrites `a[n] = {x, y}`, where \p Name is the index of `a`.
+static void mendArray(Tokens &All, size_t Name, Preprocessor &PP) {
+  size_t Open = Name + 1;
+  while (All[Open].is(tok::l_square))
+    Open = std::min(closingBracket(All, Open) + 1, All.size() - 1);
+  Open += All[Open].is(tok::equal);
+  size_t Close = closingBracket(All, Open);
+  if (All[Open].isNot(tok::l_brace) || All[Close].isNot(tok::r_brace))
+    return;
+  // A second declarator keeps it one declaration, whatever its specifiers.
+  std::string Array = PP.getSpelling(All[Name]);
+  insert(All, Close + 1, "), nullptr)", PP);
+  insert(All, Open,
+         "{}, *__spancc_" + Array +
+             " __attribute__((unused)) = (::__spancc_fill_vla(" + Array + ", ",
+         PP);
+}
+
+void Repairs::apply(Tokens &All, Preprocessor &PP) const {
+  if (ArrayBounds.empty() && Instantiations.empty())
+    return;
+  auto IsIn = [&](const llvm::StringSet<> &Positions, size_t Index) {
+    return Positions.contains(
+        positionOf(All[Index].getLocation(), PP.getSourceManager()));
+  };
+  for (size_t I = 0; I + 2 < All.size(); ++I) {
+    if (All[I].is(tok::identifier) && All[I + 1].is(tok::l_square) &&
+        IsIn(ArrayBounds, I + 2)) {
+      mendArray(All, I, PP);
+    } else if (All[I].is(tok::kw_template) && All[I + 1].is(tok::kw_void)) {
+      size_t Name = I + 2;
+      while (All[Name].isOneOf(tok::identifier, tok::coloncolon) &&
+             !IsIn(Instantiations, Name))
+        ++Name;
+      if (IsIn(Instantiations, Name))
+        insert(All, I + 1, "__attribute__((__global__))", PP);
+    }
+  }
+}
+
+} // namespace spancc

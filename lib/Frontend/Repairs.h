@@ -1,0 +1,44 @@
+// What nvcc lets pass, and only an error from clang's parser reveals. The
+// source is then parsed again with each such place mended.
+
+#ifndef SPANCC_LIB_FRONTEND_REPAIRS_H
+#define SPANCC_LIB_FRONTEND_REPAIRS_H
+
+#include "Tokens.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace clang {
+class Diagnostic;
+class FunctionDecl;
+class Sema;
+} // namespace clang
+
+namespace spancc {
+
+class Repairs {
+public:
+  /// Records the repair for \p Error, if it has one.
+  void note(const clang::Diagnostic &Error, const clang::Sema &S);
+
+  void apply(Tokens &All, clang::Preprocessor &PP) const;
+
+  /// Whether \p Function is, or is an instantiation of, a template with errors.
+  /// They matter only if it is instantiated, so its body is to be skipped.
+  bool isBrokenTemplate(const clang::FunctionDecl &Function) const;
+
+  size_t size() const {
+    return BrokenTemplates.size() + ArrayBounds.size() + Instantiations.size();
+  }
+
+private:
+  // Each holds positions.
+  llvm::StringSet<> BrokenTemplates;
+  /// Of variable-length arrays with an initializer.
+  llvm::StringSet<> ArrayBounds;
+  /// Explicit ones that may lack their kernel's __global__.
+  llvm::StringSet<> Instantiations;
+};
+
+} // namespace spancc
+
+#endif
