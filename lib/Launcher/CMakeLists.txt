@@ -1,1 +1,1 @@
-spancc_add_library(Launcher USES Toolkit)
+spancc_add_library(Launcher USES Toolkit Runtime)

@@ -92,11 +92,28 @@ static Expected<Toolkit> findBuildToolkit() {
   return Library ? findToolkitFor(*Library) : findToolkit();
 }
 
+static Expected<std::string> lazyRoot(const Toolkit &Kit) {
+  Expected<std::vector<std::string>> Folders = linkDirs(Kit);
+  if (!Folders)
+    return Folders.takeError();
+  // The stand-ins change with the program that writes them.
+  fs::file_status Self;
+  if (std::error_code Status = fs::status(executablePath(), Self))
+    return llvm::createFileError(executablePath(), Status);
+  std::string Variant =
+      "lazy " + Kit.Version.getAsString() + " " +
+      std::to_string(llvm::sys::toTimeT(Self.getLastModificationTime()));
+  return toolkitRootWith(Kit, Variant, [&](StringRef Folder) {
+    return writeLazyLibraries({Kit.IncludeDirs, *Folders}, Folder);
+  });
+}
+
 Expected<Variables> toolkitVariables(const LaunchOptions &Options) {
   Expected<Toolkit> Kit = findBuildToolkit();
   if (!Kit)
     return Kit.takeError();
-  Expected<std::string> Root = toolkitRoot(*Kit);
+  Expected<std::string> Root =
+      Options.LazyCUDA ? lazyRoot(*Kit) : toolkitRoot(*Kit);
   if (!Root)
     return Root.takeError();
 

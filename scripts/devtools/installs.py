@@ -31,7 +31,8 @@ class Case:
 
 EXAMPLE = "example"
 CASES = {
-    "torch-scatter": Case("2.11.0", "cu13", "torch_scatter/_s*_cuda.so"),  # Its sdist has no tests.
+    # Its sdist has no tests. The variable leaves out a second, CPU-only copy of each library.
+    "torch-scatter": Case("2.11.0", "cu13", "torch_scatter/_s*_cuda.so", variables={"FORCE_ONLY_CUDA": "1"}),
     "causal-conv1d": Case(
         "2.11.0",
         "cu13",

@@ -9,12 +9,16 @@
 namespace spancc {
 
 constexpr llvm::StringLiteral LaunchOptionsHelp =
-    "  --compdb FILE   record the CUDA compilations in FILE, for clangd\n";
+    "  --compdb FILE   record the CUDA compilations in FILE, for clangd\n"
+    "  --lazy-cuda     link stand-ins that load CUDA's libraries on first "
+    "use\n";
 
 /// Takes the next argument if it is one of them.
 inline bool takeLaunchOption(Arguments &Args, LaunchOptions &Options) {
   if (std::optional<StringRef> File = Args.takeValue("--compdb"))
     Options.CompDB = File->str();
+  else if (Args.takeFlag("--lazy-cuda"))
+    Options.LazyCUDA = true;
   else
     return false;
   return true;
