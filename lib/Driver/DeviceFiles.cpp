@@ -6,56 +6,44 @@
 
 namespace spancc {
 
-static Expected<Arch> readArch(const Input &In) {
-  auto File = readFile(In.Text);
+using ImageFiles = std::vector<ImageFile>;
+
+static Expected<ImageFiles> describeCubin(StringRef Path) {
+  auto File = readFile(Path);
   if (!File)
     return File.takeError();
-  StringRef Bytes = (*File)->getBuffer();
-  Expected<DeviceCode> Code =
-      In.Kind == InputKind::PTX ? readPTX(Bytes) : readCubin(Bytes);
-  if (!Code)
-    return makeError("cannot use " + quote(In.Text) + ": " +
-                     llvm::toString(Code.takeError()));
-  return Code->Code;
+  Expected<DeviceCode> Cubin = readCubin((*File)->getBuffer());
+  if (!Cubin)
+    return makeError("cannot use " + quote(Path) + ": " +
+                     llvm::toString(Cubin.takeError()));
+  return ImageFiles{
+      {{CodeTarget::sass(Cubin->Code), nullptr, Cubin->Code}, Path.str(), ""}};
 }
 
-/// The one PTX serves every real architecture, and is embedded as what it is.
-static Expected<std::vector<ImageFile>> planPTXFile(Planner &P, const Unit &U,
-                                                    Arch Written, Goal Makes) {
-  Expected<std::vector<Image>> Wanted = chooseImages(P, Makes);
-  if (!Wanted)
-    return Wanted.takeError();
-  std::vector<Image> Images;
-  llvm::copy_if(*Wanted, std::back_inserter(Images), [](const Image &I) {
-    return I.Target.Kind == ImageKind::SASS;
-  });
-  // As in nvcc, the PTX that -arch=sm_NN implies is left out of a .fatbin.
-  const ArchFlags &Flags = P.Inv.Archs;
-  bool IsImplied = Makes == Goal::FatBinary && !Images.empty() &&
-                   Flags.Codes.empty() && Flags.Gencodes.empty() &&
-                   P.Found.Choice.Targets.size() == 2;
-  if (Images.size() < Wanted->size() && !IsImplied)
-    Images.push_back(chooseImage(P.assemblers(), CodeTarget::ptx(Written)));
-  return planAssembly(P, U, U.Stem, U.Subject, Images);
+/// The one PTX serves every target.
+static Expected<ImageFiles> planPTXFile(Planner &P, const Unit &U, Goal Makes) {
+  Expected<std::vector<Image>> Images = chooseImages(P, Makes);
+  if (!Images)
+    return Images.takeError();
+  if (Images->back().Target.Kind == ImageKind::LTO)
+    return makeError(quote(U.Subject) +
+                     " is PTX, which cannot become IR; leave out -dlto");
+  return planAssembly(P, U, U.Stem, U.Subject, *Images);
 }
 
 Expected<std::string> planDeviceFile(Planner &P, const Input &In, Goal Makes) {
   if (In.Kind == InputKind::FatBinary)
     return makeError(quote(In.Text) +
                      " is already a fat binary; only -dlink takes one");
-  Expected<Arch> Written = readArch(In);
-  if (!Written)
-    return Written.takeError();
-
   Unit U = {In.Text, P.claimStem(In.Text), P.Inv.CUDA.Device};
-  std::vector<ImageFile> Files = {
-      {{CodeTarget::sass(*Written), nullptr, *Written}, In.Text, ""}};
-  if (In.Kind == InputKind::PTX)
-    if (Error Failure = planPTXFile(P, U, *Written, Makes).moveInto(Files))
-      return Failure;
+  Expected<ImageFiles> Files = In.Kind == InputKind::PTX
+                                   ? planPTXFile(P, U, Makes)
+                                   : describeCubin(In.Text);
+  if (!Files)
+    return Files.takeError();
   if (Makes == Goal::Cubin)
-    return Files.front().Path;
-  return planPacking(P, U, Files,
+    return Files->front().Path;
+  return planPacking(P, U, *Files,
                      Makes == Goal::Object ? planModuleStub(P, U) : "");
 }
 

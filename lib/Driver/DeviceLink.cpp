@@ -41,8 +41,7 @@ private:
   Unit U;
 
   std::vector<ImageFile> Cubins;
-  std::vector<std::string> Registers;
-  std::vector<std::string> OptimizedObjects;
+  LinkedModules Registry;
 };
 
 } // namespace
@@ -133,7 +132,7 @@ std::string DeviceLinker::planOptimized(const Image &Real) {
       Objects.push_back(pathOf(M));
   if (Objects.empty())
     return "";
-  llvm::append_range(OptimizedObjects, Objects);
+  llvm::append_range(Registry.Optimized, Objects);
   bool IsWhole = Objects.size() == Modules.size() && !HasDeviceFiles;
   return planLTO(P, U, Real, Objects, IsWhole);
 }
@@ -144,13 +143,14 @@ std::vector<std::string> DeviceLinker::planInputs(const Image &Real) {
   std::vector<std::string> Files;
   if (!Optimized.empty())
     Files.push_back(assemble(Optimized, Real));
-  for (Module &M : Modules)
-    if (Optimized.empty() || !isOptimized(M, Real.Target.Code))
-      Files.push_back(pathOf(M));
   for (const Input &In : llvm::make_filter_range(Inputs, isDeviceFile))
     Files.push_back(In.Kind == InputKind::PTX && IsReal
                         ? assemble(In.Text, Real)
                         : In.Text);
+  llvm::append_range(Registry.DeviceFiles, Files);
+  for (Module &M : Modules)
+    if (Optimized.empty() || !isOptimized(M, Real.Target.Code))
+      Files.push_back(pathOf(M));
   return Files;
 }
 
@@ -196,10 +196,10 @@ static std::vector<std::string> nvlinkFlags(const Planner &P, StringRef Nvlink,
 
   std::vector<std::string> Folders = Inv.Link.LibraryDirs;
   llvm::append_range(Folders, P.Found.Kit.LibraryDirs);
+  // By its path, since nvlink writes each -L into the cubin.
   if (Inv.Link.DeviceRuntime)
     if (std::optional<std::string> Runtime = findArchive(Folders, "cudadevrt"))
-      llvm::append_values(Flags, "-L" + path::parent_path(*Runtime).str(),
-                          "-lcudadevrt");
+      Flags.push_back(*Runtime);
   return Flags;
 }
 
@@ -214,14 +214,15 @@ Error DeviceLinker::planNvlink(const Image &Target) {
   bool IsReal = Target.Target.Kind == ImageKind::SASS;
   std::string Name =
       IsReal ? Target.AssembledAs.realName() : Target.AssembledAs.virtualName();
-  Registers.push_back(U.Stem + "." + Name + ".reg.c");
+  std::string List = U.Stem + "." + Name + ".reg.c";
+  Registry.Lists.push_back(List);
   Job J = {.Step = "nvlink",
            .Subject = U.Subject,
            .Target = Target.Target.Code.realName(),
            .Inputs = planInputs(Target),
-           .Outputs = {Registers.back()},
+           .Outputs = {List},
            .Command = {*Nvlink, "--arch=" + Name,
-                       "--register-link-binaries=" + Registers.back()}};
+                       "--register-link-binaries=" + List}};
   llvm::append_range(J.Command, J.Inputs);
   llvm::append_range(J.Command, nvlinkFlags(P, *Nvlink, Modules));
   if (IsReal) {
@@ -262,9 +263,7 @@ Expected<std::string> DeviceLinker::plan(Goal Makes) {
   if (Makes == Goal::Cubin)
     return Cubins.front().Path;
   return planPacking(P, U, Cubins,
-                     Makes == Goal::Object
-                         ? planLinkStub(P, U, Registers, OptimizedObjects)
-                         : "");
+                     Makes == Goal::Object ? planLinkStub(P, U, Registry) : "");
 }
 
 Expected<std::string> planDeviceLink(Planner &P, ArrayRef<Input> Inputs,

@@ -2,6 +2,8 @@
 #include "DeviceLink.h"
 #include "Modules.h"
 #include "Preprocess.h"
+#include "spancc/Object/LinkCheck.h"
+#include "spancc/Runtime/LazyCUDA.h"
 #include "spancc/Support/File.h"
 #include "spancc/Support/Message.h"
 #include "spancc/Support/Process.h"
@@ -165,6 +167,29 @@ static std::string planStage(Planner &P, Job &User, StringRef Output) {
   return User.Outputs.front();
 }
 
+/// Adds the job that writes the stand-ins of --cudart=lazy, and returns their
+/// folder.
+static std::string planLazyLibraries(Planner &P, ArrayRef<Input> Inputs,
+                                     const Words &Folders, StringRef Output) {
+  Words Names = {"cudart", "cudart_static"};
+  for (const Input &In : Inputs)
+    if (StringRef Name = In.Text;
+        In.Kind == InputKind::Library || Name.consume_front("-l"))
+      Names.push_back(Name.str());
+  LazyToolkit Kit = {P.Found.Kit.IncludeDirs, Folders};
+  std::string Folder = P.claimStem("lazy");
+  P.add({.Step = "lazy libraries",
+         .Subject = Output.str(),
+         .Outputs = {Folder},
+         .Command = {"spancc:lazy", "-o", Folder},
+         .Action = [=] {
+           if (std::error_code Cause = fs::create_directory(Folder))
+             return toReport(llvm::errorCodeToError(Cause));
+           return toReport(writeLazyLibraries(Kit, Folder, Names));
+         }});
+  return Folder;
+}
+
 Error planHostLink(Planner &P, ArrayRef<Input> Inputs, StringRef Output) {
   const LinkOptions &Link = P.Inv.Link;
   Expected<Words> Folders = linkDirs(P.Found.Kit);
@@ -184,6 +209,10 @@ Error planHostLink(Planner &P, ArrayRef<Input> Inputs, StringRef Output) {
     Command.emplace_back("-shared");
   if (Link.Partial)
     llvm::append_values(Command, "-r", "-nostdlib");
+  if (Link.Runtime == RuntimeLibrary::Lazy) {
+    J.Inputs.push_back(planLazyLibraries(P, Inputs, *Folders, Output));
+    Command.insert(Command.begin() + 1, "-L" + J.Inputs.back());
+  }
   Command.emplace_back("-Wl,--start-group");
   for (const Input &In : Inputs) {
     if (In.Kind == InputKind::Library)
@@ -205,6 +234,12 @@ Error planHostLink(Planner &P, ArrayRef<Input> Inputs, StringRef Output) {
   }
   std::string Staged = planStage(P, J, Output);
   llvm::append_values(Command, "-o", Staged);
+  if (!P.Inv.Quiet)
+    J.Action = [Command, Files = filesOf(Inputs)] {
+      if (std::optional<std::string> Warning = checkCommonGPU(Files))
+        reportWarning(*Warning);
+      return toReport(replaceProcess(Command));
+    };
   P.add(std::move(J));
   P.deliver(Staged, Output, /*IsExecutable=*/!Link.Partial);
   return Error::success();

@@ -3,6 +3,7 @@
 #include "spancc/Support/File.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 #include <set>
 
@@ -82,10 +83,16 @@ static std::string formatStub(StringRef Body,
   return Text;
 }
 
-static Expected<std::string> formatLinkStub(ArrayRef<std::string> Registers,
-                                            ArrayRef<std::string> Objects) {
+/// nvlink makes the ID of a file that has none from its path.
+static bool isIDOfFile(StringRef ID, StringRef Path) {
+  std::string Name = llvm::sys::path::filename(Path).str();
+  std::ranges::replace_if(Name, std::not_fn(llvm::isAlnum), '_');
+  return ID.ends_with("_" + Name);
+}
+
+static Expected<std::string> formatLinkStub(const LinkedModules &Linked) {
   std::set<std::string> IDs;
-  for (StringRef Path : Registers) {
+  for (StringRef Path : Linked.Lists) {
     auto List = readFile(Path);
     if (!List)
       return List.takeError();
@@ -93,7 +100,9 @@ static Expected<std::string> formatLinkStub(ArrayRef<std::string> Registers,
       if (Line.consume_front("DEFINE_REGISTER_FUNC("))
         IDs.insert(Line.split(')').first.str());
   }
-  for (StringRef Path : Objects) {
+  for (StringRef Path : Linked.DeviceFiles)
+    std::erase_if(IDs, [&](StringRef ID) { return isIDOfFile(ID, Path); });
+  for (StringRef Path : Linked.Optimized) {
     auto Object = readFile(Path);
     if (!Object)
       return Object.takeError();
@@ -141,14 +150,11 @@ static std::string planStub(Planner &P, const Unit &U,
 }
 
 std::string planLinkStub(Planner &P, const Unit &U,
-                         ArrayRef<std::string> Registers,
-                         ArrayRef<std::string> Objects) {
-  std::vector<std::string> Inputs = Registers;
-  llvm::append_range(Inputs, Objects);
+                         const LinkedModules &Linked) {
+  std::vector<std::string> Inputs = Linked.Lists;
+  llvm::append_range(Inputs, Linked.Optimized);
   return planStub(P, U, std::move(Inputs),
-                  [Registers = Registers.vec(), Objects = Objects.vec()] {
-                    return formatLinkStub(Registers, Objects);
-                  });
+                  [Linked] { return formatLinkStub(Linked); });
 }
 
 std::string planModuleStub(Planner &P, const Unit &U) {

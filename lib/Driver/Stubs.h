@@ -8,12 +8,19 @@
 
 namespace spancc {
 
+/// The files that tell which modules a device link has taken.
+struct LinkedModules {
+  std::vector<std::string> Lists; ///< nvlink's, one per architecture.
+  /// Objects that nvlink does not see, since their IR was optimised.
+  std::vector<std::string> Optimized;
+  /// Inputs that nvlink lists although they have no host side.
+  std::vector<std::string> DeviceFiles;
+};
+
 /// Adds the jobs that make the host side of a device link, and returns its
-/// path. It serves the modules that nvlink lists in \p Registers, and those of
-/// \p Objects, which nvlink does not see.
+/// path.
 std::string planLinkStub(Planner &P, const Unit &U,
-                         ArrayRef<std::string> Registers,
-                         ArrayRef<std::string> Objects);
+                         const LinkedModules &Linked);
 
 /// The same for the relocatable object of \p U's PTX or cubin.
 std::string planModuleStub(Planner &P, const Unit &U);

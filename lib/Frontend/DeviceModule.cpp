@@ -204,6 +204,8 @@ Module *generateDeviceModule(ParsedUnit &Unit, const ReachedCode &Reached,
       F.addFnAttr(Attribute::InlineHint);
     if (spaceOf(*D) != Space::Kernel)
       continue;
+    // clang marks only definitions, and nvlink compares them with declarations.
+    F.setCallingConv(CallingConv::PTX_Kernel);
     applyKernelAttributes(F, *D);
     F.removeDeadConstantUsers();
     if (Host && !Src.Device.Relocatable && F.use_empty() &&

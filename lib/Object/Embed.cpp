@@ -44,6 +44,7 @@ static Error finishSections(std::string &Object, StringRef Updated) {
     }
     if (Updated.empty() || Name != Updated)
       continue;
+    editable(Object, Section).sh_flags |= ELF::SHF_ALLOC;
     editable(Object, Section).sh_addralign =
         std::max<uint64_t>(Section.sh_addralign, fatbin::Alignment);
     if (Symbols == Sections.end())
@@ -66,8 +67,13 @@ static Expected<std::string> rewrite(StringRef Object, StringRef Section,
   objcopy::CommonConfig Config;
   Config.InputFilename = R.Source;
   Config.AddSection.push_back(sectionWith(RecordSection, Note));
+  // A source with no kernel and no device variable has no placeholder.
+  bool HasPlaceholder = llvm::any_of(In->sections(), [&](const auto &S) {
+    return llvm::expectedToOptional(S.getName()) == Section;
+  });
   if (!Section.empty())
-    Config.UpdateSection.push_back(sectionWith(Section, Contents));
+    (HasPlaceholder ? Config.UpdateSection : Config.AddSection)
+        .push_back(sectionWith(Section, Contents));
 
   std::string Result;
   llvm::raw_string_ostream Out(Result);
