@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.25)
+project(separable LANGUAGES CUDA)
+find_package(CUDAToolkit REQUIRED)
+message(STATUS "found ${CMAKE_CUDA_COMPILER_ID} ${CMAKE_CUDA_COMPILER_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")
+message(STATUS "nvcc is ${CUDAToolkit_NVCC_EXECUTABLE}")
+
+set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)
+add_library(callee STATIC ../callee.cu)
+add_executable(caller ../caller.cu)
+target_link_libraries(caller callee CUDA::cudart_static)

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(extension LANGUAGES CXX CUDA)
+find_package(Torch REQUIRED)
+add_library(callee OBJECT ../callee.cu)
+target_link_libraries(callee torch)
