@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Linker/Linker.h"
@@ -87,6 +88,12 @@ static std::string libraryName(const Function &F) {
 static SmallVector<std::string, 4> candidates(StringRef Name,
                                               const DeviceOptions &Options) {
   SmallVector<std::string, 4> Names;
+  // NVIDIA's headers declare some of them without `extern "C"`.
+  size_t Length = 0;
+  if (StringRef Mangled = Name; Mangled.consume_front("_Z") &&
+                                !Mangled.consumeInteger(10, Length) &&
+                                Mangled.starts_with("__"))
+    Name = Mangled.take_front(Length);
   bool IsIntrinsic = Name.starts_with("__");
   StringRef Stem = Name.ltrim('_');
   // __sinf is always the approximation, and sinf under --use_fast_math.
@@ -139,6 +146,15 @@ static void bindFunctions(Module &M, ArrayRef<const Module *> Libraries,
   }
 }
 
+static void finishBuiltin(Function &F) {
+  F.addFnAttr(Attribute::AlwaysInline);
+  // clang drops the scope that the library gives CUDA's atomicCAS.
+  if (F.getName().ends_with("AtomicCAS"))
+    for (Instruction &I : instructions(F))
+      if (auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I))
+        Swap->setSyncScopeID(F.getContext().getOrInsertSyncScopeID("device"));
+}
+
 Error linkBuiltins(Module &M, const BackendJob &Job) {
   TimeTraceScope Timer("Link builtins");
   defineVariables(M);
@@ -157,7 +173,7 @@ Error linkBuiltins(Module &M, const BackendJob &Job) {
         continue;
       Value->setLinkage(GlobalValue::InternalLinkage);
       if (auto *F = dyn_cast<Function>(Value); F && Name.starts_with("spancc."))
-        F->addFnAttr(Attribute::AlwaysInline);
+        finishBuiltin(*F);
     }
   };
   for (std::unique_ptr<Module> *Library : {&*Own, &*Libdevice})

@@ -41,9 +41,11 @@ bool Repairs::isBrokenTemplate(const FunctionDecl &Function) const {
                         Function.getASTContext().getSourceManager()));
 }
 
-static void insert(Tokens &All, size_t At, const Twine &Text, Preprocessor &PP) {
+static void insert(Tokens &All, size_t At, const Twine &Text,
+                   Preprocessor &PP) {
   Tokens Made = makeTokens(Text.str(), All[At].getLocation(), PP);
-  All.insert(All.begin() + static_cast<ptrdiff_t>(At), Made.begin(), Made.end());
+  All.insert(All.begin() + static_cast<ptrdiff_t>(At), Made.begin(),
+             Made.end());
 }
 
 /// Rewrites `a[n] = {x, y}`, where \p Name is the index of `a`.
@@ -51,16 +53,18 @@ static void mendArray(Tokens &All, size_t Name, Preprocessor &PP) {
   size_t Open = Name + 1;
   while (All[Open].is(tok::l_square))
     Open = std::min(closingBracket(All, Open) + 1, All.size() - 1);
-  Open += All[Open].is(tok::equal);
+  if (All[Open].is(tok::equal))
+    All.erase(All.begin() + static_cast<ptrdiff_t>(Open));
   size_t Close = closingBracket(All, Open);
   if (All[Open].isNot(tok::l_brace) || All[Close].isNot(tok::r_brace))
-    return;
+    return insert(All, Open, "=", PP);
   // A second declarator keeps it one declaration, whatever its specifiers.
   std::string Array = PP.getSpelling(All[Name]);
   insert(All, Close + 1, "), nullptr)", PP);
   insert(All, Open,
-         "{}, *__spancc_" + Array +
-             " __attribute__((unused)) = (::__spancc_fill_vla(" + Array + ", ",
+         ", *__spancc_" + Array +
+             " __attribute__((unused)) = (::__spancc_fill_vla(" + Array +
+             ", sizeof " + Array + ", ",
          PP);
 }
 

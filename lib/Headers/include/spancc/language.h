@@ -16,17 +16,29 @@ template <class> struct __spancc_lambda_kind {
 #define __nv_is_extended_device_lambda_with_preserved_return_type(...)         \
   __nv_is_extended_device_lambda_closure_type(__VA_ARGS__)
 
-// The frontend turns `T a[n] = {x, y}` into a zeroed array and a call of this.
-template <class _Tp> struct __spancc_vla_element {
-  typedef _Tp __type;
-};
-template <class _Tp, unsigned long _Size>
-inline _Tp *__spancc_fill_vla(
-    _Tp *__array,
-    const typename __spancc_vla_element<_Tp>::__type (&__values)[_Size]) {
-  for (unsigned long __i = 0; __i != _Size; ++__i)
-    __array[__i] = __values[__i];
-  return 0;
+// The frontend turns the initializer of `T a[n] = {x, y}` into a call of this.
+#if __cplusplus >= 201103L
+#include <initializer_list>
+
+template <class _Tp> inline void __spancc_assign(_Tp &__to, const _Tp &__from) {
+  __to = __from;
 }
+template <class _Tp, unsigned long _Size>
+inline void __spancc_assign(_Tp (&__to)[_Size], const _Tp (&__from)[_Size]) {
+  for (unsigned long __i = 0; __i != _Size; ++__i)
+    __spancc_assign(__to[__i], __from[__i]);
+}
+template <class _Tp> struct __spancc_values {
+  typedef std::initializer_list<_Tp> __type;
+};
+template <class _Tp>
+inline void __spancc_fill_vla(_Tp *__array, unsigned long __bytes,
+                              typename __spancc_values<_Tp>::__type __values) {
+  const _Tp __zero{};
+  for (unsigned long __i = 0; __i != __bytes / sizeof(_Tp); ++__i)
+    __spancc_assign(__array[__i],
+                    __i < __values.size() ? __values.begin()[__i] : __zero);
+}
+#endif
 
 #endif
