@@ -63,3 +63,9 @@ config.substitutions += [(name, str(path)) for name, path in paths.items()]
 
 if places.gpu_name():
     config.available_features.add("gpu")
+
+# One feature for each target that can be compiled here, such as sm_90a; docs/lit.md shows the same to others.
+available = subprocess.run(
+    [paths["%spancc"], "archs", "--available"], env=config.environment, capture_output=True, text=True, check=True
+)
+config.available_features.update(available.stdout.split())

@@ -54,13 +54,10 @@ static void addWarnings(Arguments &Args, const Source &Src) {
              "-Werror=address-of-temporary"});
 }
 
-static void addModeMacros(Arguments &Args, const Source &Src) {
+Arguments versionAndModeMacros(const Source &Src) {
+  Arguments Args;
   unsigned Major = Src.ToolkitVersion.getMajor();
   unsigned Minor = Src.ToolkitVersion.getMinor().value_or(0);
-  // Libraries take __CUDA__ to mean clang's dialect.
-  add(Args, {"-U__CUDA__", "-U__CUDA_ARCH__", "-U__NVPTX__", "-U__PTX__",
-             "-D__CUDACC__", "-D__NVCC__", "-D__NVCC_DIAG_PRAGMA_SUPPORT__",
-             "-D__SPANCC__"});
   define(Args, "__CUDACC_VER_MAJOR__", Major);
   define(Args, "__CUDACC_VER_MINOR__", Minor);
   define(Args, "__CUDACC_VER_BUILD__",
@@ -89,6 +86,15 @@ static void addModeMacros(Arguments &Args, const Source &Src) {
   for (auto [IsOn, Name] : Modes)
     if (IsOn)
       define(Args, Name, 1);
+  return Args;
+}
+
+static void addModeMacros(Arguments &Args, const Source &Src) {
+  // Libraries take __CUDA__ to mean clang's dialect.
+  add(Args, {"-U__CUDA__", "-U__CUDA_ARCH__", "-U__NVPTX__", "-U__PTX__",
+             "-D__CUDACC__", "-D__NVCC__", "-D__NVCC_DIAG_PRAGMA_SUPPORT__",
+             "-D__SPANCC__"});
+  llvm::append_range(Args, versionAndModeMacros(Src));
 }
 
 static void addArchMacros(Arguments &Args, Arch Target) {

@@ -158,10 +158,22 @@ static Error translate(const Arg &A, const llvm::opt::ArgList &Args,
   return Error::success();
 }
 
-Expected<std::vector<std::string>>
-translateHostFlags(ArrayRef<std::string> Flags) {
+/// The link is g++'s, so the code must suit gcc's runtime libraries.
+static void addGNURuntimeFlags(const llvm::opt::ArgList &Args,
+                               std::vector<std::string> &Flags) {
+  // The version that libgomp has. Device passes are to see it too, as in nvcc.
+  if (Args.hasFlag(options::OPT_fopenmp, options::OPT_fno_openmp, false))
+    llvm::append_values(Flags, "-U_OPENMP", "-D_OPENMP=201511");
+  // libubsan lacks this check.
+  if (Args.hasArg(options::OPT_fsanitize_EQ))
+    Flags.emplace_back("-fno-sanitize=function");
+}
+
+/// Fills \p Result with all that can be kept, even where it fails.
+static Error translateAll(ArrayRef<std::string> Flags,
+                          std::vector<std::string> &Result) {
   if (Flags.empty())
-    return std::vector<std::string>();
+    return Error::success();
   SmallVector<const char *> Words(
       llvm::map_range(Flags, [](const std::string &F) { return F.c_str(); }));
   unsigned MissingIndex = 0;
@@ -169,18 +181,36 @@ translateHostFlags(ArrayRef<std::string> Flags) {
   llvm::opt::InputArgList Args = clang::getDriverOptTable().ParseArgs(
       Words, MissingIndex, MissingCount,
       llvm::opt::Visibility(options::ClangOption));
-  if (MissingCount)
-    return makeError("the host compiler flag " + quote(Flags[MissingIndex]) +
-                     " lacks its value");
+  Error Failures =
+      MissingCount ? makeError("the host compiler flag " +
+                               quote(Flags[MissingIndex]) + " lacks its value")
+                   : Error::success();
 
   Translation Out;
-  Error Failures = Error::success();
   for (const Arg *A : Args)
     Failures = llvm::joinErrors(std::move(Failures), translate(*A, Args, Out));
-  if (Failures)
-    return Failures;
-  llvm::append_range(Out.Flags, translateHostWarnings(Out.Warnings));
-  return std::move(Out.Flags);
+  addGNURuntimeFlags(Args, Out.Flags);
+  Result = std::move(Out.Flags);
+  llvm::append_range(Result, translateHostWarnings(Out.Warnings));
+  return Failures;
+}
+
+Expected<std::vector<std::string>>
+translateHostFlags(ArrayRef<std::string> Flags) {
+  std::vector<std::string> Result;
+  if (Error Failure = translateAll(Flags, Result))
+    return Failure;
+  return Result;
+}
+
+std::vector<std::string>
+translateHostFlagsForEditor(ArrayRef<std::string> Flags) {
+  std::vector<std::string> Result;
+  llvm::consumeError(translateAll(Flags, Result));
+  for (std::string &Flag : Result)
+    if (StringRef Name = Flag; Name.consume_front("-Werror="))
+      Flag = "-W" + Name.str();
+  return Result;
 }
 
 } // namespace spancc

@@ -2,6 +2,7 @@
 // binary.
 
 #include "Diagnostics.h"
+#include "OpenMP.h"
 #include "Parse.h"
 #include "ParsedUnit.h"
 #include "Registration.h"
@@ -93,6 +94,8 @@ PassReport compileHost(const Source &Src, StringRef ObjectPath,
       return;
     stubDeviceFunctions(*M, Unit);
     Manifest Registered = finishRegistration(*M, Unit, Src);
+    if (Error Failure = lowerOpenMPToGNU(*M))
+      fail(Report, std::move(Failure));
     if (Report.Failed)
       return;
     SmallString<0> Object = emitObject(*M, Unit.compiler(), Report);

@@ -78,14 +78,29 @@ static void printImages(const Inventory &Binary, raw_ostream &Out) {
   }
 }
 
+/// The lowest driver, or else how much of the binary is in the way.
+static std::string lastCell(const Verdict &Result, const Inventory &Binary) {
+  if (Result.Mode != RunMode::No)
+    return std::to_string(Result.Driver);
+  uint64_t Failing = 0;
+  for (const Obstacle &Problem : Result.Obstacles)
+    Failing += Problem.Modules ? Problem.Modules->Count : 0;
+  if (Failing == 0)
+    return "- (" + Result.Obstacles.front().Reason + ")";
+  if (Failing == Binary.neededModules())
+    return "-";
+  return formatv("- (because of {0} of {1})", Failing,
+                 countModules(Binary.neededModules()));
+}
+
 /// One row for the GPUs of a generation that fare alike.
 static void printGrid(const Inventory &Binary, raw_ostream &Out) {
-  using RowKey = std::tuple<StringRef, RunMode, unsigned>;
+  using RowKey = std::tuple<StringRef, RunMode, std::string>;
   llvm::MapVector<RowKey, std::string, std::map<RowKey, unsigned>> Rows;
   for (const ArchInfo &Info : allArchs()) {
     Arch GPU = {Info.Number};
     Verdict Result = judge(Binary, GPU);
-    Rows[{Info.Generation, Result.Mode, Result.Driver}] +=
+    Rows[{Info.Generation, Result.Mode, lastCell(Result, Binary)}] +=
         GPU.dottedName() + ' ';
   }
 
@@ -94,9 +109,7 @@ static void printGrid(const Inventory &Binary, raw_ostream &Out) {
       << formatv(Row, "Generation", "GPUs", "Verdict", "Lowest driver") << '\n';
   for (const auto &[Key, GPUs] : Rows) {
     auto [Generation, Mode, Driver] = Key;
-    Out << formatv(Row, Generation, GPUs, describe(Mode),
-                   Mode == RunMode::No ? "-" : std::to_string(Driver))
-        << '\n';
+    Out << formatv(Row, Generation, GPUs, describe(Mode), Driver) << '\n';
   }
 }
 

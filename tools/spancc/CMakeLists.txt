@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(spancc ${sources})
-target_link_libraries(spancc PRIVATE spanccDriver spanccLauncher)
+target_link_libraries(spancc PRIVATE spanccCompDB spanccDriver spanccLauncher)
 target_link_options(spancc PRIVATE -no-pie -static-libstdc++ -static-libgcc)
 add_custom_command(TARGET spancc POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink spancc $<TARGET_FILE_DIR:spancc>/nvcc

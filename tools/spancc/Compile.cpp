@@ -1,22 +1,31 @@
 // nvcc's command line.
 
 #include "Subcommands.h"
+#include "spancc/CompDB/Recorder.h"
 #include "spancc/Driver/Driver.h"
 #include "spancc/Support/Message.h"
 
 namespace spancc {
 
-static int exitStatus(Error Outcome) {
+int exitStatus(Error Outcome) {
   int Status = Outcome ? 1 : 0;
   reportError(std::move(Outcome));
   return Status;
+}
+
+static Error compile(const Invocation &Inv) {
+  // First, since an editor is needed most for a source that does not compile.
+  if (Error Failure = recordCompilation(Inv))
+    reportWarning("the command is not recorded: " +
+                  llvm::toString(std::move(Failure)));
+  return runDriver(Inv);
 }
 
 int compileMain(ArrayRef<const char *> Args, bool NamedNvcc) {
   std::vector<std::string> Words(Args.begin(), Args.end());
   Expected<Invocation> Inv =
       parseInvocation(Words, {.AcceptHostFlags = !NamedNvcc});
-  return exitStatus(Inv ? runDriver(*Inv) : Inv.takeError());
+  return exitStatus(Inv ? compile(*Inv) : Inv.takeError());
 }
 
 int replayMain(ArrayRef<const char *> Args) {
@@ -29,7 +38,7 @@ int replayMain(ArrayRef<const char *> Args) {
   if (!Inv)
     return exitStatus(Inv.takeError());
   Inv->Run.DryRun = false;
-  return exitStatus(runDriver(*Inv));
+  return exitStatus(compile(*Inv));
 }
 
 } // namespace spancc

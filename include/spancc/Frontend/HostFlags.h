@@ -15,6 +15,11 @@ namespace spancc {
 Expected<std::vector<std::string>>
 translateHostFlags(ArrayRef<std::string> Flags);
 
+/// As translateHostFlags, for a tool that only reads the source: it drops what
+/// cannot be kept, and makes no warning an error.
+std::vector<std::string>
+translateHostFlagsForEditor(ArrayRef<std::string> Flags);
+
 } // namespace spancc
 
 #endif

@@ -45,6 +45,9 @@ struct Source {
   bool Plain = false;
 };
 
+/// The -D flags for the toolkit's version and for the modes of \p Src.
+std::vector<std::string> versionAndModeMacros(const Source &Src);
+
 } // namespace spancc
 
 #endif

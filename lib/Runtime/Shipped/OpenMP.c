@@ -6,7 +6,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 // The names and the parameters are those of the two runtimes.
@@ -48,6 +47,7 @@ int32_t __kmpc_global_thread_num(void *Location) { return 0; }
 
 // Parallel regions.
 
+/// The host pass refuses a region with more.
 enum { MaxShared = 128 };
 
 struct Region {
@@ -75,12 +75,6 @@ static void runRegion(void *Data) {
 
 void __kmpc_fork_call(void *Location, int32_t Count,
                       void (*Body)(int32_t *, int32_t *, ...), ...) {
-  if (Count > MaxShared) {
-    fputs("spancc: an OpenMP region in a CUDA source shares more than 128 "
-          "variables; move it to a .cpp file\n",
-          stderr);
-    abort();
-  }
   struct Region R = {Body, {0}};
   va_list Arguments;
   va_start(Arguments, Body);
