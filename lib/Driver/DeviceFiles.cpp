@@ -43,8 +43,8 @@ Expected<std::string> planDeviceFile(Planner &P, const Input &In, Goal Makes) {
     return Files.takeError();
   if (Makes == Goal::Cubin)
     return Files->front().Path;
-  return planPacking(P, U, *Files,
-                     Makes == Goal::Object ? planModuleStub(P, U) : "");
+  return planPacking(
+      P, U, *Files, Makes == Goal::Object ? planModuleStub(P, U, In.Text) : "");
 }
 
 } // namespace spancc

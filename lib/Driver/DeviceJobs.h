@@ -14,7 +14,8 @@ struct Unit {
   std::string Subject; ///< As Job::Subject.
   std::string Stem;    ///< From Planner::claimStem.
   DeviceOptions Device;
-  bool IsDeviceLink = false;
+  /// It comes of a device link, so that it is no longer relocatable.
+  bool IsLinked = false;
 };
 
 /// An image, and the files that jobs make for it.

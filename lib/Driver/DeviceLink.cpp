@@ -55,7 +55,7 @@ DeviceLinker::DeviceLinker(Planner &P, ArrayRef<Input> Inputs,
     : P(P), Inputs(Inputs), Modules(findModules(P, Inputs)),
       HasDeviceFiles(llvm::any_of(Inputs, isDeviceFile)),
       U{FinalName.str(), P.claimStem("a_dlink"), P.Inv.CUDA.Device,
-        /*IsDeviceLink=*/true} {
+        /*IsLinked=*/!P.Inv.Link.Partial} {
   U.Device.Relocatable = true;
 }
 
@@ -115,7 +115,7 @@ const std::string &DeviceLinker::pathOf(Module &M) {
 
 /// Without -dlto, our IR is used only where nvlink would find nothing.
 bool DeviceLinker::isOptimized(const Module &M, Arch Real) const {
-  return bestIR(M.OurIR, Real) &&
+  return llvm::any_of(M.OurIR, [&](Arch A) { return canAssemble(A, Real); }) &&
          (P.Inv.LTO || runsOn(M.Images, Real) == RunMode::No);
 }
 
@@ -133,7 +133,8 @@ std::string DeviceLinker::planOptimized(const Image &Real) {
   if (Objects.empty())
     return "";
   llvm::append_range(Registry.Optimized, Objects);
-  bool IsWhole = Objects.size() == Modules.size() && !HasDeviceFiles;
+  bool IsWhole =
+      Objects.size() == Modules.size() && !HasDeviceFiles && U.IsLinked;
   return planLTO(P, U, Real, Objects, IsWhole);
 }
 
@@ -196,10 +197,11 @@ static std::vector<std::string> nvlinkFlags(const Planner &P, StringRef Nvlink,
 
   std::vector<std::string> Folders = Inv.Link.LibraryDirs;
   llvm::append_range(Folders, P.Found.Kit.LibraryDirs);
-  // By its path, since nvlink writes each -L into the cubin.
-  if (Inv.Link.DeviceRuntime)
-    if (std::optional<std::string> Runtime = findArchive(Folders, "cudadevrt"))
-      Flags.push_back(*Runtime);
+  std::optional<std::string> Runtime = findArchive(Folders, "cudadevrt");
+  if (Inv.Link.Partial)
+    Flags.emplace_back("--relocatable-link");
+  else if (Inv.Link.DeviceRuntime && Runtime)
+    Flags.push_back(*Runtime); // nvlink would write a -L into the cubin.
   return Flags;
 }
 
@@ -262,8 +264,13 @@ Expected<std::string> DeviceLinker::plan(Goal Makes) {
       return Failure;
   if (Makes == Goal::Cubin)
     return Cubins.front().Path;
-  return planPacking(P, U, Cubins,
-                     Makes == Goal::Object ? planLinkStub(P, U, Registry) : "");
+  if (Makes == Goal::FatBinary)
+    return planPacking(P, U, Cubins);
+  if (U.IsLinked)
+    return planPacking(P, U, Cubins, planLinkStub(P, U, Registry));
+  if (Cubins.empty())
+    return makeError("-r needs a real architecture for the device code");
+  return planPacking(P, U, Cubins, planModuleStub(P, U, Cubins.front().Path));
 }
 
 Expected<std::string> planDeviceLink(Planner &P, ArrayRef<Input> Inputs,

@@ -31,57 +31,42 @@ static void applyFlags(StringRef Flags, DeviceOptions &Options) {
                      llvm::is_contained(llvm::split(Flags, ' '), Flag);
 }
 
-std::optional<Arch> bestIR(ArrayRef<Arch> Stored, Arch Real) {
-  std::optional<Arch> Best;
-  for (Arch A : Stored)
-    if (canAssemble(A, Real))
-      Best = std::max(Best.value_or(A), A);
-  return Best;
-}
-
-/// The payloads in \p Path that suit \p Real; `ld -r` may have joined several.
-static Expected<std::vector<std::string>> extractIR(StringRef Path, Arch Real) {
+static Expected<std::string> extractIR(StringRef Path, Arch Real) {
   auto Object = readFile(Path);
   if (!Object)
     return Object.takeError();
   Expected<RelocatableCode> Code = readRelocatableCode(**Object);
   if (!Code)
     return Code.takeError();
-  std::erase_if(Code->Images, [](const StoredImage &I) { return !I.IsOurs; });
-  std::optional<Arch> Best =
-      bestIR(llvm::to_vector(llvm::map_range(Code->Images,
-                                             std::mem_fn(&StoredImage::Code))),
-             Real);
-  std::vector<std::string> Payloads;
+  const StoredImage *Best = nullptr;
   for (const StoredImage &Image : Code->Images)
-    if (Image.Code == Best)
-      if (Error Failure = extractImage(Image).moveInto(Payloads.emplace_back()))
-        return Failure;
-  return Payloads;
+    if (Image.IsOurs && canAssemble(Image.Code, Real) &&
+        (!Best || Best->Code < Image.Code))
+      Best = &Image;
+  if (!Best)
+    return makeError(quote(Path) + " has no IR for " + Real.realName());
+  return extractImage(*Best);
 }
 
 static Error optimize(BackendJob Work, ArrayRef<std::string> Objects,
                       StringRef PTX) {
-  std::optional<std::string> Common;
-  for (StringRef Path : Objects) {
-    Expected<std::vector<std::string>> Payloads = extractIR(Path, Work.Target);
-    if (!Payloads)
-      return Payloads.takeError();
-    for (StringRef Payload : *Payloads) {
-      auto [Flags, Bitcode] = Payload.split('\n');
-      if (Common && Flags != *Common)
-        return makeError("-dlto needs the same floating-point options in all "
-                         "objects, but " +
-                         quote(Objects.front()) + " has " + quote(*Common) +
-                         " and " + quote(Path) + " has " + quote(Flags));
-      Common = Flags;
-      Work.Inputs.push_back(
-          (PTX + "." + Twine(Work.Inputs.size()) + ".bc").str());
-      if (Error Failure = writeFile(Work.Inputs.back(), Bitcode))
-        return Failure;
-    }
+  std::string Common;
+  for (auto [Index, Path] : llvm::enumerate(Objects)) {
+    Expected<std::string> Payload = extractIR(Path, Work.Target);
+    if (!Payload)
+      return Payload.takeError();
+    auto [Flags, Bitcode] = StringRef(*Payload).split('\n');
+    if (Index != 0 && Flags != Common)
+      return makeError("-dlto needs the same floating-point options in all "
+                       "objects, but " +
+                       quote(Objects.front()) + " has " + quote(Common) +
+                       " and " + quote(Path) + " has " + quote(Flags));
+    Common = Flags;
+    Work.Inputs.push_back((PTX + "." + Twine(Index) + ".bc").str());
+    if (Error Failure = writeFile(Work.Inputs.back(), Bitcode))
+      return Failure;
   }
-  applyFlags(Common.value_or(""), Work.Options);
+  applyFlags(Common, Work.Options);
   return writePTX(Work, PTX);
 }
 

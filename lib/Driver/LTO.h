@@ -11,9 +11,6 @@ namespace spancc {
 /// need, and \p Bitcode.
 std::string wrapBitcode(StringRef Bitcode, const DeviceOptions &Options);
 
-/// The newest of \p Stored that can be compiled for \p Real.
-std::optional<Arch> bestIR(ArrayRef<Arch> Stored, Arch Real);
-
 /// Adds the job that optimises the IR of \p Objects as one program for \p Real,
 /// and returns the path of its PTX. Unless \p IsWhole, other device code will
 /// be linked with it, and may call any of its external functions.

@@ -40,8 +40,10 @@ static Error readImages(const object::SectionRef &Section,
   Expected<StringRef> Bytes = Section.getContents();
   if (!Bytes)
     return Bytes.takeError();
+  // nvlink reads only the first. After -r, that one holds the code of the rest.
   return forEachFatBinary(*Bytes, [&](const FatBinary &Binary) {
-    llvm::append_range(Code.Images, Binary.Images);
+    if (Binary.Bytes.data() == Bytes->data())
+      Code.Images = Binary.Images;
     return Error::success();
   });
 }

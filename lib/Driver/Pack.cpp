@@ -91,7 +91,7 @@ std::string planPacking(Planner &P, const Unit &U, ArrayRef<ImageFile> Images,
     return A.What.Target < B.What.Target;
   });
   Work.Device = U.Device;
-  Work.Device.Relocatable &= !U.IsDeviceLink;
+  Work.Device.Relocatable &= !U.IsLinked;
   Work.Note = describeUnit(P.Found, U);
   Work.Options = P.Inv.Packing;
   Work.Options.Relocatable = Work.Device.Relocatable;

@@ -157,9 +157,9 @@ std::string planLinkStub(Planner &P, const Unit &U,
                   [Linked] { return formatLinkStub(Linked); });
 }
 
-std::string planModuleStub(Planner &P, const Unit &U) {
-  return planStub(P, U, {},
-                  [Path = U.Subject] { return formatModuleStub(Path); });
+std::string planModuleStub(Planner &P, const Unit &U, StringRef Code) {
+  return planStub(P, U, {Code.str()},
+                  [Path = Code.str()] { return formatModuleStub(Path); });
 }
 
 } // namespace spancc

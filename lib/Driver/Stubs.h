@@ -22,8 +22,9 @@ struct LinkedModules {
 std::string planLinkStub(Planner &P, const Unit &U,
                          const LinkedModules &Linked);
 
-/// The same for the relocatable object of \p U's PTX or cubin.
-std::string planModuleStub(Planner &P, const Unit &U);
+/// The same for relocatable code that has no source. The module is named after
+/// the contents of the file \p Code.
+std::string planModuleStub(Planner &P, const Unit &U, StringRef Code);
 
 } // namespace spancc
 

@@ -294,7 +294,7 @@ static void readLinkOptions(const Arguments &Args, LinkOptions &Link) {
   Link.DeviceRuntime = Args.value(OPT_cudadevrt) != "none";
   Link.Shared = Args.has(OPT_shared);
   Link.Partial = Args.has(OPT_relocatable_link);
-  Link.SkipDeviceLink = Args.has(OPT_no_device_link) || Link.Partial;
+  Link.SkipDeviceLink = Args.has(OPT_no_device_link);
   Link.UseScript = Args.value(OPT_linker_script) == "use-lcs";
   Link.AugmentScript = Args.has(OPT_augment_script);
   for (StringRef Folder : Args.items(OPT_library_path))

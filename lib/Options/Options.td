@@ -47,7 +47,7 @@ defm deps_with_compile : Switch<"generate-dependencies-with-compile", "MD", "Wri
 defm user_deps_with_compile : Switch<"generate-nonsystem-dependencies-with-compile", "MMD", "As -MD, without system headers">;
 defm compile : Switch<"compile", "c", "Make an object of each source">;
 defm shared : Switch<"shared", "shared", "Link a shared library">;
-defm relocatable_link : Switch<"relocatable-link", "r", "Link objects into one object, leaving device code for a later device link">;
+defm relocatable_link : Switch<"relocatable-link", "r", "Link objects, and their device code, into one relocatable object">;
 }
 defm ptx : Switch<"ptx", "ptx", "Make PTX of each source">;
 defm cubin : Switch<"cubin", "cubin", "Make a cubin of each source">;
