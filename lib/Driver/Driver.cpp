@@ -37,7 +37,9 @@ static Error findHostAndTargets(const Invocation &Inv, Setup &Found) {
 static Error checkInputsExist(const Invocation &Inv) {
   Error Failures = Error::success();
   for (const Input &In : Inv.Inputs) {
-    if (!In.isFile())
+    // ggml asks for the host compiler's version by compiling the absent ".c"
+    // with -Xcompiler -dumpversion, so host sources are left to that compiler.
+    if (!In.isFile() || In.isHostSource())
       continue;
     std::error_code Cause = fs::access(In.Text, fs::AccessMode::Exist);
     if (fs::is_directory(In.Text))

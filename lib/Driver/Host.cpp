@@ -190,6 +190,17 @@ static std::string planLazyLibraries(Planner &P, ArrayRef<Input> Inputs,
   return Folder;
 }
 
+static Error runLink(const Words &Command, const Words &Files, bool Quiet) {
+  // A compiler that was only asked for its version has succeeded, too.
+  for (StringRef File : Files)
+    if (!fs::exists(File))
+      return makeError("the host compiler did not write " + quote(File));
+  if (!Quiet)
+    if (std::optional<std::string> Warning = checkCommonGPU(Files))
+      reportWarning(*Warning);
+  return replaceProcess(Command);
+}
+
 Error planHostLink(Planner &P, ArrayRef<Input> Inputs, StringRef Output) {
   const LinkOptions &Link = P.Inv.Link;
   Expected<Words> Folders = linkDirs(P.Found.Kit);
@@ -234,12 +245,9 @@ Error planHostLink(Planner &P, ArrayRef<Input> Inputs, StringRef Output) {
   }
   std::string Staged = planStage(P, J, Output);
   llvm::append_values(Command, "-o", Staged);
-  if (!P.Inv.Quiet)
-    J.Action = [Command, Files = filesOf(Inputs)] {
-      if (std::optional<std::string> Warning = checkCommonGPU(Files))
-        reportWarning(*Warning);
-      return toReport(replaceProcess(Command));
-    };
+  J.Action = [Command, Files = filesOf(Inputs), Quiet = P.Inv.Quiet] {
+    return toReport(runLink(Command, Files, Quiet));
+  };
   P.add(std::move(J));
   P.deliver(Staged, Output, /*IsExecutable=*/!Link.Partial);
   return Error::success();
