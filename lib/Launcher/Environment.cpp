@@ -74,6 +74,9 @@ Expected<Variables> hookVariables(const LaunchOptions &Options) {
                        " (from --compdb); name a file in a folder that exists "
                        "and can be written");
     Result[CompDBVariable.str()] = std::string(Path);
+    // C and C++ files are recorded only if they too pass through spancc.
+    if (!getVariable("CC") && !getVariable("CXX"))
+      Result["CC"] = Result["CXX"] = executablePath();
   }
   if (Error Failure = respellArchList(Result))
     return Failure;

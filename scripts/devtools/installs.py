@@ -56,6 +56,7 @@ def run(*command: str | Path, cwd: Path | None = None, env: dict[str, str] | Non
 
 
 def build_wheel(work: Path) -> Path:
+    shutil.rmtree(work / "wheel", ignore_errors=True)
     pip = places.DOWNLOADS / "tools/bin/pip"
     prebuilt = f"--config-settings=cmake.define.SPANCC_PREBUILT={places.BUILD}"
     run(pip, "wheel", "-q", "--no-deps", "--no-build-isolation", prebuilt, "-w", work / "wheel", places.ROOT)
@@ -130,17 +131,18 @@ def run_case(name: str, work: Path, wheel: Path, reuse: Sequence[Path]) -> list[
     return [name, case.torch, f"{seconds:.0f}", images, run_tests(case, venv, source)]
 
 
-def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="scripts/corpus install", description=__doc__)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(CASES)}; by default all")
     parser.add_argument("--work", type=Path, default=places.BUILD / "installs", help="where the environments go")
     parser.add_argument("--wheel", type=Path, help="spancc's wheel; by default one is made from the build folder")
     parser.add_argument(
         "--reuse", type=Path, action="append", default=[], metavar="SITE", help="a site-packages to save downloads"
     )
-    options = parser.parse_args(arguments)
+
+
+def main(options: argparse.Namespace) -> int:
     if unknown := set(options.cases) - set(CASES):
-        parser.error(f"unknown case {unknown.pop()!r}")
+        sys.exit(f"{unknown.pop()!r} is not one of: {', '.join(CASES)}")
 
     work = options.work.absolute()
     wheel = options.wheel.absolute() if options.wheel else build_wheel(work)

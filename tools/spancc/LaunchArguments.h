@@ -9,7 +9,7 @@
 namespace spancc {
 
 constexpr llvm::StringLiteral LaunchOptionsHelp =
-    "  --compdb FILE   record the CUDA compilations in FILE, for clangd\n"
+    "  --compdb FILE   record the compilations in FILE, for clangd\n"
     "  --lazy-cuda     link stand-ins that load CUDA's libraries on first "
     "use\n";
 
