@@ -1,6 +1,7 @@
 // The clang command that reads one source as an nvcc command would.
 
 #include "spancc/CompDB/Rewrite.h"
+#include "spancc/Driver/Sources.h"
 #include "spancc/Driver/Targets.h"
 #include "spancc/Frontend/HostFlags.h"
 #include "spancc/Support/File.h"
@@ -40,51 +41,44 @@ static Expected<Toolkit> toolkitOf(const Invocation &Inv) {
   return findToolkit(Inv.IncludeDirs, *Library);
 }
 
-static void addCUDAFlags(const Invocation &Inv, const Toolkit &Kit,
-                         Words &Command) {
-  Source Src = Inv.CUDA;
-  Src.ToolkitVersion = Kit.Version;
+static Expected<Words> cudaCommand(const Invocation &Inv, const Toolkit &Kit,
+                                   Words Flags) {
+  Expected<HostCompiler> Compiler = findHostCompiler(Inv.HostCompiler);
+  // The build may have run on a machine with other compilers.
+  if (!Compiler) {
+    llvm::consumeError(Compiler.takeError());
+    Compiler = findHostCompiler("");
+  }
+  if (!Compiler)
+    return Compiler.takeError();
   // They only fill a macro, so a list that cannot be read is no obstacle.
   std::optional<TargetChoice> Choice =
       llvm::expectedToOptional(chooseTargets(Inv));
-  Src.Archs = Choice ? Choice->Targets.virtualArchs()
-                     : std::vector{defaultArch(Kit.Version)};
+  Expected<Source> Src = describeSources(
+      Inv, Kit, *Compiler,
+      Choice ? Choice->Targets
+             : TargetList{CodeTarget::ptx(defaultArch(Kit.Version))});
+  if (!Src)
+    return Src.takeError();
+  Src->Flags = std::move(Flags);
+  Src->DeviceWarningsAreErrors = false;
 
-  llvm::append_values(Command, "--cuda-host-only", "-nocudainc", "-nocudalib",
-                      "-std=gnu++17", "-fgpu-defer-diag", "-Xclang",
-                      "-fcuda-allow-variadic-functions");
-  // What nvcc and g++ accept, and clang by default does not.
-  llvm::append_values(Command, "-Wno-c++11-narrowing", "-Wno-register",
-                      "-Wno-reserved-user-defined-literal",
-                      "-Wno-missing-template-arg-list-after-template-kw",
-                      "-Wno-unknown-attributes", "-Wno-vla-cxx-extension",
-                      "-Wno-invalid-constexpr", "-Wno-pass-failed");
-  if (Src.Device.Relocatable)
-    Command.emplace_back("-fgpu-rdc");
-  llvm::append_range(Command, versionAndModeMacros(Src));
-  std::string Shipped = joinPath(resourceDir(), "editor");
-  llvm::append_values(Command, "-include", joinPath(Shipped, "editor.h"),
-                      "-idirafter", joinPath(Shipped, "fallback"));
+  Words Command = {"clang++"};
+  llvm::append_range(Command, editorArguments(*Src));
+  return Command;
 }
 
-static void addIncludes(const Invocation &Inv, const Toolkit &Kit, bool IsCXX,
-                        Words &Command) {
+static Words hostCommand(const Input &File, const Toolkit &Kit,
+                         const Words &Flags) {
+  bool IsC = File.Kind == InputKind::C;
+  Words Command = {IsC ? "clang" : "clang++", "-x", IsC ? "c" : "c++"};
+  for (const std::string &Flag : Flags)
+    if (!IsC || !StringRef(Flag).contains("-std=c++"))
+      Command.push_back(Flag);
   for (const std::string &Folder : Kit.IncludeDirs)
     if (Folder != "/usr/include")
       llvm::append_values(Command, "-isystem", Folder);
-
-  // Without the build's host compiler, clang finds a libstdc++ by itself.
-  auto Compiler = llvm::expectedToOptional(findHostCompiler(Inv.HostCompiler));
-  auto Host = Compiler ? llvm::expectedToOptional(
-                             probeHostCompiler(*Compiler, Inv.HostFlags))
-                       : std::nullopt;
-  if (!Host)
-    return;
-  for (StringRef Folder : Host->Includes)
-    if (IsCXX && Folder.contains("/c++/"))
-      llvm::append_values(Command, "-stdlib++-isystem", Folder.str());
-  for (const std::string &Folder : Host->BuiltinIncludes)
-    llvm::append_values(Command, "-idirafter", Folder);
+  return Command;
 }
 
 Expected<llvm::json::Object> describeForEditor(const Invocation &Original,
@@ -96,19 +90,13 @@ Expected<llvm::json::Object> describeForEditor(const Invocation &Original,
   if (!Kit)
     return Kit.takeError();
 
-  bool IsCUDA = File.Kind == InputKind::CUDA;
-  bool IsC = File.Kind == InputKind::C;
-  Words Command = {IsC ? "clang" : "clang++", "-x",
-                   IsCUDA ? "cuda"
-                   : IsC  ? "c"
-                          : "c++"};
-  if (IsCUDA)
-    addCUDAFlags(Inv, *Kit, Command);
-  llvm::append_range(Command, translateHostFlagsForEditor(Inv.HostFlags));
-  for (const std::string &Flag : Inv.SourceFlags)
-    if (!IsC || !StringRef(Flag).starts_with("-std="))
-      Command.push_back(Flag);
-  addIncludes(Inv, *Kit, !IsC, Command);
+  Words Flags = translateHostFlagsForEditor(Inv.HostFlags);
+  llvm::append_range(Flags, Inv.SourceFlags);
+  Words Command;
+  if (File.Kind != InputKind::CUDA)
+    Command = hostCommand(File, *Kit, Flags);
+  else if (Error Failure = cudaCommand(Inv, *Kit, Flags).moveInto(Command))
+    return Failure;
   llvm::append_values(Command, "-c", File.Text);
 
   return llvm::json::Object{

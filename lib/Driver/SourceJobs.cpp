@@ -5,37 +5,47 @@
 #include "DeviceFiles.h"
 #include "DeviceJobs.h"
 #include "Preprocess.h"
+#include "spancc/Driver/Sources.h"
 #include "spancc/Frontend/HostFlags.h"
 #include "spancc/Support/Process.h"
 #include <map>
 
 namespace spancc {
 
-Expected<Source> describeSource(const Planner &P, StringRef Path) {
-  const Invocation &Inv = P.Inv;
+Expected<Source> describeSources(const Invocation &Inv, const Toolkit &Kit,
+                                 const HostCompiler &Compiler,
+                                 const TargetList &Targets) {
   Source Src = Inv.CUDA;
-  Src.Path = Path;
-  if (Error Failure = translateHostFlags(Inv.HostFlags).moveInto(Src.Flags))
-    return Failure;
-  llvm::append_range(Src.Flags, Inv.ClangFlags);
-  llvm::append_range(Src.Flags, Inv.SourceFlags);
-
-  Expected<HostEnvironment> Host =
-      probeHostCompiler(P.Found.Host, Inv.HostFlags);
+  Expected<HostEnvironment> Host = probeHostCompiler(Compiler, Inv.HostFlags);
   if (!Host)
     return Host.takeError();
   Src.HostBuiltinIncludes = Host->BuiltinIncludes;
   Src.HostIncludes = Host->Includes;
   Src.GnuVersion = Host->GnuVersion;
-  Src.ToolkitIncludes = P.Found.Kit.IncludeDirs;
-  Src.ToolkitVersion = P.Found.Kit.Version;
+  Src.ToolkitIncludes = Kit.IncludeDirs;
+  Src.ToolkitVersion = Kit.Version;
 
-  const TargetList &Targets = P.Found.Choice.Targets;
   Src.Archs = Targets.virtualArchs();
   Src.Device.Relocatable |= llvm::any_of(
       Targets, [](const CodeTarget &T) { return T.Kind == ImageKind::LTO; });
   Src.Color = llvm::errs().has_colors();
   Src.Plain = getVariable("SPANCC_PLAIN").value_or("0") != "0";
+  return Src;
+}
+
+Expected<Source> describeSource(const Planner &P, StringRef Path) {
+  const Invocation &Inv = P.Inv;
+  Expected<std::vector<std::string>> Flags = translateHostFlags(Inv.HostFlags);
+  if (!Flags)
+    return Flags.takeError();
+  Expected<Source> Src =
+      describeSources(Inv, P.Found.Kit, P.Found.Host, P.Found.Choice.Targets);
+  if (!Src)
+    return Src;
+  Src->Path = Path;
+  Src->Flags = std::move(*Flags);
+  llvm::append_range(Src->Flags, Inv.ClangFlags);
+  llvm::append_range(Src->Flags, Inv.SourceFlags);
   return Src;
 }
 

@@ -54,10 +54,13 @@ static void addWarnings(Arguments &Args, const Source &Src) {
              "-Werror=address-of-temporary"});
 }
 
-Arguments versionAndModeMacros(const Source &Src) {
-  Arguments Args;
+static void addModeMacros(Arguments &Args, const Source &Src) {
   unsigned Major = Src.ToolkitVersion.getMajor();
   unsigned Minor = Src.ToolkitVersion.getMinor().value_or(0);
+  // Libraries take __CUDA__ to mean clang's dialect.
+  add(Args, {"-U__CUDA__", "-U__CUDA_ARCH__", "-U__NVPTX__", "-U__PTX__",
+             "-D__CUDACC__", "-D__NVCC__", "-D__NVCC_DIAG_PRAGMA_SUPPORT__",
+             "-D__SPANCC__"});
   define(Args, "__CUDACC_VER_MAJOR__", Major);
   define(Args, "__CUDACC_VER_MINOR__", Minor);
   define(Args, "__CUDACC_VER_BUILD__",
@@ -86,15 +89,6 @@ Arguments versionAndModeMacros(const Source &Src) {
   for (auto [IsOn, Name] : Modes)
     if (IsOn)
       define(Args, Name, 1);
-  return Args;
-}
-
-static void addModeMacros(Arguments &Args, const Source &Src) {
-  // Libraries take __CUDA__ to mean clang's dialect.
-  add(Args, {"-U__CUDA__", "-U__CUDA_ARCH__", "-U__NVPTX__", "-U__PTX__",
-             "-D__CUDACC__", "-D__NVCC__", "-D__NVCC_DIAG_PRAGMA_SUPPORT__",
-             "-D__SPANCC__"});
-  llvm::append_range(Args, versionAndModeMacros(Src));
 }
 
 static void addArchMacros(Arguments &Args, Arch Target) {
@@ -152,6 +146,35 @@ Arguments driverArguments(const Source &Src, std::optional<Arch> Target) {
   if (Target)
     addDeviceOverrides(Args, Src);
   add(Args, {"-x", "c++", "--", Src.Path});
+  return Args;
+}
+
+Arguments editorArguments(const Source &Src) {
+  // The device side checks inline PTX in kernels and passes over it elsewhere,
+  // and --hipstdpar lets kernels call plain functions. editor.h needs both.
+  Arguments Args = {"-x",
+                    "cuda",
+                    "--cuda-device-only",
+                    "-Xclang",
+                    "--hipstdpar",
+                    "-Xclang",
+                    "-fcuda-allow-variadic-functions",
+                    "-nostdinc",
+                    "-nocudainc",
+                    "-nocudalib",
+                    "-U__CUDA_ARCH_LIST__"};
+  // The toolkit that clang would find by itself must not matter.
+  Args.push_back("--cuda-path=" + resourceDir());
+  add(Args, {"--cuda-gpu-arch=sm_90", "--cuda-feature=+ptx88", "-Xclang",
+             "-fno-cuda-host-device-constexpr"});
+  if (Src.Device.Relocatable)
+    Args.emplace_back("-fgpu-rdc");
+  addLanguage(Args, Src);
+  addWarnings(Args, Src);
+  addModeMacros(Args, Src);
+  add(Args, {"-include", joinPath(resourceDir(), "include/spancc/editor.h")});
+  llvm::append_range(Args, Src.Flags);
+  addIncludes(Args, Src);
   return Args;
 }
 

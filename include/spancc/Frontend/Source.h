@@ -45,8 +45,8 @@ struct Source {
   bool Plain = false;
 };
 
-/// The -D flags for the toolkit's version and for the modes of \p Src.
-std::vector<std::string> versionAndModeMacros(const Source &Src);
+/// The flags with which stock clang reads \p Src most nearly as the passes do.
+std::vector<std::string> editorArguments(const Source &Src);
 
 } // namespace spancc
 

@@ -9,7 +9,9 @@
 
 // nvcc does not overload on execution spaces, so clang must not see them while
 // it resolves calls. spancc checks them afterwards.
+#ifndef __SPANCC_EDITOR_H
 #pragma clang force_cuda_host_device begin
+#endif
 
 // __GNUC__ is the host compiler's, but clang lacks these builtins of gcc.
 #include <features.h>
@@ -42,6 +44,21 @@
 
 #include <spancc/builtins.h>
 #include <spancc/texture_builtin.h>
+
+#ifdef __SPANCC_EDITOR_H
+// NVIDIA declares std::sin and others again without constexpr, which only
+// spancc's frontend forgives. This moves those declarations out of the way.
+#include <cmath>
+#include <cstdlib>
+#include <math.h>
+#include <stdlib.h>
+namespace __spancc_std {
+using namespace ::std;
+}
+#define std __spancc_std
+#include <crt/math_functions.h>
+#undef std
+#endif
 
 #include <cuda_runtime.h>
 
