@@ -18,6 +18,9 @@
 #undef __local_maxnreg__
 #undef __cluster_dims__
 #undef __block_size__
+// clang has it as a keyword. The macro of CUDA 11 and 12 breaks libstdc++'s
+// __attribute__((__noinline__)).
+#undef __noinline__
 
 #define __host__ __attribute__((__spancc_host__))
 #define __device__ __attribute__((__spancc_device__))
