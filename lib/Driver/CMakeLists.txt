@@ -1,2 +1,2 @@
 spancc_add_library(Driver USES Options Frontend Backend Object Runtime Toolkit)
-configure_file(no-direct-mode.h ${SPANCC_RESOURCE_DIR}/no-direct-mode.h COPYONLY)
+configure_file(no-depend-mode.h ${SPANCC_RESOURCE_DIR}/no-depend-mode.h COPYONLY)

@@ -7,8 +7,8 @@
 
 namespace spancc {
 
-std::string directModeStopper() {
-  return joinPath(resourceDir(), "no-direct-mode.h");
+std::string dependModeStopper() {
+  return joinPath(resourceDir(), "no-depend-mode.h");
 }
 
 namespace {
@@ -41,8 +41,10 @@ Error KeyedText::write() const {
 
   std::string Whole = (*Main)->getBuffer().str();
   llvm::raw_string_ostream Out(Whole);
+  // A hit in ccache's direct mode never starts the compiler. It gives that mode
+  // up for a source with a header that it cannot find.
   if (LineMarkers)
-    (Out << "# 1 \"").write_escaped(directModeStopper()) << "\" 3\n";
+    Out << "# 1 \"/nonexistent/spancc-no-direct-mode.h\"\n";
   Out << "#pragma spancc inputs \"" << Targets << "\" \""
       << llvm::toHex(Hash.final<16>(), /*LowerCase=*/true) << "\"\n";
   return writeFile(Output, Whole);

@@ -9,9 +9,9 @@
 
 namespace spancc {
 
-/// A header that mentions __TIME__. ccache gives up its direct mode, in which a
-/// hit never starts the compiler, for a source that seems to include it.
-std::string directModeStopper();
+/// A header that mentions __TIME__, for the rule of -MD. ccache's depend mode
+/// reads that rule instead of running -E, and then stores nothing.
+std::string dependModeStopper();
 
 /// Adds the job that makes the output of -E, and returns its path. That is the
 /// last of \p Texts, closed by a pragma that stands for everything else.

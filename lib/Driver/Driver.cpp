@@ -7,9 +7,12 @@
 #include "spancc/Support/Message.h"
 #include "spancc/Support/Process.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <cstdlib>
+#include <sys/mman.h>
+#include <unistd.h>
 
 namespace spancc {
 
@@ -124,9 +127,25 @@ static Error runProgram(StringRef Path, const Invocation &Inv,
   return replaceProcess(Command);
 }
 
+/// Turns stdin into a file in memory, which each pass can open anew.
+static Error rewindableStdin() {
+  auto Text = llvm::MemoryBuffer::getSTDIN();
+  if (!Text)
+    return makeError("cannot read stdin: " + Text.getError().message());
+  if (dup2(memfd_create("stdin", MFD_CLOEXEC), STDIN_FILENO) < 0)
+    return makeError("cannot keep stdin: " + llvm::sys::StrError());
+  llvm::raw_fd_ostream(STDIN_FILENO, /*shouldClose=*/false)
+      << (*Text)->getBuffer();
+  return Error::success();
+}
+
 static Error build(const Invocation &Inv, Setup &Found) {
   if (Error Failure = checkInputs(Inv))
     return Failure;
+  auto IsStdin = [](const Input &In) { return In.Text == StdinPath; };
+  if (!Inv.Run.DryRun && llvm::any_of(Inv.Inputs, IsStdin))
+    if (Error Failure = rewindableStdin())
+      return Failure;
   if (!Inv.Run.DryRun && !Inv.Run.Clean)
     if (Error Failure = checkInputsExist(Inv))
       return Failure;

@@ -109,6 +109,17 @@ void planHostCompile(Planner &P, const Input &In, StringRef Output) {
          .Command = std::move(Command)});
 }
 
+void planSearchList(Planner &P, StringRef SourcePath) {
+  if (!llvm::is_contained(P.Inv.HostFlags, "-v"))
+    return;
+  Words Command = {P.Found.Host.Path, "-fsyntax-only"};
+  llvm::append_range(Command, P.Inv.HostFlags);
+  llvm::append_values(Command, "-x", "c++", "/dev/null");
+  P.add({.Step = "host compiler",
+         .Subject = SourcePath.str(),
+         .Command = std::move(Command)});
+}
+
 static bool hasArchive(ArrayRef<std::string> Folders, StringRef Name) {
   return findArchive(Folders, Name).has_value();
 }

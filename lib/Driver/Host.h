@@ -14,6 +14,10 @@ std::vector<std::string> prefixEach(StringRef Flag,
 /// compiler writes \p Output itself, since it names other files after it.
 void planHostCompile(Planner &P, const Input &In, StringRef Output);
 
+/// Under -Xcompiler -v, adds a job that prints the host compiler's search list,
+/// as its compile of a CUDA source would with nvcc. CMake reads that list.
+void planSearchList(Planner &P, StringRef SourcePath);
+
 Error planHostLink(Planner &P, ArrayRef<Input> Inputs, StringRef Output);
 
 Error planArchive(Planner &P, ArrayRef<Input> Inputs, StringRef Output);

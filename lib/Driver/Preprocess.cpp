@@ -69,9 +69,8 @@ static Error writeRule(StringRef Path, StringRef Target, StringRef SourcePath,
       readHeaders(Lists, SourcePath, Options.SystemHeaders);
   if (!Headers)
     return Headers.takeError();
-  // ccache's depend mode learns the headers from this rule instead of -E.
-  if (Options.WithCompile && Options.SystemHeaders)
-    Headers->push_back(directModeStopper());
+  if (Options.WithCompile)
+    Headers->push_back(dependModeStopper());
 
   std::string Rule =
       (Options.Target.empty() ? escapeForMake(Target) : Options.Target) +

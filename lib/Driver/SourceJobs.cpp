@@ -4,6 +4,7 @@
 #include "SourceJobs.h"
 #include "DeviceFiles.h"
 #include "DeviceJobs.h"
+#include "Host.h"
 #include "Preprocess.h"
 #include "spancc/Driver/Sources.h"
 #include "spancc/Frontend/HostFlags.h"
@@ -128,6 +129,7 @@ Expected<std::string> planSource(Planner &P, const Input &In, Goal Makes,
     HostObject = U.Stem + ".host.o";
     Manifest = U.Stem + ".manifest";
     P.add(Headers.collect(hostPass(*Src, HostObject, Manifest)));
+    planSearchList(P, In.Text);
   }
 
   std::vector<ImageFile> Files;

@@ -152,7 +152,8 @@ static void readInputs(const Arguments &Args, Invocation &Inv) {
   };
   for (const Argument &A : Args) {
     if (A.ID == OPT_INPUT) {
-      std::string Path = unquotePath(A.Value);
+      std::string Path =
+          A.Value == "-" ? StdinPath.str() : unquotePath(A.Value);
       Add(classifyInput(Path, Args.value(OPT_language)), Path);
     } else if (A.ID == OPT_library) {
       for (StringRef Name : A.Items)
@@ -187,6 +188,9 @@ static void readSourceFlags(const Arguments &Args, Invocation &Inv) {
         Inv.IncludeDirs.push_back(unquotePath(Item));
     }
   }
+  // The headers beside stdin are those of the current folder.
+  if (llvm::is_contained(Inv.Words, "-") && Args.has(OPT_language))
+    Flags.emplace_back("-iquote.");
   if (Args.has(OPT_std))
     Flags.push_back("-std=" + Args.value(OPT_std).str());
   if (Args.has(OPT_extensible))

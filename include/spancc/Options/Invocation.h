@@ -50,6 +50,9 @@ enum class InputKind : uint8_t {
   LinkerFlag, ///< One word for the host compiler's link.
 };
 
+/// The text of the input that was given as "-".
+constexpr llvm::StringLiteral StdinPath = "/dev/stdin";
+
 struct Input {
   InputKind Kind;
   std::string Text;

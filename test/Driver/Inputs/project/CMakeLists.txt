@@ -3,6 +3,7 @@ project(separable LANGUAGES CUDA)
 find_package(CUDAToolkit REQUIRED)
 message(STATUS "found ${CMAKE_CUDA_COMPILER_ID} ${CMAKE_CUDA_COMPILER_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")
 message(STATUS "nvcc is ${CUDAToolkit_NVCC_EXECUTABLE}")
+message(STATUS "it searches ${CMAKE_CUDA_IMPLICIT_INCLUDE_DIRECTORIES}")
 
 set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)
 add_library(callee STATIC ../callee.cu)
