@@ -84,6 +84,41 @@ static std::string libraryName(const Function &F) {
   return (Name + (Result->isFloatTy() ? "f" : "")).str();
 }
 
+/// Turns the intrinsics that return two values back into the C functions.
+static void restorePointerResults(Module &M) {
+  for (Function &F : make_early_inc_range(M)) {
+    if (!is_contained({Intrinsic::modf, Intrinsic::frexp, Intrinsic::sincos},
+                      F.getIntrinsicID()))
+      continue;
+    auto *Pair = cast<StructType>(F.getReturnType());
+    bool IsSincos = F.getIntrinsicID() == Intrinsic::sincos;
+    StringRef Stem =
+        Intrinsic::getBaseName(F.getIntrinsicID()).rsplit('.').second;
+    std::string Name =
+        (Stem + (Pair->getElementType(0)->isFloatTy() ? "f" : "")).str();
+    for (User *U : make_early_inc_range(F.users())) {
+      auto *Call = cast<CallInst>(U);
+      IRBuilder<> B(&Call->getFunction()->getEntryBlock().front());
+      Value *Results = B.CreateAlloca(Pair);
+      B.SetInsertPoint(Call);
+      Value *X = Call->getArgOperand(0);
+      Value *Second = B.CreateStructGEP(Pair, Results, 1);
+      Type *Real = X->getType(), *Pointer = B.getPtrTy();
+      if (IsSincos)
+        B.CreateCall(
+            M.getOrInsertFunction(Name, B.getVoidTy(), Real, Pointer, Pointer),
+            {X, Results, Second});
+      else
+        B.CreateStore(
+            B.CreateCall(M.getOrInsertFunction(Name, Real, Real, Pointer),
+                         {X, Second}),
+            Results);
+      Call->replaceAllUsesWith(B.CreateLoad(Pair, Results));
+      Call->eraseFromParent();
+    }
+  }
+}
+
 /// The names under which the libraries might define \p Name, best first.
 static SmallVector<std::string, 4> candidates(StringRef Name,
                                               const DeviceOptions &Options) {
@@ -158,6 +193,7 @@ static void finishBuiltin(Function &F) {
 Error linkBuiltins(Module &M, const BackendJob &Job) {
   TimeTraceScope Timer("Link builtins");
   defineVariables(M);
+  restorePointerResults(M);
   auto Own = loadLibrary(joinPath(resourceDir(), "builtins.bc"), M);
   if (!Own)
     return Own.takeError();

@@ -20,7 +20,7 @@ INTERNAL = re.compile(
 # Not valid from sm_70 on.
 WITHDRAWN = re.compile(r"(__)?(any|all|ballot)")
 # What a template with one type parameter is tried with.
-TEXEL_TYPES, OTHER_TYPES = ("float", "uchar2", "int4"), ("int", "Wide")
+TEXEL_TYPES, OTHER_TYPES = ("float", "uchar2", "int4"), ("Wide",)
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,22 @@
 #undef __CUDA__
 #pragma pop_macro("CUDA_VERSION")
 
+// It also expects the last two arguments of a sparse gather the other way
+// round.
+namespace {
+namespace __cuda_tex {
+typedef __Tag<__tex_op_hash("__itex2Dgather_sparse")> __sparse_gather;
+
+template <class __op, class __T>
+__device__ static auto __tex_fetch(__T *__result, cudaTextureObject_t __handle,
+                                   float __x, float __y, int __component,
+                                   unsigned char *__resident)
+    -> decltype(void(static_cast<__sparse_gather *>((__op *)nullptr))) {
+  __tex_fetch<__op>(__result, __handle, __x, __y, __resident, __component);
+}
+} // namespace __cuda_tex
+} // namespace
+
 #elif defined(__CUDA_ARCH__)
 #define __nv_tex_surf_handler(...) __spancc_textures_need_cxx11(__VA_ARGS__)
 #else
