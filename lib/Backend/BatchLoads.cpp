@@ -1,0 +1,219 @@
+// A thread of `for (I = Start; I < N; I += Stride)` waits for memory once per
+// iteration, and one load per thread is too few to keep that memory busy.
+// Unrollers pass such loops by, as their trip count takes a division. We put a
+// second loop in front, which runs while a whole batch of iterations is left:
+//
+//   guard:    if (I >= N - 3 * Stride) goto rest
+//   hazards:  if (the batch's stores may overlap its loads) goto rest
+//   batch:    all the loads; four bodies; if (I < N) goto guard, else leave
+//   rest:     the original loop
+//
+// The arithmetic keeps its order, so no result changes.
+
+#include "Optimizations.h"
+#include "StridedLoop.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+#include <deque>
+
+namespace spancc {
+
+using namespace llvm;
+
+namespace {
+
+class Batcher {
+public:
+  Batcher(const StridedLoop &Strided, unsigned Count, SCEVExpander &Expander)
+      : Strided(Strided), L(*Strided.Loop), Count(Count), Header(L.getHeader()),
+        Latch(L.getLoopLatch()), Preheader(L.getLoopPreheader()),
+        Exit(L.getExitBlock()) {
+    for (const Hazard &Found : Strided.Hazards)
+      Distances.push_back(Expander.expandCodeFor(Found.Distance, nullptr,
+                                                 Preheader->getTerminator()));
+  }
+
+  void run();
+
+private:
+  /// What \p V of the original loop is in one iteration of the batch.
+  Value *in(unsigned Iteration, Value *V) {
+    Value *Copy = Copies[Iteration].lookup(V);
+    return Copy ? Copy : V;
+  }
+  Value *emitLimit();
+  BasicBlock *copyBody(BasicBlock *Previous);
+  void hoist(Value *V, BasicBlock *To);
+  Value *emitHazardChecks();
+
+  StridedLoop Strided;
+  Loop &L;
+  unsigned Count;
+  BasicBlock *Header, *Latch, *Preheader, *Exit;
+  BasicBlock *Guard = nullptr, *Checks = nullptr, *Loads = nullptr,
+             *Rest = nullptr;
+  SmallVector<Value *> Distances; ///< Of the hazards.
+  SmallDenseMap<PHINode *, PHINode *> GuardPhis;
+  std::deque<ValueToValueMapTy> Copies;
+  SmallPtrSet<BasicBlock *, 16> Bodies;
+};
+
+} // namespace
+
+/// An index below the limit, taken as unsigned, has a whole batch before it
+/// whose indices mean the same signed, unsigned and extended.
+Value *Batcher::emitLimit() {
+  IRBuilder<> B(Preheader->getTerminator());
+  Type *IndexType = Strided.Index->getType();
+  Value *Bound = B.CreateFreeze(Strided.Bound);
+  Value *Step = B.CreateFreeze(Strided.Step);
+  Type *BoundType = Bound->getType();
+  if (Strided.SignedBound)
+    Bound = B.CreateBinaryIntrinsic(Intrinsic::smax, Bound,
+                                    ConstantInt::get(BoundType, 0));
+  Bound = B.CreateBinaryIntrinsic(
+      Intrinsic::umin, Bound,
+      ConstantInt::get(BoundType, maxIntN(IndexType->getIntegerBitWidth())));
+  Value *Limit = B.CreateBinaryIntrinsic(
+      Intrinsic::usub_sat, B.CreateTrunc(Bound, IndexType),
+      B.CreateMul(Step, ConstantInt::get(IndexType, Count - 1)));
+  Value *Forward =
+      B.CreateICmpULT(B.CreateSub(Step, ConstantInt::get(IndexType, 1)),
+                      ConstantInt::get(IndexType, (1 << 30) / Count));
+  return B.CreateSelect(Forward, Limit, ConstantInt::get(IndexType, 0));
+}
+
+/// Appends one iteration to \p Previous, and returns its last block.
+BasicBlock *Batcher::copyBody(BasicBlock *Previous) {
+  unsigned Iteration = Copies.size();
+  ValueToValueMapTy &Map = Copies.emplace_back();
+  SmallVector<BasicBlock *> Blocks;
+  for (BasicBlock *Block : L.blocks()) {
+    Blocks.push_back(CloneBasicBlock(Block, Map, "", Header->getParent()));
+    Blocks.back()->moveBefore(Rest);
+    Map[Block] = Blocks.back();
+  }
+  for (PHINode &Phi : Header->phis()) {
+    auto *Copy = cast<PHINode>(Map[&Phi]);
+    Map[&Phi] = Iteration == 0
+                    ? GuardPhis[&Phi]
+                    : in(Iteration - 1, Phi.getIncomingValueForBlock(Latch));
+    Copy->eraseFromParent();
+  }
+  remapInstructionsInBlocks(Blocks, Map);
+  Bodies.insert_range(Blocks);
+  Previous->getTerminator()->eraseFromParent();
+  BranchInst::Create(Blocks.front(), Previous);
+  return cast<BasicBlock>(Map[Latch]);
+}
+
+void Batcher::hoist(Value *V, BasicBlock *To) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || !Bodies.contains(I->getParent()))
+    return;
+  for (Value *Operand : I->operand_values())
+    hoist(Operand, To);
+  I->moveBefore(To->getTerminator()->getIterator());
+}
+
+/// A distance of zero passes: each iteration then has an element to itself.
+Value *Batcher::emitHazardChecks() {
+  IRBuilder<> B(Checks->getTerminator()), Before(Preheader->getTerminator());
+  const DataLayout &Layout = Header->getDataLayout();
+  SmallMapVector<StoreInst *, Value *, 2> Rooms;
+  for (auto [Hazard, Distance] : zip(Strided.Hazards, Distances)) {
+    uint64_t Size = Layout.getTypeStoreSize(Hazard.Store->getAccessType());
+    Value *Room = Before.CreateSub(
+        Before.CreateBinaryIntrinsic(Intrinsic::abs, Distance, B.getFalse()),
+        ConstantInt::get(Distance->getType(), Size));
+    Value *&Least = Rooms[Hazard.Store];
+    Least = Least ? Before.CreateBinaryIntrinsic(Intrinsic::umin, Least, Room)
+                  : Room;
+  }
+  Value *Safe = B.getTrue();
+  for (auto [Store, Room] : Rooms) {
+    auto Address = [&](unsigned Iteration) {
+      Value *Pointer = in(Iteration, Store->getPointerOperand());
+      hoist(Pointer, Checks);
+      return B.CreatePtrToInt(Pointer, Room->getType());
+    };
+    Value *First = Address(0), *Last = Address(Count - 1);
+    Safe = B.CreateAnd(B.CreateICmpULE(B.CreateSub(Last, First), Room), Safe);
+  }
+  return Safe;
+}
+
+void Batcher::run() {
+  for (BasicBlock **Block : {&Guard, &Checks, &Loads, &Rest})
+    *Block = BasicBlock::Create(Header->getContext(), "", Header->getParent(),
+                                Header);
+  Value *Limit = emitLimit();
+  Preheader->getTerminator()->replaceSuccessorWith(Header, Guard);
+  IRBuilder<> B(Guard);
+  for (PHINode &Phi : Header->phis()) {
+    PHINode *Start = GuardPhis[&Phi] = B.CreatePHI(Phi.getType(), 2);
+    Start->addIncoming(Phi.getIncomingValueForBlock(Preheader), Preheader);
+    Phi.setIncomingValueForBlock(Preheader, Start);
+    Phi.replaceIncomingBlockWith(Preheader, Rest);
+  }
+  B.CreateCondBr(B.CreateICmpULT(GuardPhis[Strided.Index], Limit), Checks,
+                 Rest);
+  BranchInst *Decision = BranchInst::Create(Loads, Rest, B.getTrue(), Checks);
+  BranchInst::Create(Header, Rest);
+  BranchInst::Create(Rest, Loads);
+
+  BasicBlock *Last = Loads;
+  for (unsigned Iteration = 0; Iteration < Count; ++Iteration)
+    Last = copyBody(Last);
+  Last->getTerminator()->replaceSuccessorWith(
+      cast<BasicBlock>(in(Count - 1, Header)), Guard);
+  Last->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
+  for (PHINode &Phi : Header->phis())
+    GuardPhis[&Phi]->addIncoming(
+        in(Count - 1, Phi.getIncomingValueForBlock(Latch)), Last);
+  for (PHINode &Phi : Exit->phis())
+    Phi.addIncoming(in(Count - 1, Phi.getIncomingValueForBlock(Latch)), Last);
+
+  Decision->setCondition(emitHazardChecks());
+  for (LoadInst *Load : Strided.Loads)
+    for (unsigned Iteration = 0; Iteration < Count; ++Iteration)
+      hoist(in(Iteration, Load), Loads);
+  L.setLoopAlreadyUnrolled();
+}
+
+/// As many iterations as keep the loaded values within 16 registers.
+static unsigned batchSize(const StridedLoop &Strided) {
+  uint64_t Registers = 0;
+  for (LoadInst *Load : Strided.Loads)
+    Registers +=
+        divideCeil(Load->getDataLayout().getTypeStoreSize(Load->getType()), 4);
+  return std::min<uint64_t>(4, 16 / std::max<uint64_t>(Registers, 1));
+}
+
+PreservedAnalyses BatchLoadsPass::run(Function &F,
+                                      FunctionAnalysisManager &Analyses) {
+  // The analyses are out of date once the first loop has changed.
+  std::deque<Batcher> Batchers;
+  for (Loop *L : Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
+    if (hasUnrollTransformation(L) != TM_Unspecified)
+      continue;
+    std::optional<StridedLoop> Strided = findStridedLoop(*L, Analyses);
+    // With a constant step, the unroller does as well unless stores are in the
+    // loads' way.
+    if (!Strided || batchSize(*Strided) < 2 ||
+        (isa<Constant>(Strided->Step) && Strided->Hazards.empty()))
+      continue;
+    SCEVExpander Expander(Analyses.getResult<ScalarEvolutionAnalysis>(F), "");
+    Batchers.emplace_back(*Strided, batchSize(*Strided), Expander);
+  }
+  for (Batcher &Next : Batchers)
+    Next.run();
+  return Batchers.empty() ? PreservedAnalyses::all()
+                          : PreservedAnalyses::none();
+}
+
+} // namespace spancc

@@ -1,0 +1,216 @@
+#include "StridedLoop.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+
+namespace spancc {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+/// A longer body hides much of a load's latency by itself.
+constexpr unsigned MaxInstructions = 80;
+constexpr unsigned MaxHazards = 8;
+
+static std::optional<StridedLoop> matchCounting(Loop &L) {
+  BasicBlock *Latch = L.getLoopLatch();
+  if (!L.isInnermost() || !L.isLoopSimplifyForm() ||
+      L.getExitingBlock() != Latch)
+    return std::nullopt;
+  ICmpInst *Test = L.getLatchCmpInst();
+  if (!Test)
+    return std::nullopt;
+  StridedLoop Found;
+  Found.Loop = &L;
+  Value *Next = Test->getOperand(0);
+  Found.Bound = Test->getOperand(1);
+  CmpInst::Predicate GoesOn =
+      L.contains(Latch->getTerminator()->getSuccessor(0))
+          ? Test->getPredicate()
+          : Test->getInversePredicate();
+  if (L.isLoopInvariant(Next)) {
+    std::swap(Next, Found.Bound);
+    GoesOn = CmpInst::getSwappedPredicate(GoesOn);
+  }
+  if (!L.isLoopInvariant(Found.Bound) ||
+      !(ICmpInst::isLT(GoesOn) || ICmpInst::isLE(GoesOn)))
+    return std::nullopt;
+  Found.SignedBound = CmpInst::isSigned(GoesOn);
+
+  for (PHINode &Index : L.getHeader()->phis()) {
+    Value *Increment = Index.getIncomingValueForBlock(Latch);
+    if ((Index.getType()->isIntegerTy(32) ||
+         Index.getType()->isIntegerTy(64)) &&
+        match(Next, m_ZExtOrSExtOrSelf(m_Specific(Increment))) &&
+        match(Increment, m_c_Add(m_Specific(&Index), m_Value(Found.Step))) &&
+        L.isLoopInvariant(Found.Step)) {
+      Found.Index = &Index;
+      return Found;
+    }
+  }
+  return std::nullopt;
+}
+
+/// Whether \p V is the index, offset and scaled up. Over a span of under 2^30
+/// it then grows, unless it wraps around and ends below where it began.
+static bool growsWithIndex(Value *V, const StridedLoop &Strided) {
+  if (V == Strided.Index)
+    return true;
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || !Strided.Loop->contains(I))
+    return false;
+  if (!isa<GetElementPtrInst, SExtInst, ZExtInst, AddrSpaceCastInst>(I) &&
+      I->getOpcode() != Instruction::Add)
+    return false;
+  auto Varying =
+      to_vector(make_filter_range(I->operand_values(), [&](Value *Operand) {
+        return !Strided.Loop->isLoopInvariant(Operand);
+      }));
+  return Varying.size() == 1 && growsWithIndex(Varying.front(), Strided);
+}
+
+/// Whether a later iteration's \p V can be had at the start of this one.
+static bool isKnownAhead(Value *V, const StridedLoop &Strided,
+                         unsigned Depth = 0) {
+  if (V == Strided.Index || Strided.Loop->isLoopInvariant(V) ||
+      is_contained(Strided.Loads, V))
+    return true;
+  constexpr unsigned MaxDepth = 10;
+  auto *I = cast<Instruction>(V);
+  return Depth < MaxDepth && !isa<PHINode>(I) && !I->mayReadOrWriteMemory() &&
+         isSafeToSpeculativelyExecute(I) &&
+         all_of(
+             I->operand_values(),
+             [&](Value *Operand) {
+               return isKnownAhead(Operand, Strided, Depth + 1);
+             });
+}
+
+static bool mayBeGlobal(const Value *Pointer) {
+  const Value *Object = getUnderlyingObject(Pointer);
+  unsigned Space = Object->getType()->getPointerAddressSpace();
+  const auto *Parameter = dyn_cast<Argument>(Object);
+  return (Space == NVPTXAS::ADDRESS_SPACE_GENERIC ||
+          Space == NVPTXAS::ADDRESS_SPACE_GLOBAL) &&
+         !isa<AllocaInst>(Object) && !(Parameter && Parameter->hasByValAttr());
+}
+
+/// Whether two accesses stay apart whichever iterations make them. Alias
+/// analysis compares within one iteration, so it is asked about whole objects.
+static bool areApart(Value *Read, Value *Written, const Loop &L,
+                     AAResults &Aliases) {
+  Value *Source = getUnderlyingObject(Read),
+        *Target = getUnderlyingObject(Written);
+  // The host cannot pass a kernel the address of shared or local memory.
+  if (auto *Parameter = dyn_cast<Argument>(Source))
+    if (Parameter->getParent()->getCallingConv() == CallingConv::PTX_Kernel &&
+        !mayBeGlobal(Target))
+      return true;
+  return L.isLoopInvariant(Source) && L.isLoopInvariant(Target) &&
+         Aliases.isNoAlias(MemoryLocation::getBeforeOrAfter(Source),
+                           MemoryLocation::getBeforeOrAfter(Target));
+}
+
+/// For accesses in step, as in `Y[I] = f(X[I])`, returns how far apart they
+/// are: a whole number of elements.
+static const SCEV *distance(LoadInst &Load, StoreInst &Store, const Loop &L,
+                            ScalarEvolution &Evolution) {
+  const DataLayout &Layout = Load.getDataLayout();
+  uint64_t Size = Layout.getTypeStoreSize(Load.getType());
+  if (Layout.getTypeStoreSize(Store.getAccessType()) != Size ||
+      !isPowerOf2_64(Size) ||
+      std::min(Load.getAlign(), Store.getAlign()) < Size ||
+      Load.getPointerOperandType() != Store.getPointerOperandType())
+    return nullptr;
+  auto Address = [&](Value *Pointer) {
+    return Evolution.getPtrToIntExpr(Evolution.getSCEV(Pointer),
+                                     Layout.getIntPtrType(Pointer->getType()));
+  };
+  const SCEV *Read = Address(Load.getPointerOperand());
+  const SCEV *Written = Address(Store.getPointerOperand());
+  if (isa<SCEVCouldNotCompute>(Read) || isa<SCEVCouldNotCompute>(Written))
+    return nullptr;
+  const SCEV *Distance = Evolution.getMinusSCEV(Written, Read);
+  return Evolution.isLoopInvariant(Distance, &L) &&
+                 SCEVExpander(Evolution, "").isSafeToExpand(Distance)
+             ? Distance
+             : nullptr;
+}
+
+static void addIfMovable(LoadInst &Load, ArrayRef<Instruction *> Writes,
+                         StridedLoop &Strided,
+                         FunctionAnalysisManager &Analyses) {
+  Function &F = *Load.getFunction();
+  const Loop &L = *Strided.Loop;
+  auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
+  Value *Address = Load.getPointerOperand();
+  if (!Load.isSimple() || !mayBeGlobal(Address) || L.isLoopInvariant(Address) ||
+      !Dominators.dominates(Load.getParent(), L.getLoopLatch()) ||
+      !isKnownAhead(Address, Strided))
+    return;
+  auto Hazards = Strided.Hazards;
+  for (Instruction *Write : Writes) {
+    auto *Store = dyn_cast<StoreInst>(Write);
+    Value *Target = Store ? Store->getPointerOperand()
+                          : cast<AtomicRMWInst>(Write)->getPointerOperand();
+    if (areApart(Address, Target, L, Analyses.getResult<AAManager>(F)))
+      continue;
+    // The address of a store that may be skipped need not be a valid one.
+    if (!Store || !Dominators.dominates(&Load, Store) ||
+        !Dominators.dominates(Store->getParent(), L.getLoopLatch()) ||
+        !growsWithIndex(Target, Strided))
+      return;
+    const SCEV *Distance = distance(
+        Load, *Store, L, Analyses.getResult<ScalarEvolutionAnalysis>(F));
+    if (!Distance)
+      return;
+    Hazards.push_back({Store, Distance});
+  }
+  if (Hazards.size() > MaxHazards)
+    return;
+  Strided.Hazards = std::move(Hazards);
+  Strided.Loads.push_back(&Load);
+}
+
+/// Whether \p I writes memory without ordering any other access.
+static bool isPlainWrite(const Instruction &I) {
+  if (const auto *Atomic = dyn_cast<AtomicRMWInst>(&I))
+    return !Atomic->isVolatile() &&
+           Atomic->getOrdering() == AtomicOrdering::Monotonic;
+  const auto *Store = dyn_cast<StoreInst>(&I);
+  return Store && Store->isSimple();
+}
+
+std::optional<StridedLoop> findStridedLoop(Loop &L,
+                                           FunctionAnalysisManager &Analyses) {
+  std::optional<StridedLoop> Strided = matchCounting(L);
+  if (!Strided)
+    return std::nullopt;
+  SmallVector<Instruction *> Writes;
+  unsigned Size = 0;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      if (isPlainWrite(I))
+        Writes.push_back(&I);
+      else if (I.mayHaveSideEffects() ||
+               (Call && (Call->isConvergent() || Call->cannotDuplicate())))
+        return std::nullopt;
+      if (++Size > MaxInstructions)
+        return std::nullopt;
+    }
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (auto *Load = dyn_cast<LoadInst>(&I))
+        addIfMovable(*Load, Writes, *Strided, Analyses);
+  if (Strided->Loads.empty())
+    return std::nullopt;
+  return Strided;
+}
+
+} // namespace spancc

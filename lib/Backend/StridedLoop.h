@@ -1,0 +1,41 @@
+// Finds the loops whose loads can be issued some iterations ahead.
+
+#ifndef SPANCC_LIB_BACKEND_STRIDEDLOOP_H
+#define SPANCC_LIB_BACKEND_STRIDEDLOOP_H
+
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/PassManager.h"
+#include <optional>
+
+namespace llvm {
+class Loop;
+class SCEV;
+} // namespace llvm
+
+namespace spancc {
+
+/// A store that loads may only pass if they turn out to be far enough from it.
+struct Hazard {
+  llvm::StoreInst *Store;     ///< Its address grows with the index.
+  const llvm::SCEV *Distance; ///< From a load's, the same in all iterations.
+};
+
+/// An innermost loop that only ends by `(Index += Step) < Bound` failing.
+struct StridedLoop {
+  llvm::Loop *Loop = nullptr;
+  llvm::PHINode *Index = nullptr;
+  llvm::Value *Step = nullptr;
+  llvm::Value *Bound = nullptr; ///< May be wider than the index.
+  bool SignedBound = false;
+  /// Loads of global memory that every iteration makes, at addresses that
+  /// follow from the index and each other.
+  llvm::SmallVector<llvm::LoadInst *> Loads;
+  llvm::SmallVector<Hazard> Hazards;
+};
+
+std::optional<StridedLoop>
+findStridedLoop(llvm::Loop &L, llvm::FunctionAnalysisManager &Analyses);
+
+} // namespace spancc
+
+#endif
