@@ -26,7 +26,8 @@ public:
   Expected<std::string> plan(Goal Makes);
 
 private:
-  std::vector<Image> chooseTargets();
+  Expected<std::vector<Image>> chooseLinks();
+  Error checkHasPTX(Arch GPU) const;
   const std::string &pathOf(Module &M);
   bool isOptimized(const Module &M, Arch Real) const;
   std::string assemble(StringRef PTX, const Image &Real);
@@ -76,28 +77,43 @@ static TargetList commonTargets(ArrayRef<Module> Modules) {
   return Common;
 }
 
+/// For a target that is left to the driver.
+Error DeviceLinker::checkHasPTX(Arch GPU) const {
+  for (const Module &M : Modules)
+    if (!M.OurIR.empty() && runsOn(M.Images, GPU) == RunMode::No)
+      return makeError(quote(path::filename(M.Name)) +
+                       " has IR but no PTX for " + GPU.realName() +
+                       ", for which no machine code is made; compile it "
+                       "without -dlto");
+  return Error::success();
+}
+
 /// The real architectures. Where there is none, one virtual architecture, for
 /// which nvlink only lists the modules: the driver links their PTX.
-std::vector<Image> DeviceLinker::chooseTargets() {
+Expected<std::vector<Image>> DeviceLinker::chooseLinks() {
   TargetList Wanted = P.Found.Choice.Targets;
   // The objects' list may have come from a torch that this command cannot see.
   if (TargetList Common = commonTargets(Modules);
       P.Found.Choice.DecidedBy == "default" && !Common.empty())
     Wanted = Common;
 
-  std::vector<Image> Real, Virtual;
-  for (CodeTarget Target : Wanted) {
+  TargetList Links;
+  for (const CodeTarget &Target : Wanted)
     if (Target.Kind != ImageKind::PTX)
-      Target = CodeTarget::sass(Target.Code);
+      Links.add(CodeTarget::sass(Target.Code));
+
+  std::vector<Image> Real, Virtual;
+  for (const CodeTarget &Target : Links.empty() ? Wanted : Links) {
     Image I = chooseImage(P.assemblers(), Target);
-    if (I.Target.Kind == ImageKind::PTX)
-      Virtual.push_back(I);
-    else if (llvm::none_of(Real, [&](const Image &Earlier) {
-               return Earlier.Target == Target;
-             }))
+    if (I.Target.Kind == ImageKind::SASS) {
       Real.push_back(I);
+      continue;
+    }
+    if (Error Failure = checkHasPTX(Target.Code))
+      return Failure;
+    Virtual = {I};
   }
-  return Real.empty() ? std::vector{Virtual.back()} : Real;
+  return Real.empty() ? Virtual : Real;
 }
 
 /// Writes out a member of an archive the first time that it is needed alone.
@@ -242,7 +258,10 @@ Error DeviceLinker::planNvlink(const Image &Target) {
 Expected<std::string> DeviceLinker::plan(Goal Makes) {
   // PyTorch and CMake run a device link whether or not there is work for it.
   bool HasWork = !Modules.empty() || HasDeviceFiles;
-  std::vector<Image> Targets = HasWork ? chooseTargets() : std::vector<Image>();
+  std::vector<Image> Targets;
+  if (HasWork)
+    if (Error Failure = chooseLinks().moveInto(Targets))
+      return Failure;
   if (Makes <= Goal::Cubin &&
       (Targets.size() != 1 || Targets.front().Target.Kind != ImageKind::SASS))
     return makeError(

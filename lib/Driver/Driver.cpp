@@ -88,7 +88,8 @@ static Error checkOutputs(const Plan &P, const Invocation &Inv) {
 
 static Error removeOutputs(const Plan &P) {
   for (StringRef Output : listOutputs(P))
-    if (fs::is_regular_file(Output))
+    if (fs::get_file_type(Output, /*Follow=*/false) ==
+        fs::file_type::regular_file)
       if (std::error_code Cause = fs::remove(Output))
         return makeError("cannot remove " + quote(Output) + ": " +
                          Cause.message());
@@ -155,6 +156,9 @@ static Error build(const Invocation &Inv, Setup &Found) {
   if (!P)
     return P.takeError();
   printWarnings(Inv, Found, *P);
+  if (Inv.Run.Verbose && !Found.Choice.Targets.empty())
+    reportNote(quote(Found.Choice.Targets.str()) + " came from " +
+               Found.Choice.Explanation);
 
   if (Inv.Run.DryRun)
     printPlan(*P, Inv);
@@ -164,8 +168,11 @@ static Error build(const Invocation &Inv, Setup &Found) {
     return removeOutputs(*P);
   else if (Error Failure = runPlan(*P, Inv.Run))
     return Failure;
-  return Inv.RunArguments ? runProgram(P->Deliveries.back().To, Inv, Found.Kit)
-                          : Error::success();
+  auto Program =
+      llvm::find_if(P->Deliveries, std::mem_fn(&Delivery::IsExecutable));
+  if (!Inv.RunArguments || Program == P->Deliveries.end())
+    return Error::success();
+  return runProgram(Program->To, Inv, Found.Kit);
 }
 
 Error runDriver(const Invocation &Inv) {

@@ -281,7 +281,7 @@ Error planArchive(Planner &P, ArrayRef<Input> Inputs, StringRef Output) {
   Job J = {.Step = "archiver",
            .Subject = Output.str(),
            .Inputs = filesOf(Inputs),
-           .Command = {*Archiver, "cr"}};
+           .Command = {*Archiver, "crD"}};
   llvm::append_range(J.Command, P.Inv.Link.ArchiverFlags);
   std::string Staged = planStage(P, J, Output);
   J.Command.push_back(Staged);

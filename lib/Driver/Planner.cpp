@@ -74,6 +74,11 @@ const TargetList *Planner::relocatableImages(StringRef Object) const {
   return Entry == Relocatable.end() ? nullptr : &Entry->second;
 }
 
+Plan Planner::take() {
+  llvm::append_range(Result.Deliveries, Rules);
+  return std::move(Result);
+}
+
 static StringRef suffixOf(Goal Makes) {
   switch (Makes) {
   case Goal::PTX:

@@ -37,6 +37,10 @@ public:
   void warn(const Twine &Message);
 
   void deliver(StringRef From, StringRef To, bool IsExecutable = false);
+  /// Delivers after all else, so that no rule comes without its target.
+  void deliverRule(StringRef From, StringRef To) {
+    Rules.push_back({From.str(), To.str()});
+  }
   /// Under --keep, delivers an intermediate file under its own name.
   void keep(StringRef File);
 
@@ -53,10 +57,11 @@ public:
   /// Null unless a job makes \p Object, and with relocatable device code.
   const TargetList *relocatableImages(StringRef Object) const;
 
-  Plan take() { return std::move(Result); }
+  Plan take();
 
 private:
   Plan Result;
+  std::vector<Delivery> Rules;
   llvm::StringSet<> Stems;
   llvm::StringSet<> Delivered;
   llvm::StringMap<TargetList> Relocatable;

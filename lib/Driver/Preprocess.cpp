@@ -119,7 +119,7 @@ void planRule(Planner &P, StringRef SourcePath, const HeaderLists &Headers,
   if (!After.empty())
     J.Inputs.push_back(After.str());
   P.add(std::move(J));
-  P.deliver(Rule, rulePathOf(P.Inv, Target));
+  P.deliverRule(Rule, rulePathOf(P.Inv, Target));
 }
 
 /// Adds the host's pass and then each architecture's, and returns their texts'

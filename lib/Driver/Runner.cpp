@@ -137,7 +137,8 @@ std::optional<size_t> Scheduler::nextReady() const {
 /// The host compiler writes in place, and cannot clean up when it is killed.
 void Scheduler::discardOutputs(size_t Index) const {
   for (StringRef Output : P.Jobs[Index].Outputs)
-    if (fs::is_regular_file(Output))
+    if (fs::get_file_type(Output, /*Follow=*/false) ==
+        fs::file_type::regular_file)
       std::ignore = fs::remove(Output);
 }
 

@@ -46,13 +46,15 @@ static uint64_t freeMemory() {
   return Free;
 }
 
-/// The value of make's last --jobserver-auth: "3,4" or "fifo:PATH".
+/// The value of make's last --jobserver-auth: "3,4" or "fifo:PATH". The older
+/// --jobserver-fds comes back whole, and so counts as unreachable: LLVM's
+/// client makes the pipe non-blocking, which make before 4.2 does not survive.
 static std::string jobserverAddress() {
   std::string Flags = getVariable("MAKEFLAGS").value_or("");
   StringRef Address;
   for (StringRef Flag : llvm::split(Flags, ' '))
     if (Flag.consume_front("--jobserver-auth=") ||
-        Flag.consume_front("--jobserver-fds="))
+        Flag.starts_with("--jobserver-fds="))
       Address = Flag;
   return Address.str();
 }

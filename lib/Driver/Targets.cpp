@@ -5,6 +5,7 @@
 #include "spancc/Target/ArchTable.h"
 #include "spancc/Toolkit/Device.h"
 #include "spancc/Toolkit/Toolkit.h"
+#include <csignal>
 
 namespace spancc {
 
@@ -28,7 +29,13 @@ static Expected<ArchRequest> readFlags(const ArchFlags &Flags) {
 }
 
 static Expected<TargetList> nativeTargets() {
+  // libcuda's threads inherit this mask, and so never take a signal for which
+  // the scheduler waits.
+  sigset_t All, Earlier;
+  sigfillset(&All);
+  pthread_sigmask(SIG_BLOCK, &All, &Earlier);
   Expected<DeviceDriver> Driver = queryDeviceDriver();
+  pthread_sigmask(SIG_SETMASK, &Earlier, nullptr);
   if (!Driver)
     return Driver.takeError();
   TargetList Targets;

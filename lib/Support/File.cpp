@@ -43,8 +43,10 @@ static Error writeAndRename(StringRef Path, StringRef Bytes) {
 
 Error writeFile(StringRef Path, StringRef Bytes) {
   fs::file_status Status;
-  bool IsStream =
-      Path == "-" || (!fs::status(Path, Status) && fs::is_other(Status));
+  // /dev/stdout must not be replaced even when it leads to a regular file.
+  bool IsStream = Path == "-" || Path.starts_with("/dev/std") ||
+                  Path.starts_with("/dev/fd/") || Path.starts_with("/proc/") ||
+                  (!fs::status(Path, Status) && fs::is_other(Status));
   if (Error Failure =
           IsStream ? writeInPlace(Path, Bytes) : writeAndRename(Path, Bytes))
     return makeError("cannot write " + quote(Path) + ": " +
