@@ -134,7 +134,7 @@ static Error translate(const Arg &A, const llvm::opt::ArgList &Args,
                        Translation &Out) {
   StringRef Flag = Args.getArgString(A.getIndex());
   const llvm::opt::Option &Option = A.getOption();
-  if (isHarmless(Flag) || isLinkOnly(Option))
+  if (isHarmless(Flag))
     return Error::success();
   if (const Rule *R = findRule(Refused, Flag))
     return refuse(Flag, R->Text);
@@ -149,7 +149,8 @@ static Error translate(const Arg &A, const llvm::opt::ArgList &Args,
   if (Option.matches(options::OPT_UNKNOWN) ||
       Option.hasFlag(options::Unsupported))
     return refuse(Flag, "remove it, or " + MoveIt.str());
-  if (Option.matches(options::OPT_clang_ignored_gcc_optimization_f_Group))
+  if (isLinkOnly(Option) ||
+      Option.matches(options::OPT_clang_ignored_gcc_optimization_f_Group))
     return Error::success();
 
   llvm::opt::ArgStringList Words;

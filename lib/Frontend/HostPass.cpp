@@ -2,7 +2,7 @@
 // binary.
 
 #include "Diagnostics.h"
-#include "OpenMP.h"
+#include "GNURuntime.h"
 #include "Parse.h"
 #include "ParsedUnit.h"
 #include "Registration.h"
@@ -94,7 +94,7 @@ PassReport compileHost(const Source &Src, StringRef ObjectPath,
       return;
     stubDeviceFunctions(*M, Unit);
     Manifest Registered = finishRegistration(*M, Unit, Src);
-    if (Error Failure = lowerOpenMPToGNU(*M))
+    if (Error Failure = adaptToGNURuntime(*M))
       fail(Report, std::move(Failure));
     if (Report.Failed)
       return;

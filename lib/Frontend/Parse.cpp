@@ -70,6 +70,7 @@ private:
                                                  StringRef) override;
   void ExecuteAction() override;
 
+  const FunctionDecl *subjectOf(const Diagnostic &Info) const;
   Tokens readTokens();
   bool skipBody(FunctionDecl &Function);
   void followParser(const Token &Tok);
@@ -106,10 +107,32 @@ static const FunctionDecl *enclosingFunction(const DeclContext *Context) {
   return Found;
 }
 
+/// The function that \p Info is about, or null.
+const FunctionDecl *ParseAction::subjectOf(const Diagnostic &Info) const {
+  if (!S)
+    return nullptr;
+  // Some warnings come just after the parser has left the function.
+  const FunctionDecl *Last =
+      LastContext ? enclosingFunction(LastContext) : nullptr;
+  if (Last && Info.getLocation().isValid() && Last->hasBody() &&
+      S->SourceMgr.isPointWithin(Info.getLocation(), Last->getBeginLoc(),
+                                 Last->getEndLoc()))
+    return Last;
+  if (const FunctionDecl *Current = enclosingFunction(S->CurContext))
+    return Current;
+  // That a function is unused is said at the end of the file.
+  for (unsigned I = 0; I != Info.getNumArgs(); ++I)
+    if (Info.getID() == diag::warn_unused_function &&
+        Info.getArgKind(I) == DiagnosticsEngine::ak_nameddecl)
+      return dyn_cast<FunctionDecl>(
+          reinterpret_cast<const NamedDecl *>(Info.getRawArg(I)));
+  return nullptr;
+}
+
 bool ParseAction::inspect(const Diagnostic &Info) {
-  const FunctionDecl *Function = S ? enclosingFunction(S->CurContext) : nullptr;
   // Each pass warns about its own code; host flags do not apply to kernels.
   if (isWarning(Info)) {
+    const FunctionDecl *Function = subjectOf(Info);
     if (!Request.Target)
       return !Function || !isDeviceCode(*Function);
     return !S || !Request.HasHostPass ||
@@ -221,7 +244,8 @@ void ParseAction::ExecuteAction() {
   S = nullptr;
 
   UsesBrokenTemplate = llvm::any_of(Unit->decls(), [&](const Decl *D) {
-    return isa<FunctionDecl>(D) && Known.isBrokenTemplate(*cast<FunctionDecl>(D));
+    return isa<FunctionDecl>(D) &&
+           Known.isBrokenTemplate(*cast<FunctionDecl>(D));
   });
   if (!Report.Failed && !UsesBrokenTemplate)
     Request.Finish(*Unit, Report);

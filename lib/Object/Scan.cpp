@@ -1,5 +1,6 @@
 // Walks folders, wheels and archives down to the binaries within them.
 
+#include "Bytes.h"
 #include "Collector.h"
 #include "Zip.h"
 #include "spancc/Support/Message.h"
@@ -139,6 +140,10 @@ Error Scanner::collectMember(const Archive::Child &Member, Collector &Out) {
     Expected<StringRef> Bytes = Member.getBuffer();
     if (!Bytes)
       return Bytes.takeError();
+    // LLVM takes the member's size on trust.
+    if (!sliceAt(Member.getParent()->getData(), Member.getDataOffset(),
+                 Bytes->size()))
+      return makeError(quote(*Name) + " is cut short");
     if (Error Failure = collect(identify(*Name, *Bytes), *Bytes, *Name, Out))
       return makeError(quote(*Name) + ": " +
                        llvm::toString(std::move(Failure)));
@@ -171,10 +176,15 @@ Error Scanner::collectArchive(StringRef Name, StringRef Bytes, Collector &Out) {
     return Malformed;
 
   // Only the index shows that an archive was cut between two members.
-  std::optional<Archive::Symbol> Last;
-  for (const Archive::Symbol &Symbol : (*File)->symbols())
-    Last = Symbol;
-  return Last ? Last->getMember().takeError() : Error::success();
+  using llvm::support::ubig32_t;
+  StringRef Index = (*File)->getSymbolTable();
+  const auto *Count = structAt<ubig32_t>(Index);
+  if ((*File)->kind() != Archive::K_GNU || !Count)
+    return Error::success();
+  const auto *Last = structAt<ubig32_t>(Index, *Count * sizeof(ubig32_t));
+  if (!Last || *Last >= Bytes.size())
+    return makeError("its index names a member past the end");
+  return Error::success();
 }
 
 Error Scanner::scanZipMember(StringRef Name, const ZipMember &Member,

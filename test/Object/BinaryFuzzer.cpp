@@ -7,7 +7,7 @@
 // RUN:   --image3=kind=ptx,sm=75,file=%S/Inputs/fill.ptx; done
 // RUN: llvm-ar rc archive record-v1.o
 // RUN: %{python} -m zipfile -c wheel record-v1.o
-// RUN: BinaryFuzzer -seed=1 -runs=4000 -artifact_prefix=%t/ %t
+// RUN: BinaryFuzzer -seed=1 -verbosity=0 -runs=4000 -artifact_prefix=%t/ %t
 
 #include "spancc/Object/Report.h"
 

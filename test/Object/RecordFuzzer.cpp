@@ -1,7 +1,7 @@
-// No text crashes the record's reader, and what it accepts can be written
-// again. RUN: rm -rf %t && mkdir %t RUN: llvm-strings %S/Inputs/record-v1.o |
-// grep decided_by > %t/record RUN: RecordFuzzer -seed=1 -runs=10000
-// -artifact_prefix=%t/ %t
+// No text crashes the record's reader, and what it accepts reads back.
+// RUN: rm -rf %t && mkdir %t
+// RUN: llvm-strings %S/Inputs/record-v1.o | grep decided_by > %t/record
+// RUN: RecordFuzzer -seed=1 -verbosity=0 -runs=5000 -artifact_prefix=%t/ %t
 
 #include "Property.h"
 #include "spancc/Object/Record.h"

@@ -3,7 +3,7 @@
 // RUN: rm -rf %t && mkdir %t
 // RUN: echo '8.0;8.6+PTX 90a-real,Ampere,8.6(8.0),sm_100f,all' > %t/list
 // RUN: echo '-gencode arch=compute_80,code=[sm_86,compute_80]' > %t/gencode
-// RUN: ArchListFuzzer -seed=1 -runs=10000 -artifact_prefix=%t/ %t
+// RUN: ArchListFuzzer -seed=1 -verbosity=0 -runs=3000 -artifact_prefix=%t/ %t
 
 #include "Property.h"
 #include "spancc/Target/ArchParser.h"

@@ -1,11 +1,12 @@
-#include "OpenMP.h"
+#include "GNURuntime.h"
 #include "spancc/Support/File.h"
 #include "spancc/Support/Message.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 namespace spancc {
 
@@ -32,7 +33,8 @@ static void renameLocks(llvm::Module &M) {
       Lock.setName(Name.str());
 }
 
-Error lowerOpenMPToGNU(llvm::Module &M) {
+/// Links in lib/Runtime/Shipped/OpenMP.c, as far as it is called.
+static Error defineOpenMPCalls(llvm::Module &M) {
   if (llvm::none_of(M, isUndefinedRuntimeCall))
     return Error::success();
   if (const llvm::Function *Fork = M.getFunction("__kmpc_fork_call"))
@@ -70,6 +72,37 @@ Error lowerOpenMPToGNU(llvm::Module &M) {
   return unsupported(M, "an OpenMP construct that spancc cannot run on GNU's "
                         "runtime (it needs " +
                             Missing->getName() + ")");
+}
+
+/// ThreadSanitizer's pass is going to call __tsan_memcpy and its kin, which
+/// gcc 12's library lacks. It intercepts the plain functions instead.
+static void defineMemoryCalls(llvm::Module &M) {
+  llvm::IRBuilder<> B(M.getContext());
+  for (StringRef Name : {"memcpy", "memmove", "memset"}) {
+    llvm::Type *Second = B.getPtrTy();
+    if (Name == "memset")
+      Second = B.getInt32Ty();
+    auto *Type = llvm::FunctionType::get(
+        B.getPtrTy(), {B.getPtrTy(), Second, B.getInt64Ty()}, false);
+    auto *F = llvm::Function::Create(Type, llvm::GlobalValue::InternalLinkage,
+                                     "__tsan_" + Name, M);
+    F->addFnAttr(llvm::Attribute::DisableSanitizerInstrumentation);
+    B.SetInsertPoint(llvm::BasicBlock::Create(M.getContext(), "", F));
+    llvm::CallInst *Call =
+        B.CreateCall(M.getOrInsertFunction(Name, Type),
+                     {F->getArg(0), F->getArg(1), F->getArg(2)});
+    Call->addFnAttr(llvm::Attribute::NoBuiltin);
+    B.CreateRet(Call);
+    llvm::appendToCompilerUsed(M, F);
+  }
+}
+
+Error adaptToGNURuntime(llvm::Module &M) {
+  if (llvm::any_of(M, [](const llvm::Function &F) {
+        return F.hasFnAttribute(llvm::Attribute::SanitizeThread);
+      }))
+    defineMemoryCalls(M);
+  return defineOpenMPCalls(M);
 }
 
 } // namespace spancc
