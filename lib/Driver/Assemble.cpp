@@ -65,7 +65,6 @@ struct Assembly {
 
 private:
   Expected<ProgramOutput> runPtxas() const;
-  PassReport report(const ProgramOutput &Ptxas) const;
 };
 
 } // namespace
@@ -89,32 +88,20 @@ Expected<ProgramOutput> Assembly::runPtxas() const {
   }
 }
 
-/// Each warning and error is a diagnostic of its own, with no temporary file's
-/// name in it, so that it is shown once for all architectures.
-PassReport Assembly::report(const ProgramOutput &Ptxas) const {
-  PassReport Report;
-  llvm::outs() << Ptxas.Out;
-  for (StringRef Line : llvm::split(StringRef(Ptxas.Err).rtrim(), '\n')) {
-    auto [Before, After] = Line.split(Accepted);
-    if (!After.empty())
-      Report.Diagnostics.push_back(
-          Alias.empty()
-              ? (Before + Input + After).str()
-              : (Before + Alias + ";" + After.split(';').second).str());
-    else if (Line.starts_with("ptxas info") || Line.starts_with(' '))
-      llvm::errs() << Line << "\n";
-    else if (!Line.empty())
-      Report.Diagnostics.push_back(Line.str());
-  }
-  noteStatus(Report, "ptxas", Ptxas.Status);
-  return Report;
-}
-
 PassReport Assembly::operator()() const {
   Expected<ProgramOutput> Ptxas = runPtxas();
-  if (!Ptxas)
-    return toReport(Ptxas.takeError());
-  return MayFail ? PassReport() : report(*Ptxas);
+  if (Ptxas && MayFail)
+    return {};
+  PassReport Report = toReport("ptxas", std::move(Ptxas));
+  // Without the temporary file's name and line, all architectures say the same.
+  for (std::string &Line : Report.Diagnostics) {
+    auto [Before, After] = StringRef(Line).split(Accepted);
+    if (After.contains(';'))
+      Line = Alias.empty()
+                 ? (Before + Input + After).str()
+                 : (Before + Alias + ";" + After.split(';').second).str();
+  }
+  return Report;
 }
 
 static Assembly describeAssembly(const Planner &P, const Unit &U,

@@ -1,6 +1,5 @@
 #include "Child.h"
 #include "spancc/Support/Message.h"
-#include "spancc/Support/Process.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -48,11 +47,22 @@ static std::string describeStatus(int Status) {
   return (Crashed ? "crashed with " : "was ended by ") + Name;
 }
 
-void noteStatus(PassReport &Report, StringRef Program, int Status) {
-  Report.Failed |= Status != 0;
-  if (Status > SignalBase && Status < SignalBase + NSIG)
+PassReport toReport(StringRef Program, Expected<ProgramOutput> Output) {
+  if (!Output)
+    return toReport(Output.takeError());
+  PassReport Report;
+  llvm::outs() << Output->Out;
+  for (StringRef Line : llvm::split(Output->Err, '\n')) {
+    if (Line.starts_with(Program.str() + " info") || Line.starts_with(' '))
+      llvm::errs() << Line << "\n";
+    else if (!Line.empty())
+      Report.Diagnostics.push_back(Line.str());
+  }
+  Report.Failed = Output->Status != 0;
+  if (Output->Status > SignalBase && Output->Status < SignalBase + NSIG)
     Report.Diagnostics.push_back("spancc: error: " + Program.str() + " " +
-                                 describeStatus(Status));
+                                 describeStatus(Output->Status));
+  return Report;
 }
 
 static bool runAction(const Job &J, bool Trace, int ReportFile) {

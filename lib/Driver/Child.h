@@ -4,6 +4,7 @@
 #define SPANCC_LIB_DRIVER_CHILD_H
 
 #include "spancc/Driver/Plan.h"
+#include "spancc/Support/Process.h"
 #include <array>
 #include <chrono>
 #include <csignal>
@@ -51,9 +52,9 @@ private:
   JobResult::Clock::time_point Start;
 };
 
-/// Adds to the \p Report of an Action how a \p Program that it ran has ended.
-/// \p Status is as in ProgramOutput.
-void noteStatus(PassReport &Report, StringRef Program, int Status);
+/// The report of an Action that ran ptxas or nvlink. Each line that is more
+/// than information is a diagnostic, to be shown once for all architectures.
+PassReport toReport(StringRef Program, Expected<ProgramOutput> Output);
 
 } // namespace spancc
 

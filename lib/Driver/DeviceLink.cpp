@@ -9,7 +9,6 @@
 #include "spancc/Support/Process.h"
 #include "spancc/Target/ArchTable.h"
 #include "spancc/Target/RunsOn.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 namespace spancc {
@@ -171,23 +170,6 @@ std::vector<std::string> DeviceLinker::planInputs(const Image &Real) {
   return Files;
 }
 
-/// As for ptxas, each line is a diagnostic, to be shown once.
-static PassReport runNvlink(ArrayRef<std::string> Command) {
-  Expected<ProgramOutput> Nvlink = captureProgram(Command);
-  if (!Nvlink)
-    return toReport(Nvlink.takeError());
-  PassReport Report;
-  llvm::outs() << Nvlink->Out;
-  for (StringRef Line : llvm::split(StringRef(Nvlink->Err).rtrim(), '\n')) {
-    if (Line.starts_with("nvlink info"))
-      llvm::errs() << Line << "\n";
-    else if (!Line.empty())
-      Report.Diagnostics.push_back(Line.str());
-  }
-  noteStatus(Report, "nvlink", Nvlink->Status);
-  return Report;
-}
-
 static std::vector<std::string> nvlinkFlags(const Planner &P, StringRef Nvlink,
                                             ArrayRef<Module> Modules) {
   const Invocation &Inv = P.Inv;
@@ -250,7 +232,9 @@ Error DeviceLinker::planNvlink(const Image &Target) {
     Cubins.push_back({Target, Cubin, ""});
     P.keep(Cubin);
   }
-  J.Action = [Command = J.Command] { return runNvlink(Command); };
+  J.Action = [Command = J.Command] {
+    return toReport("nvlink", captureProgram(Command));
+  };
   P.add(std::move(J));
   return Error::success();
 }

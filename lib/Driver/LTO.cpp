@@ -32,10 +32,7 @@ static void applyFlags(StringRef Flags, DeviceOptions &Options) {
 }
 
 static Expected<std::string> extractIR(StringRef Path, Arch Real) {
-  auto Object = readFile(Path);
-  if (!Object)
-    return Object.takeError();
-  Expected<RelocatableCode> Code = readRelocatableCode(**Object);
+  Expected<RelocatableCode> Code = readRelocatableCode(Path);
   if (!Code)
     return Code.takeError();
   const StoredImage *Best = nullptr;

@@ -48,7 +48,7 @@ static Error readImages(const object::SectionRef &Section,
   });
 }
 
-Expected<RelocatableCode> readRelocatableCode(llvm::MemoryBufferRef Object) {
+static Expected<RelocatableCode> readObject(llvm::MemoryBufferRef Object) {
   auto File = object::ObjectFile::createELFObjectFile(Object);
   if (!File)
     return File.takeError();
@@ -66,6 +66,16 @@ Expected<RelocatableCode> readRelocatableCode(llvm::MemoryBufferRef Object) {
       if (Error Failure = readIDs(**File, Code))
         return Failure;
   }
+  return Code;
+}
+
+Expected<RelocatableCode> readRelocatableCode(StringRef Path) {
+  auto File = readFile(Path);
+  if (!File)
+    return File.takeError();
+  Expected<RelocatableCode> Code = readObject(**File);
+  if (Code)
+    Code->File = std::move(*File);
   return Code;
 }
 
@@ -90,7 +100,7 @@ private:
 void ModuleFinder::addObject(llvm::MemoryBufferRef Object, Module M) {
   if (!Object.getBuffer().starts_with("\177ELF"))
     return;
-  auto Code = llvm::expectedToOptional(readRelocatableCode(Object));
+  auto Code = llvm::expectedToOptional(readObject(Object));
   if (!Code)
     return;
   Linked.insert_range(Code->LinkedIDs);

@@ -27,8 +27,9 @@ std::optional<std::string> findArchive(ArrayRef<std::string> Folders,
 /// inputs has taken. Files that cannot be read are left to the linkers.
 std::vector<Module> findModules(const Planner &P, ArrayRef<Input> Inputs);
 
-/// What an object holds for the device link. It points into that object.
+/// What an object holds for the device link.
 struct RelocatableCode {
+  std::unique_ptr<llvm::MemoryBuffer> File; ///< Where the images lie.
   std::vector<StoredImage> Images;
   /// Each names a fat binary, whose object calls
   /// __cudaRegisterLinkedBinary<id>.
@@ -37,7 +38,7 @@ struct RelocatableCode {
   std::vector<std::string> LinkedIDs;
 };
 
-Expected<RelocatableCode> readRelocatableCode(llvm::MemoryBufferRef Object);
+Expected<RelocatableCode> readRelocatableCode(StringRef Path);
 
 } // namespace spancc
 

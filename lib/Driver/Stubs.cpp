@@ -103,10 +103,7 @@ static Expected<std::string> formatLinkStub(const LinkedModules &Linked) {
   for (StringRef Path : Linked.DeviceFiles)
     std::erase_if(IDs, [&](StringRef ID) { return isIDOfFile(ID, Path); });
   for (StringRef Path : Linked.Optimized) {
-    auto Object = readFile(Path);
-    if (!Object)
-      return Object.takeError();
-    Expected<RelocatableCode> Code = readRelocatableCode(**Object);
+    Expected<RelocatableCode> Code = readRelocatableCode(Path);
     if (!Code)
       return Code.takeError();
     IDs.insert(Code->IDs.begin(), Code->IDs.end());
