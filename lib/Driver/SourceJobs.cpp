@@ -36,7 +36,10 @@ Expected<Source> describeSources(const Invocation &Inv, const Toolkit &Kit,
 
 Expected<Source> describeSource(const Planner &P, StringRef Path) {
   const Invocation &Inv = P.Inv;
-  Expected<std::vector<std::string>> Flags = translateHostFlags(Inv.HostFlags);
+  std::vector<std::string> HostFlags = Inv.HostFlags;
+  if (Inv.CUDA.DeviceWarningsAreErrors)
+    HostFlags.insert(HostFlags.begin(), "-Werror");
+  Expected<std::vector<std::string>> Flags = translateHostFlags(HostFlags);
   if (!Flags)
     return Flags.takeError();
   Expected<Source> Src =

@@ -1,6 +1,7 @@
 // The flags and macros that make clang read a source as nvcc does.
 
 #include "Compiler.h"
+#include "spancc/Frontend/HostFlags.h"
 #include "spancc/Support/File.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -141,7 +142,11 @@ Arguments driverArguments(const Source &Src, std::optional<Arch> Target) {
   if (Target)
     addArchMacros(Args, *Target);
   add(Args, {"-include", "spancc/prelude.h"});
-  llvm::append_range(Args, Src.Flags);
+  for (auto Flag = Src.Flags.begin(); Flag != Src.Flags.end(); ++Flag)
+    if (*Flag != HostOnlyMarker)
+      Args.push_back(*Flag);
+    else if (Target)
+      ++Flag;
   addIncludes(Args, Src);
   if (Target)
     addDeviceOverrides(Args, Src);

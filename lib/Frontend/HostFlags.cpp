@@ -84,6 +84,37 @@ static constexpr StringRef Harmless[] = {
     "-static-lib*", "-no-pie", "-pie", "-rdynamic", "-shared*", "-static",
     "-fuse-ld=*"};
 
+/// Flags that nvcc's device compiler never sees, and that clang would apply to
+/// kernels too. They are matched as the harmless ones are.
+static constexpr StringRef HostOnly[] = {"-p",
+                                         "-pg",
+                                         "-masm=*",
+                                         "-mfentry",
+                                         "-mindirect-branch*",
+                                         "-mfunction-return=*",
+                                         "-mtls-dialect=*",
+                                         "-Wa,*",
+                                         "-fbuiltin*",
+                                         "-fcx-*",
+                                         "-fdelete-null-pointer-checks",
+                                         "-fexcess-precision=*",
+                                         "-ffp-exception-behavior=*",
+                                         "-finline*",
+                                         "-finstrument-functions*",
+                                         "-fjump-tables",
+                                         "-foptimize-sibling-calls",
+                                         "-fpatchable-function-entry=*",
+                                         "-fsplit-stack",
+                                         "-fstack-*",
+                                         "-fstrict-enums",
+                                         "-fstrict-overflow",
+                                         "-ftrapping-math",
+                                         "-ftrapv",
+                                         "-ftrivial-auto-var-init=*",
+                                         "-funroll-loops",
+                                         "-fwrapv",
+                                         "-fzero-call-used-regs=*"};
+
 static bool matches(StringRef Pattern, StringRef Flag) {
   return Pattern.consume_back("*") ? Flag.starts_with(Pattern)
                                    : Flag == Pattern;
@@ -95,7 +126,7 @@ static const Rule *findRule(ArrayRef<Rule> Rules, StringRef Flag) {
   return Found == Rules.end() ? nullptr : Found;
 }
 
-static bool isHarmless(StringRef Flag) {
+static bool isAmong(ArrayRef<StringRef> Patterns, StringRef Flag) {
   std::string Positive = Flag.str();
   if (Flag.substr(2).starts_with("no-"))
     Positive.erase(2, 3);
@@ -134,7 +165,7 @@ static Error translate(const Arg &A, const llvm::opt::ArgList &Args,
                        Translation &Out) {
   StringRef Flag = Args.getArgString(A.getIndex());
   const llvm::opt::Option &Option = A.getOption();
-  if (isHarmless(Flag))
+  if (isAmong(Harmless, Flag))
     return Error::success();
   if (const Rule *R = findRule(Refused, Flag))
     return refuse(Flag, R->Text);
@@ -191,8 +222,13 @@ static Error translateAll(ArrayRef<std::string> Flags,
   for (const Arg *A : Args)
     Failures = llvm::joinErrors(std::move(Failures), translate(*A, Args, Out));
   addGNURuntimeFlags(Args, Out.Flags);
-  Result = std::move(Out.Flags);
-  llvm::append_range(Result, translateHostWarnings(Out.Warnings));
+  for (const std::string &Flag : Out.Flags) {
+    if (isAmong(HostOnly, Flag))
+      Result.push_back(HostOnlyMarker.str());
+    Result.push_back(Flag);
+  }
+  for (const std::string &Flag : translateHostWarnings(Out.Warnings))
+    llvm::append_values(Result, HostOnlyMarker.str(), Flag);
   return Failures;
 }
 
@@ -208,6 +244,7 @@ std::vector<std::string>
 translateHostFlagsForEditor(ArrayRef<std::string> Flags) {
   std::vector<std::string> Result;
   llvm::consumeError(translateAll(Flags, Result));
+  llvm::erase(Result, HostOnlyMarker);
   for (std::string &Flag : Result)
     if (StringRef Name = Flag; Name.consume_front("-Werror="))
       Flag = "-W" + Name.str();

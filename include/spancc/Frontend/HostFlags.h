@@ -9,6 +9,9 @@
 
 namespace spancc {
 
+/// In translated flags, the word after this one is for the host pass alone.
+constexpr llvm::StringLiteral HostOnlyMarker = "-Xarch_host";
+
 /// Turns the host compiler's flags, one word each, into flags of clang's driver
 /// for compiling. Flags that only a link reads, and those that cannot change
 /// what the program does, are dropped. Each that cannot be kept is an error.
