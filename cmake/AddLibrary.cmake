@@ -4,11 +4,17 @@ target_compile_definitions(spancc-common INTERFACE SPANCC_VERSION="${PROJECT_VER
 target_compile_options(spancc-common INTERFACE -Wall -Wextra -Wno-missing-field-initializers -fno-exceptions -fno-rtti -ffunction-sections)
 target_link_libraries(spancc-common INTERFACE spancc-llvm)
 
-# spancc_add_library(NAME [USES other...]) builds every .cpp file of the calling folder.
+include(${CMAKE_CURRENT_LIST_DIR}/Precompiled.cmake)
+
+# spancc_add_library(NAME [HEADERS ir|clang] [USES other...]) builds every .cpp file of the calling folder.
 function(spancc_add_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" HEADERS USES)
+  if(NOT arg_HEADERS)
+    set(arg_HEADERS support)
+  endif()
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(spancc${name} STATIC ${sources})
   list(TRANSFORM arg_USES PREPEND spancc)
   target_link_libraries(spancc${name} PUBLIC ${arg_USES} spancc-common)
+  target_precompile_headers(spancc${name} REUSE_FROM spancc-${arg_HEADERS}-headers)
 endfunction()

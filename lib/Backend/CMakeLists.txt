@@ -1,1 +1,1 @@
-spancc_add_library(Backend USES Target)
+spancc_add_library(Backend HEADERS ir USES Target)

@@ -1,2 +1,2 @@
-spancc_add_library(Frontend USES Target)
+spancc_add_library(Frontend HEADERS clang USES Toolkit)
 add_dependencies(spanccFrontend spancc-builtins)

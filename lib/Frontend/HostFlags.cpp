@@ -131,7 +131,7 @@ static bool isAmong(ArrayRef<StringRef> Patterns, StringRef Flag) {
   if (Flag.substr(2).starts_with("no-"))
     Positive.erase(2, 3);
   return llvm::any_of(
-      Harmless, [&](StringRef Pattern) { return matches(Pattern, Positive); });
+      Patterns, [&](StringRef Pattern) { return matches(Pattern, Positive); });
 }
 
 static std::string respell(const Rule &R, StringRef Flag) {
