@@ -16,7 +16,9 @@ static __global__ void neverLaunched() {}
 static __device__ int neverCalledOnDevice() { return 0; }
 static __device__ int NeverUsedOnDevice;
 __device__ int trapInstead() { __trap(); }
-template <class F> __global__ void apply(F Function, unsigned N) { Function(-1 < N); }
+template <class F> __global__ void apply(F Function, unsigned N) {
+  Function(-1 < N);
+}
 void launch() {
   apply<<<1, 1>>>([] __device__(int A) { return A < blockDim.x; }, 1);
 }
