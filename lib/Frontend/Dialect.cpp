@@ -40,26 +40,6 @@ private:
 
 } // namespace
 
-/// How many `<` \p Tok holds, or minus how many `>`.
-static int angles(const Token &Tok) {
-  switch (Tok.getKind()) {
-  case tok::less:
-    return 1;
-  case tok::lessless:
-    return 2;
-  case tok::lesslessless:
-    return 3;
-  case tok::greater:
-    return -1;
-  case tok::greatergreater:
-    return -2;
-  case tok::greatergreatergreater:
-    return -3;
-  default:
-    return 0;
-  }
-}
-
 /// Joins the brackets of `k << <1, 2 >> > (x)`.
 bool Mender::mendLaunch() {
   size_t Config = Next;

@@ -30,6 +30,30 @@ void queueTokens(ArrayRef<Token> Next, Preprocessor &PP, bool Expand) {
                       /*DisableMacroExpansion=*/!Expand, /*IsReinject=*/false);
 }
 
+int angles(const Token &Tok) {
+  switch (Tok.getKind()) {
+  case tok::less:
+    return 1;
+  case tok::lessless:
+    return 2;
+  case tok::lesslessless:
+    return 3;
+  case tok::greater:
+    return -1;
+  case tok::greatergreater:
+    return -2;
+  case tok::greatergreatergreater:
+    return -3;
+  default:
+    return 0;
+  }
+}
+
+StringRef lineFrom(SourceLocation Where, const SourceManager &Sources) {
+  auto [File, Offset] = Sources.getDecomposedSpellingLoc(Where);
+  return Sources.getBufferData(File).substr(Offset).split('\n').first;
+}
+
 size_t closingBracket(ArrayRef<Token> All, size_t Open) {
   size_t Depth = 0;
   for (size_t I = Open; I != All.size(); ++I) {

@@ -16,22 +16,23 @@ Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(const Twine &Path) {
   return std::move(*Buffer);
 }
 
-static Error writeAll(llvm::raw_fd_ostream &Out, StringRef Bytes) {
-  Out << Bytes;
+static Error writeAll(llvm::raw_fd_ostream &Out, ArrayRef<StringRef> Bytes) {
+  for (StringRef Part : Bytes)
+    Out << Part;
   Out.flush();
   std::error_code Status = Out.error();
   Out.clear_error();
   return llvm::errorCodeToError(Status);
 }
 
-static Error writeInPlace(StringRef Path, StringRef Bytes) {
+static Error writeInPlace(StringRef Path, ArrayRef<StringRef> Bytes) {
   std::error_code Status;
   llvm::raw_fd_ostream Out(Path, Status);
   return Status ? llvm::errorCodeToError(Status) : writeAll(Out, Bytes);
 }
 
 // llvm::writeToOutput does the same but aborts when the disk is full.
-static Error writeAndRename(StringRef Path, StringRef Bytes) {
+static Error writeAndRename(StringRef Path, ArrayRef<StringRef> Bytes) {
   Expected<fs::TempFile> Temp = fs::TempFile::create(Path + ".%%%%%%.tmp");
   if (!Temp)
     return Temp.takeError();
@@ -41,7 +42,7 @@ static Error writeAndRename(StringRef Path, StringRef Bytes) {
   return Temp->keep(Path);
 }
 
-Error writeFile(StringRef Path, StringRef Bytes) {
+Error writeParts(StringRef Path, ArrayRef<StringRef> Bytes) {
   fs::file_status Status;
   // /dev/stdout must not be replaced even when it leads to a regular file.
   bool IsStream = Path == "-" || Path.starts_with("/dev/std") ||
@@ -52,6 +53,10 @@ Error writeFile(StringRef Path, StringRef Bytes) {
     return makeError("cannot write " + quote(Path) + ": " +
                      llvm::toString(std::move(Failure)));
   return Error::success();
+}
+
+Error writeFile(StringRef Path, StringRef Bytes) {
+  return writeParts(Path, Bytes);
 }
 
 std::string joinPath(StringRef Folder, const Twine &Name) {

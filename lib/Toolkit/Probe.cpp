@@ -1,6 +1,7 @@
 #include "Probe.h"
 #include "spancc/Support/Message.h"
 #include "spancc/Support/Process.h"
+#include "spancc/Toolkit/Cache.h"
 #include "spancc/Toolkit/CacheDir.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -8,17 +9,14 @@
 
 namespace spancc {
 
-static bool cacheIsOff() {
-  return getVariable("SPANCC_CACHE_SIZE") == "0" ||
-         getVariable("SPANCC_PLAIN").value_or("0") != "0";
-}
+
 
 /// The file for the answer to \p Question; none where it cannot be cached.
 static std::optional<std::string> answerPath(StringRef Program,
                                              const Twine &Question) {
   // LLVM's file_status lacks the change time, which installers cannot restore.
   struct stat Status;
-  if (cacheIsOff() || stat(Program.str().c_str(), &Status) != 0)
+  if (!hasCache() || stat(Program.str().c_str(), &Status) != 0)
     return std::nullopt;
   std::optional<std::string> Folder =
       llvm::expectedToOptional(cacheDir("probes"));

@@ -15,7 +15,7 @@ struct Subcommand {
 
 int main(int Argc, const char **Argv) {
   const std::initializer_list<Subcommand> Subcommands = {
-      {"archs", archsMain},     {"compdb", compdbMain},
+      {"archs", archsMain},     {"cache", cacheMain}, {"compdb", compdbMain},
       {"doctor", doctorMain},   {"env", envMain},
       {"inspect", inspectMain}, {"link-root", linkRootMain},
       {"replay", replayMain},   {"run", runMain},

@@ -16,6 +16,7 @@ int exitStatus(Error Outcome);
 int compileMain(ArrayRef<const char *> Args, bool NamedNvcc);
 
 int archsMain(ArrayRef<const char *> Args);
+int cacheMain(ArrayRef<const char *> Args);
 int compdbMain(ArrayRef<const char *> Args);
 int doctorMain(ArrayRef<const char *> Args);
 int envMain(ArrayRef<const char *> Args);

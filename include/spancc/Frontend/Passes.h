@@ -8,6 +8,7 @@
 #include "spancc/Support/LLVM.h"
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace spancc {
@@ -15,6 +16,8 @@ namespace spancc {
 struct Dependency {
   std::string Path;
   bool IsSystem = false;
+
+ auto fields() { return std::tie(Path, IsSystem); }
 };
 
 /// What a pass has to say. A pass prints nothing itself.
@@ -42,6 +45,15 @@ PassReport compileHost(const Source &Src, StringRef ObjectPath,
 /// host registers. An empty \p ManifestPath means that there is no host pass.
 PassReport compileDevice(const Source &Src, Arch Target, StringRef ManifestPath,
                          StringRef BitcodePath);
+
+/// Whether compileDevices is worth a try.
+bool mayShareDevicePass(const Source &Src);
+
+/// Writes the bitcode for each of Src.Archs after one parse, if that is sure to
+/// give what compileDevice would. If not, it writes nothing, and says why in a
+/// remark.
+PassReport compileDevices(const Source &Src, StringRef ManifestPath,
+                          ArrayRef<std::string> BitcodePaths);
 
 /// Writes the preprocessed text of one pass; no \p Target means the host's.
 /// An empty \p OutputPath only collects the dependencies.

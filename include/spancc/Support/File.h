@@ -14,6 +14,8 @@ Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(const Twine &Path);
 
 /// Replaces \p Path with \p Bytes, whole or not at all. "-" is stdout.
 Error writeFile(StringRef Path, StringRef Bytes);
+/// The same, for bytes that are in several places.
+Error writeParts(StringRef Path, ArrayRef<StringRef> Bytes);
 
 std::string joinPath(StringRef Folder, const Twine &Name);
 

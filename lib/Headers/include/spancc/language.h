@@ -3,6 +3,10 @@
 #ifndef __SPANCC_LANGUAGE_H
 #define __SPANCC_LANGUAGE_H
 
+// Where one parse serves several architectures, tells whose code is running.
+// The frontend replaces each call with its answer.
+extern "C" __host__ __device__ bool __spancc_variant(unsigned long long);
+
 // The frontend sets the value of each instantiation: 1 for a __device__ lambda
 // and 2 for a __host__ __device__ one.
 template <class> struct __spancc_lambda_kind {

@@ -1,0 +1,87 @@
+// Makes one stream of tokens from those of several architectures, so that one
+// parse serves them all. Each architecture is a variant, and a bit of a Mask.
+//
+// The streams may differ in three ways:
+// - A function that is not constexpr has different bodies. They become the
+//   branches of `if (__spancc_variant(mask))`.
+// - A function or class outside classes exists in only some variants. It is
+//   kept, and only those variants' code may name it.
+// - A constant has different values. It is dropped, and nothing may name it.
+
+#ifndef SPANCC_LIB_FRONTEND_MERGE_H
+#define SPANCC_LIB_FRONTEND_MERGE_H
+
+#include "Outline.h"
+#include "llvm/ADT/DenseMap.h"
+#include <map>
+
+namespace spancc {
+
+using Mask = uint64_t;
+constexpr unsigned MostVariants = 63;
+
+/// The name of something that not all variants have.
+struct PartialName {
+  std::string Name;
+  Mask Having = 0;
+  Mask Naming = 0; ///< The variants in whose code the name stands.
+  /// A system header's function may share its name with others, provided that
+  /// the parse never chooses it. It bears the annotation "only".
+  bool MayBeOverloaded = false;
+
+  auto fields() { return std::tie(Name, Having, Naming, MayBeOverloaded); }
+};
+
+class Merger {
+public:
+  struct Options {
+    unsigned Variants = 0;
+    bool ByPosition = false; ///< Line tables are wanted.
+    bool Exports = false;    ///< Other sources can see device functions.
+  };
+
+  /// \p Base is variant 0, from \p PP, which will feed the parser.
+  Merger(Tokens Base, clang::Preprocessor &PP, const Options &How);
+
+  Error add(unsigned Variant, ArrayRef<clang::Token> Other,
+            const clang::Preprocessor &OtherPP);
+
+  /// \p Names has those of the preamble, if any, and gains the new ones.
+  Expected<Tokens> finish(std::vector<PartialName> &Names);
+
+private:
+  struct Alternative {
+    uint64_t Hash;
+    Mask Having;
+    Tokens Text;
+  };
+  struct Insertion : Alternative {
+    Piece Shape; ///< Its indices are into Text.
+  };
+  /// How the other variants differ at one piece of the base.
+  struct Edit {
+    Mask Lacking = 0;
+    std::vector<Alternative> Bodies;
+    std::vector<Insertion> Before;
+  };
+  class Comparer;
+  class Writer;
+
+  Tokens Base;
+  clang::Preprocessor &PP;
+  Options How;
+  std::vector<Piece> Pieces;
+  /// By the index of the piece's first token, or of the `}` or eof.
+  std::map<size_t, Edit> Edits;
+};
+
+/// \p Range, which is from \p From, as tokens of \p Into. \p Near is in a file
+/// of \p Into from which they could have been included.
+Expected<Tokens> importTokens(ArrayRef<clang::Token> Range,
+                              const clang::Preprocessor &From,
+                              clang::SourceLocation Near,
+                              clang::Preprocessor &Into);
+
+} // namespace spancc
+
+#endif

@@ -1,0 +1,35 @@
+// Cuts tokens into declarations without parsing them. A wrong guess is
+// harmless: it makes a merge fail.
+
+#ifndef SPANCC_LIB_FRONTEND_OUTLINE_H
+#define SPANCC_LIB_FRONTEND_OUTLINE_H
+
+#include "Tokens.h"
+
+namespace spancc {
+
+struct Piece {
+  enum Form : uint8_t {
+    Namespace, ///< Also `extern "C" { ... }`.
+    Class,     ///< With its `;`, and no declarator.
+    Function,  ///< A declaration or a definition.
+    Constant,  ///< `constexpr T name = 1;`
+    Other,
+  };
+  Form Kind = Other;
+  // Indices of tokens. Without braces, Open and Close are End.
+  size_t Begin = 0, Open = 0, Close = 0, End = 0;
+  /// Of the identifier that it declares, if that is plain and unqualified.
+  std::optional<size_t> Name;
+  uint64_t HeadHash = 0; ///< Of the tokens before Open.
+  uint64_t Hash = 0;
+  std::vector<Piece> Members;
+};
+
+/// With \p ByPosition, tokens from different places count as different.
+std::vector<Piece> outline(ArrayRef<clang::Token> All,
+                           const clang::Preprocessor &PP, bool ByPosition);
+
+} // namespace spancc
+
+#endif
