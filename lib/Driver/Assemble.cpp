@@ -2,7 +2,9 @@
 
 #include "Child.h"
 #include "DeviceJobs.h"
+#include "spancc/Support/Fields.h"
 #include "spancc/Support/File.h"
+#include "spancc/Toolkit/Cache.h"
 #include "spancc/Support/Message.h"
 #include "spancc/Support/Process.h"
 #include "llvm/ADT/StringExtras.h"
@@ -10,17 +12,14 @@
 
 namespace spancc {
 
-BackendJob describeBackend(const Planner &P, const Unit &U, Arch Virtual,
-                           ArrayRef<Image> Images) {
-  BackendJob Work;
+BackendJob describeBackend(const Planner &P, const Unit &U, Arch Virtual) {
+ BackendJob Work;
   Work.Target = Virtual;
   Work.Options = U.Device;
   Work.Libdevice = P.Inv.LibdeviceDir.empty()
                        ? P.Found.Kit.Libdevice
                        : joinPath(P.Inv.LibdeviceDir, "libdevice.10.bc");
-  for (const Image &I : Images)
-    if (I.Ptxas)
-      Work.NewestPTX = std::min(Work.NewestPTX, I.Ptxas->newestPTX());
+  
   // CuPy keys its cache on the comments of a PTX file.
   Work.Banner = "spancc " SPANCC_VERSION ", LLVM " LLVM_VERSION_STRING
                 ", CUDA " +
@@ -28,9 +27,33 @@ BackendJob describeBackend(const Planner &P, const Unit &U, Arch Virtual,
   return Work;
 }
 
+/// The key of what is made from the contents of \p Files with \p Settings. None
+/// if there is no cache, or if a file cannot be read.
+static std::optional<std::string> keyFor(StringRef Kind, ArrayRef<std::string> Files, std::vector<std::string> Settings) {
+  if (!hasCache())
+    return std::nullopt;
+  for (StringRef Path : Files) {
+    auto File = llvm::expectedToOptional(readFile(Path));
+    if (!File)
+      return std::nullopt;
+    Settings.push_back(digest((*File)->getBuffer()));
+  }
+  return cacheKey(Kind, StringRef(toBytes(Settings)));
+}
+
 Error writePTX(const BackendJob &Work, StringRef Path) {
+  DeviceOptions Options = Work.Options;
+  std::vector<std::string> Files = Work.Inputs;
+  llvm::append_values(Files, Work.Libdevice, joinPath(resourceDir(), "builtins.bc"));
+  std::optional<std::string> Key = keyFor("ptx", Files, {toBytes(Options), Work.Target.realName(), Work.Banner});
+  if (std::optional<CacheEntry> Known = Key ? loadFromCache(*Key) : std::nullopt)
+    return writeFile(Path, Known->Contents);
   Expected<std::string> PTX = generatePTX(Work);
-  return PTX ? writeFile(Path, *PTX) : PTX.takeError();
+  if (!PTX)
+    return PTX.takeError();
+  if (Key)
+    storeInCache(*Key, *PTX);
+  return writeFile(Path, *PTX);
 }
 
 std::vector<std::string> codeFlagsForPtxas(const Invocation &Inv,
@@ -52,8 +75,10 @@ namespace {
 
 /// One run of ptxas, which assembles or only checks.
 struct Assembly {
-  std::vector<std::string> Command; ///< It lacks the input.
-  std::string Input;
+  std::vector<std::string> Command; ///< It lacks the input and the output.
+ std::string Version; ///< Of ptxas, which may be a script.
+ std::string Input;
+ std::string Cubin; ///< Empty for a check.
   /// Gets the input, with the ISA version raised as far as ptxas asked.
   std::string Accepted;
   /// Stands for the input in messages; empty where the user has that file.
@@ -63,22 +88,38 @@ struct Assembly {
 
   PassReport operator()() const;
 
+std::vector<std::string> commandFor(const std::string &PTX) const;
+
 private:
   Expected<ProgramOutput> runPtxas() const;
+  Expected<ProgramOutput> runOrRecall() const;
+};
+
+/// What a ptxas that succeeded made and said.
+struct Assembled {
+  std::string PTX, Cubin, Out, Err;
+  auto fields() { return std::tie(PTX, Cubin, Out, Err); }
 };
 
 } // namespace
+
+std::vector<std::string> Assembly::commandFor(const std::string &PTX) const {
+  std::vector<std::string> Words = Command;
+  if (!Cubin.empty())
+    llvm::append_values(Words, "-o", Cubin);
+  Words.push_back(PTX);
+  return Words;
+}
 
 Expected<ProgramOutput> Assembly::runPtxas() const {
   auto Original = readFile(Input);
   if (!Original)
     return Original.takeError();
-  std::vector<std::string> Words = Command;
-  Words.push_back(Accepted);
+  
   for (std::string PTX = (*Original)->getBuffer().str();;) {
     if (Error Failure = writeFile(Accepted, PTX))
       return Failure;
-    Expected<ProgramOutput> Ptxas = captureProgram(Words);
+    Expected<ProgramOutput> Ptxas = captureProgram(commandFor(Accepted));
     if (!Ptxas || Ptxas->Status == 0)
       return Ptxas;
     std::optional<std::string> Raised = raisePTXVersion(PTX, Ptxas->Err);
@@ -88,8 +129,42 @@ Expected<ProgramOutput> Assembly::runPtxas() const {
   }
 }
 
-PassReport Assembly::operator()() const {
+static std::string replace(StringRef Text, StringRef Old, StringRef New) {
+  SmallVector<StringRef> Parts;
+  Text.split(Parts, Old);
+  return llvm::join(Parts, New);
+}
+
+Expected<ProgramOutput> Assembly::runOrRecall() const {
+  // The options that name a file have "file" in their long form.
+  bool NamesFiles = llvm::any_of(llvm::drop_begin(Command), [](StringRef Word) {
+    return Word.contains("file") || Word.starts_with("-optf") || Word == "-o" || Word.contains('/');
+  });
+  std::vector<std::string> Settings = Command;
+  Settings.front() = Version;
+  std::optional<std::string> Key = NamesFiles ? std::nullopt : keyFor("cubin", {Command.front(), Input}, Settings);
+  constexpr llvm::StringLiteral InputMark = "<input>";
+  if (std::optional<CacheEntry> Entry = Key ? loadFromCache(*Key) : std::nullopt) {
+    auto Known = fromBytes<Assembled>(Entry->Contents);
+    if (Error Failure = llvm::joinErrors(writeFile(Accepted, Known.PTX), Cubin.empty() ? Error::success() : writeFile(Cubin, Known.Cubin)))
+      return Failure;
+    return ProgramOutput{0, Known.Out, replace(Known.Err, InputMark, Accepted)};
+  }
+
   Expected<ProgramOutput> Ptxas = runPtxas();
+  if (!Key || !Ptxas || Ptxas->Status != 0)
+    return Ptxas;
+  auto PTX = llvm::expectedToOptional(readFile(Accepted));
+  auto Code = llvm::expectedToOptional(readFile(Cubin));
+  if (PTX && (Code || Cubin.empty())) {
+    Assembled Made = {(*PTX)->getBuffer().str(), Code ? (*Code)->getBuffer().str() : "", Ptxas->Out, replace(Ptxas->Err, Accepted, InputMark)};
+    storeInCache(*Key, toBytes(Made));
+  }
+  return Ptxas;
+}
+
+PassReport Assembly::operator()() const {
+  Expected<ProgramOutput> Ptxas = runOrRecall();
   if (Ptxas && MayFail)
     return {};
   PassReport Report = toReport("ptxas", std::move(Ptxas));
@@ -119,8 +194,8 @@ static Assembly describeAssembly(const Planner &P, const Unit &U,
     Work.Command.emplace_back("--warning-as-error");
   if (Inv.ResourceUsage && !U.Device.Relocatable && !Cubin.empty())
     Work.Command.emplace_back("--verbose");
-  if (!Cubin.empty())
-    llvm::append_values(Work.Command, "-o", Cubin.str());
+  Work.Version = I.Ptxas->Version.getAsString();
+ Work.Cubin = Cubin;
   Work.MayFail = Inv.Makes == Goal::PTX;
   return Work;
 }
@@ -139,9 +214,8 @@ static std::string planPtxas(Planner &P, const Unit &U, const Image &I,
            .Target = I.Target.Code.realName(),
            .Inputs = {Work.Input},
            .Outputs = {Work.Accepted},
-           .Command = Work.Command,
-           .Action = Work};
-  J.Command.push_back(Work.Input);
+           .Command = Work.commandFor(Work.Input),
+ .Action = Work};
   if (!Cubin.empty())
     J.Outputs.push_back(Cubin.str());
   P.add(std::move(J));

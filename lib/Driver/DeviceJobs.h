@@ -26,9 +26,7 @@ struct ImageFile {
   std::string PTX;
 };
 
-/// The backend's work for \p Virtual, whose PTX \p Images' ptxas will read.
-BackendJob describeBackend(const Planner &P, const Unit &U, Arch Virtual,
-                           ArrayRef<Image> Images);
+BackendJob describeBackend(const Planner &P, const Unit &U, Arch Virtual);
 
 /// Runs \p Work and writes its PTX.
 Error writePTX(const BackendJob &Work, StringRef Path);

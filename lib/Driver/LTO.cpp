@@ -69,7 +69,7 @@ static Error optimize(BackendJob Work, ArrayRef<std::string> Objects,
 
 std::string planLTO(Planner &P, const Unit &U, const Image &Real,
                     ArrayRef<std::string> Objects, bool IsWhole) {
-  BackendJob Work = describeBackend(P, U, Real.Target.Code, Real);
+  BackendJob Work = describeBackend(P, U, Real.Target.Code);
   Work.Options.Relocatable = !IsWhole;
   std::string PTX = U.Stem + "." + Real.Target.name() + ".lto.ptx";
   Job J = {.Step = "link-time optimisation",

@@ -33,7 +33,8 @@ Job HeaderLists::collect(Job Pass) {
   return Pass;
 }
 
-/// The headers of all \p Lists, each once, in the order of first use.
+/// The headers of all \p Lists, each once. They are sorted, as the order of
+/// their use depends on what was cached.
 static Expected<std::vector<std::string>>
 readHeaders(ArrayRef<std::string> Lists, StringRef SourcePath, bool System) {
   std::vector<std::string> Headers;
@@ -47,7 +48,8 @@ readHeaders(ArrayRef<std::string> Lists, StringRef SourcePath, bool System) {
           Seen.insert(Entry.drop_front()).second)
         Headers.push_back(Entry.drop_front().str());
   }
-  return Headers;
+ llvm::sort(Headers);
+ return Headers;
 }
 
 static std::string escapeForMake(StringRef Path) {

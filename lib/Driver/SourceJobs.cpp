@@ -9,6 +9,9 @@
 #include "spancc/Driver/Sources.h"
 #include "spancc/Frontend/HostFlags.h"
 #include "spancc/Support/Process.h"
+#include "spancc/Toolkit/Cache.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include <map>
 
 namespace spancc {
@@ -16,7 +19,9 @@ namespace spancc {
 Expected<Source> describeSources(const Invocation &Inv, const Toolkit &Kit,
                                  const HostCompiler &Compiler,
                                  const TargetList &Targets) {
-  Source Src = Inv.CUDA;
+  if (Expected<uint64_t> Capacity = cacheCapacity(); !Capacity)
+ return Capacity.takeError();
+ Source Src = Inv.CUDA;
   Expected<HostEnvironment> Host = probeHostCompiler(Compiler, Inv.HostFlags);
   if (!Host)
     return Host.takeError();
@@ -65,8 +70,28 @@ static Job hostPass(const Source &Src, const std::string &Object,
   return J;
 }
 
-static Job devicePass(const Source &Src, Arch Virtual,
-                      const std::string &Manifest, const std::string &Bitcode) {
+/// Where the shared pass leaves the bitcode for \p Virtual, if it succeeds.
+static std::string sharedBitcode(StringRef Manifest, Arch Virtual) {
+  return (Manifest + "." + Virtual.virtualName()).str();
+}
+
+/// Its output stands for bitcode that it may not make.
+static Job sharedPass(const Source &Src, const std::string &Manifest) {
+  std::vector<std::string> Bitcode, Targets;
+  for (Arch Virtual : Src.Archs) {
+    Bitcode.push_back(sharedBitcode(Manifest, Virtual));
+    Targets.push_back(Virtual.realName());
+  }
+  return {.Step = "shared device pass",
+          .Subject = Src.Path,
+          .Target = llvm::join(Targets, ", "),
+          .Inputs = {Manifest},
+          .Outputs = {Manifest + ".shared"},
+          .Command = {"spancc:devices", Src.Path},
+          .Action = [=] { return compileDevices(Src, Manifest, Bitcode); }};
+}
+
+static Job devicePass(const Source &Src, Arch Virtual, const std::string &Manifest, const std::string &Bitcode) {
   // CMake makes its default list of each `-arch compute_NN` that -v prints.
   Job J = {
       .Step = "device pass",
@@ -74,9 +99,12 @@ static Job devicePass(const Source &Src, Arch Virtual,
       .Target = Virtual.realName(),
       .Outputs = {Bitcode},
       .Command = {"spancc:device", "-arch", Virtual.virtualName()},
-      .Action = [=] { return compileDevice(Src, Virtual, Manifest, Bitcode); }};
+      .Action = [=] {
+   if (!Manifest.empty() && !llvm::sys::fs::rename(sharedBitcode(Manifest, Virtual), Bitcode))
+     return PassReport();
+   return compileDevice(Src, Virtual, Manifest, Bitcode); }};
   if (!Manifest.empty())
-    J.Inputs.push_back(Manifest);
+    J.Inputs.push_back(mayShareDevicePass(Src) ? Manifest + ".shared" : Manifest);
   llvm::append_range(J.Command, Src.Flags);
   llvm::append_values(J.Command, Src.Path, "-o", Bitcode);
   return J;
@@ -92,7 +120,7 @@ static std::vector<ImageFile> planImages(Planner &P, const Unit &U,
   // LTO images come last, and need nothing more.
   if (Images.front().Target.Kind != ImageKind::LTO) {
     BackendJob Work =
-        describeBackend(P, U, Images.front().Target.Virtual, Images);
+        describeBackend(P, U, Images.front().Target.Virtual);
     Work.Inputs = {Bitcode};
     std::string PTX = Stem + ".ptx";
     P.add({.Step = "backend",
@@ -133,6 +161,8 @@ Expected<std::string> planSource(Planner &P, const Input &In, Goal Makes,
     Manifest = U.Stem + ".manifest";
     P.add(Headers.collect(hostPass(*Src, HostObject, Manifest)));
     planSearchList(P, In.Text);
+ if (mayShareDevicePass(*Src))
+ P.add(Headers.collect(sharedPass(*Src, Manifest)));
   }
 
   std::vector<ImageFile> Files;

@@ -3,9 +3,9 @@
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendAction.h"
-#include "clang/Frontend/Utils.h"
+#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/TargetSelect.h"
 
 namespace spancc {
@@ -65,8 +65,8 @@ static void makeCUDAPass(std::vector<std::string> &Args, const Source &Src,
 
 std::unique_ptr<CompilerInstance>
 createCompiler(const Source &Src, std::optional<Arch> Target,
-               DiagnosticConsumer &Diagnostics) {
-  llvm::InitializeNativeTarget();
+               DiagnosticConsumer &Diagnostics, IntrusiveRefCntPtr<llvm::vfs::FileSystem> Overlay) {
+ llvm::InitializeNativeTarget();
   llvm::InitializeNativeTargetAsmPrinter();
   llvm::InitializeNativeTargetAsmParser();
 
@@ -87,7 +87,10 @@ createCompiler(const Source &Src, std::optional<Arch> Target,
     return nullptr;
 
   Compiler->getDiagnosticOpts().ErrorLimit = 100;
-  Compiler->createVirtualFileSystem();
+  auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+  if (Overlay)
+    Files->pushOverlay(Overlay);
+  Compiler->createVirtualFileSystem(Files);
   Compiler->createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
   for (StringRef Name : Src.SuppressedDiagnostics)
     setNvccDiagnostic(Compiler->getDiagnostics(), Name, diag::Severity::Ignored,
@@ -107,35 +110,41 @@ createCompiler(const Source &Src, std::optional<Arch> Target,
 }
 
 namespace {
-class DependencyRecorder : public DependencyCollector {
+class DependencyRecorder : public PPCallbacks {
 public:
-  explicit DependencyRecorder(PassReport &Report) : Report(Report) {}
-
-  bool needSystemDependencies() override { return true; }
-  bool sawDependency(StringRef Path, bool, bool IsSystem, bool IsModule,
-                     bool IsMissing) override {
-    if (!IsModule && !IsMissing && !Path.starts_with("<") &&
-        Seen.insert(Path).second)
-      Report.Dependencies.push_back({Path.str(), IsSystem});
-    return false;
-  }
+  DependencyRecorder(const SourceManager &Sources, PassReport &Report)
+      : Sources(Sources), Report(Report) {}
 
 private:
+  void add(OptionalFileEntryRef File, SrcMgr::CharacteristicKind Kind) {
+    if (!File || File->getName().ends_with(">"))
+      return;
+    StringRef Path = llvm::sys::path::remove_leading_dotslash(File->getName());
+    if (Seen.insert(Path).second)
+      Report.Dependencies.push_back({Path.str(), SrcMgr::isSystem(Kind)});
+  }
+  void LexedFileChanged(FileID File, LexedFileChangeReason Reason, SrcMgr::CharacteristicKind Kind, FileID, SourceLocation) override {
+    if (Reason == LexedFileChangeReason::EnterFile)
+      add(Sources.getFileEntryRefForID(File), Kind);
+  }
+  void FileSkipped(const FileEntryRef &File, const Token &, SrcMgr::CharacteristicKind Kind) override {
+    add(File, Kind);
+  }
+  void HasInclude(SourceLocation, StringRef, bool, OptionalFileEntryRef File, SrcMgr::CharacteristicKind Kind) override {
+    add(File, Kind);
+  }
+  void EmbedDirective(SourceLocation, StringRef, bool, OptionalFileEntryRef File, const LexEmbedParametersResult &) override {
+    add(File, SrcMgr::C_User);
+  }
+
+  const SourceManager &Sources;
   PassReport &Report;
   llvm::StringSet<> Seen;
 };
 } // namespace
 
-void runAction(CompilerInstance &Compiler, FrontendAction &Action,
-               PassReport &Report) {
-  Compiler.addDependencyCollector(std::make_shared<DependencyRecorder>(Report));
-  if (!Action.BeginSourceFile(Compiler, Compiler.getFrontendOpts().Inputs[0])) {
-    Report.Failed = true;
-    return;
-  }
-  if (Error Failure = Action.Execute())
-    fail(Report, std::move(Failure));
-  Action.EndSourceFile();
+void recordDependencies(Preprocessor &PP, PassReport &Report) {
+  PP.addPPCallbacks(std::make_unique<DependencyRecorder>(PP.getSourceManager(), Report));
 }
 
 } // namespace spancc

@@ -4,13 +4,14 @@
 #define SPANCC_LIB_FRONTEND_COMPILER_H
 
 #include "spancc/Frontend/Passes.h"
+#include "llvm/Support/VirtualFileSystem.h"
 #include <memory>
 #include <optional>
 
 namespace clang {
 class CompilerInstance;
 class DiagnosticConsumer;
-class FrontendAction;
+class Preprocessor;
 } // namespace clang
 
 namespace spancc {
@@ -26,11 +27,11 @@ std::vector<std::string> driverArguments(const Source &Src,
 /// Null if clang refuses the flags; \p Diagnostics has then been told why.
 std::unique_ptr<clang::CompilerInstance>
 createCompiler(const Source &Src, std::optional<Arch> Target,
-               clang::DiagnosticConsumer &Diagnostics);
+               clang::DiagnosticConsumer &Diagnostics,
+ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Overlay = nullptr);
 
-/// Runs \p Action, and adds the files that it read to \p Report.
-void runAction(clang::CompilerInstance &Compiler, clang::FrontendAction &Action,
-               PassReport &Report);
+/// Has \p PP add the files that it reads to \p Report.
+void recordDependencies(clang::Preprocessor &PP, PassReport &Report);
 
 } // namespace spancc
 

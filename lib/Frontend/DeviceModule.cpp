@@ -51,6 +51,8 @@ static clang::CodeGenOptions deviceOptions(const clang::CodeGenOptions &Host,
 void keepDeviceVariables(ParsedUnit &Unit, const Manifest *Host) {
   clang::ASTContext &Context = Unit.compiler().getASTContext();
   clang::ASTNameGenerator Names(Context);
+  // clang counts the uses in all code, and forgets those in a preamble.
+  Context.CUDADeviceVarODRUsedByHost.clear();
   for (size_t I = 0; I != Unit.decls().size(); ++I) {
     auto *Variable = dyn_cast<clang::VarDecl>(Unit.decls()[I]);
     auto IsWritten = [](const clang::Attr *A) { return A && !A->isImplicit(); };
@@ -64,7 +66,8 @@ void keepDeviceVariables(ParsedUnit &Unit, const Manifest *Host) {
              Host->Symbols.contains(Name + "__static__" + Host->ModuleId);
     };
     if (!Variable->getType().isConstant(Context) || (Host && IsRegistered())) {
-      Variable->addAttr(clang::UsedAttr::CreateImplicit(Context));
+      if (Unit.side() == Side::Device)
+ Variable->addAttr(clang::UsedAttr::CreateImplicit(Context));
       // Only then does relocatable code give a static one a name of its own.
       Context.CUDADeviceVarODRUsedByHost.insert(Variable);
     }

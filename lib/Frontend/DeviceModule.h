@@ -20,7 +20,7 @@ llvm::Module *generateDeviceModule(ParsedUnit &Unit, const ReachedCode &Reached,
                                    const Source &Src, const Manifest *Host);
 
 /// Has the __device__ and __constant__ variables emitted that only the host or
-/// the driver API will use. It must come before checkSpaces.
+/// the driver API will use. On either side it must come before checkSpaces.
 void keepDeviceVariables(ParsedUnit &Unit, const Manifest *Host);
 
 } // namespace spancc

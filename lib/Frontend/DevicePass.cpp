@@ -1,15 +1,19 @@
-// The device pass: from a CUDA source to bitcode.
+// The device pass: from a CUDA source to bitcode, for one architecture or for
+// all at once.
 
 #include "DeviceModule.h"
 #include "Diagnostics.h"
 #include "Parse.h"
+#include "ParsedUnit.h"
 #include "SpaceCheck.h"
+#include "Variants.h"
 #include "spancc/Support/File.h"
 #include "spancc/Support/Message.h"
 #include "clang/AST/Decl.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 namespace spancc {
 
@@ -17,8 +21,8 @@ namespace {
 
 struct DeviceResult {
   PassReport Report;
-  SmallString<0> Bitcode;
-  /// What shows that a skipped body was needed, if anything does.
+  std::vector<SmallString<0>> Bitcode; ///< For each variant.
+  /// What shows that a shortcut may have changed the code, if anything does.
   std::string Gap;
 };
 
@@ -26,8 +30,7 @@ struct DeviceResult {
 
 /// The proof that skipping lost nothing: the module has all that the host
 /// registers.
-static std::string findMissingSymbol(const llvm::Module &M,
-                                     const Manifest &Host) {
+static std::string findMissingSymbol(const llvm::Module &M, const Manifest &Host) {
   for (StringRef Name : Host.Symbols.keys()) {
     const llvm::GlobalValue *Value = M.getNamedValue(Name);
     if (!Value || Value->isDeclaration())
@@ -37,59 +40,114 @@ static std::string findMissingSymbol(const llvm::Module &M,
   return "";
 }
 
-static DeviceResult runDevicePass(const Source &Src, Arch Target,
+/// An instantiation that the host does not know may be one variant's alone.
+static std::string findStrayKernel(const llvm::Module &M, const ParsedUnit &Unit, const Manifest &Host) {
+  for (const llvm::Function &F : M) {
+    const auto *D = dyn_cast_or_null<clang::FunctionDecl>(Unit.declOf(F));
+    if (D && spaceOf(*D) == Space::Kernel && !F.isDeclaration() && !Host.Symbols.contains(F.getName()) &&
+        D->getTemplateSpecializationKind() == clang::TSK_ImplicitInstantiation)
+      return "the host does not register " + quote(llvm::demangle(F.getName()));
+  }
+  return "";
+}
+
+static void writeBitcode(const llvm::Module &M, DeviceResult &Result) {
+  llvm::raw_svector_ostream Out(Result.Bitcode.emplace_back());
+  llvm::WriteBitcodeToFile(M, Out);
+}
+
+static DeviceResult runDevicePass(const Source &Src, ArrayRef<Arch> Targets,
                                   const Manifest *Host, bool SkipBodies) {
   DeviceResult Result;
   ParseRequest Request{.Src = Src,
-                       .Target = Target,
+                       .Target = Targets.front(),
+                       .Others = Targets.drop_front(),
                        .HasHostPass = Host != nullptr,
                        .KeptBodies = SkipBodies ? &Host->KeptBodies : nullptr};
   Request.Finish = [&](ParsedUnit &Unit, PassReport &Report) {
     keepDeviceVariables(Unit, Host);
     ReachedCode Reached = checkSpaces(Unit);
     if (Reached.Skipped && SkipBodies) {
-      Result.Gap = "device code calls " +
-                   quote(Reached.Skipped->getQualifiedNameAsString());
+      Result.Gap = "device code calls " + quote(Reached.Skipped->getQualifiedNameAsString());
       return;
     }
-    llvm::Module *M = Report.Failed
-                          ? nullptr
-                          : generateDeviceModule(Unit, Reached, Src, Host);
+    llvm::Module *M = Report.Failed ? nullptr : generateDeviceModule(Unit, Reached, Src, Host);
     if (!M)
       return;
     if (Host)
       Result.Gap = findMissingSymbol(*M, *Host);
-    llvm::raw_svector_ostream Out(Result.Bitcode);
-    llvm::WriteBitcodeToFile(*M, Out);
+    if (Targets.size() == 1)
+      return writeBitcode(*M, Result);
+    if (Result.Gap.empty())
+      Result.Gap = findStrayKernel(*M, Unit, *Host);
+    for (unsigned Variant = 0; Variant != Targets.size() && Result.Gap.empty(); ++Variant) {
+      std::unique_ptr<llvm::Module> Copy = llvm::CloneModule(*M);
+      selectVariant(*Copy, Variant);
+      writeBitcode(*Copy, Result);
+    }
   };
   Result.Report = parse(Request);
   return Result;
 }
 
+static PassReport failed(Error Failure) {
+  PassReport Report;
+  fail(Report, std::move(Failure));
+  return Report;
+}
+
 PassReport compileDevice(const Source &Src, Arch Target, StringRef ManifestPath,
                          StringRef BitcodePath) {
   std::optional<Manifest> Host;
-  if (!ManifestPath.empty()) {
-    if (Error Failure = readManifest(ManifestPath).moveInto(Host)) {
-      PassReport Report;
-      fail(Report, std::move(Failure));
-      return Report;
-    }
-  }
+  if (!ManifestPath.empty())
+    if (Error Failure = readManifest(ManifestPath).moveInto(Host))
+      return failed(std::move(Failure));
 
   bool SkipBodies = Host && !Src.Plain;
-  DeviceResult Result =
-      runDevicePass(Src, Target, Host ? &*Host : nullptr, SkipBodies);
+  DeviceResult Result = runDevicePass(Src, Target, Host ? &*Host : nullptr, SkipBodies);
   if (SkipBodies && !Result.Gap.empty()) {
-    std::string Remark =
-        "parsing all host code for " + Target.virtualName() + ": " + Result.Gap;
+    std::string Remark = "parsing all host code: " + Result.Gap;
     Result = runDevicePass(Src, Target, &*Host, /*SkipBodies=*/false);
     Result.Report.Remarks.push_back(Remark);
   }
   if (!Result.Report.Failed)
-    if (Error Failure = writeFile(BitcodePath, Result.Bitcode))
+    if (Error Failure = writeFile(BitcodePath, Result.Bitcode.at(0)))
       fail(Result.Report, std::move(Failure));
   return std::move(Result.Report);
+}
+
+bool mayShareDevicePass(const Source &Src) {
+  // Debug info would show the branches that stand for the variants.
+  return !Src.Plain && Src.Archs.size() > 1 && Src.Archs.size() <= MostVariants &&
+         Src.Device.DebugInfo != DeviceDebugInfo::Full;
+}
+
+PassReport compileDevices(const Source &Src, StringRef ManifestPath, ArrayRef<std::string> BitcodePaths) {
+  Expected<Manifest> Host = readManifest(ManifestPath);
+  if (!Host)
+    return failed(Host.takeError());
+  // The newest has the most declarations, so it is the base.
+  std::vector<Arch> Targets(Src.Archs.rbegin(), Src.Archs.rend());
+  DeviceResult Result = runDevicePass(Src, Targets, &*Host, /*SkipBodies=*/true);
+  PassReport &Report = Result.Report;
+
+  if (Report.Failed) {
+    // Errors that the first and the last architecture both have are taken for everyone's.
+    auto HasSame = [&](Arch Target) {
+      return runDevicePass(Src, Target, &*Host, /*SkipBodies=*/true).Report.Diagnostics == Report.Diagnostics;
+    };
+    if (HasSame(Targets.front()) && HasSame(Targets.back()))
+      return std::move(Report);
+    Result.Gap = "together they give an error";
+  }
+  if (!Result.Gap.empty())
+    Report.Remarks.push_back("parsing for each architecture: " + Result.Gap);
+  if (!Result.Gap.empty() || Result.Bitcode.empty())
+    return {.Remarks = std::move(Report.Remarks)};
+  for (auto [Path, Bitcode] : llvm::zip(llvm::reverse(BitcodePaths), Result.Bitcode))
+    if (Error Failure = writeFile(Path, Bitcode))
+      return failed(std::move(Failure));
+  return std::move(Report);
 }
 
 } // namespace spancc

@@ -14,6 +14,13 @@ struct NvccDiagnostic {
   StringRef Tag;
   StringRef Groups; ///< clang's, separated by spaces.
 };
+
+/// Like nvcc, it does not list the includes that led to a header. A preamble
+/// has its own.
+class Printer : public TextDiagnostic {
+  using TextDiagnostic::TextDiagnostic;
+  void emitIncludeLocation(FullSourceLoc, PresumedLoc) override {}
+};
 } // namespace
 
 static constexpr NvccDiagnostic NvccDiagnostics[] = {
@@ -91,7 +98,7 @@ void DiagnosticCollector::HandleDiagnostic(DiagnosticsEngine::Level Level,
   Out.enable_colors(Options.ShowColors);
   if (Language && Info.getLocation().isValid()) {
     // A new printer each time, as one leaves out what it has said before.
-    TextDiagnostic(Out, *Language, Options)
+    Printer(Out, *Language, Options)
         .emitDiagnostic(
             FullSourceLoc(Info.getLocation(), Info.getSourceManager()), Level,
             Message, Info.getRanges(), Info.getFixItHints());

@@ -1,6 +1,7 @@
 // The host pass: from a CUDA source to an object that lacks only its fat
 // binary.
 
+#include "DeviceModule.h"
 #include "Diagnostics.h"
 #include "GNURuntime.h"
 #include "Parse.h"
@@ -81,7 +82,8 @@ PassReport compileHost(const Source &Src, StringRef ObjectPath,
                        StringRef ManifestPath) {
   ParseRequest Request{.Src = Src, .Target = std::nullopt};
   Request.Finish = [&](ParsedUnit &Unit, PassReport &Report) {
-    checkSpaces(Unit);
+    keepDeviceVariables(Unit, nullptr);
+ checkSpaces(Unit);
     if (Report.Failed)
       return;
     // clang registers kernels only if it has a fat binary to embed. Any file

@@ -1,281 +1,198 @@
+// Tries the ways to parse a source, from the fastest to the surest.
+
 #include "Parse.h"
-#include "Compiler.h"
-#include "Diagnostics.h"
+#include "Continuation.h"
+#include "EarlyUses.h"
 #include "MissingFeatures.h"
 #include "ParsedUnit.h"
-#include "Repairs.h"
-#include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendAction.h"
-#include "clang/Parse/Parser.h"
-#include "clang/Sema/TemplateInstCallback.h"
-#include "llvm/Support/TimeProfiler.h"
-#include <list>
+#include "Parsing.h"
+#include "Reader.h"
+#include "Variants.h"
+#include "spancc/Support/Message.h"
+#include "clang/AST/Decl.h"
+#include "llvm/Support/BuryPointer.h"
 
 namespace spancc {
 
-using namespace clang;
-
 namespace {
 
-/// Keeps an AbsentBodyScope open around each explicit instantiation.
-class InstantiationWatcher : public TemplateInstantiationCallback {
+/// One parse of the source, after a preamble or not.
+class Attempt {
 public:
-  explicit InstantiationWatcher(Side Where) : Where(Where) {}
+  Attempt(const ParseRequest &Request, const Repairs &Known, Continuation *After)
+      : Request(Request), Known(Known), After(After), In(Request.Src, Request.Target) {}
 
-  void initialize(const Sema &) override {}
-  void finalize(const Sema &) override {}
-  void atTemplateBegin(const Sema &,
-                       const Sema::CodeSynthesisContext &Step) override {
-    FunctionDecl *Function = instantiated(Step);
-    if (Function && isAbsentOn(*Function, Where))
-      Scopes.emplace_back(*Function, Where);
-  }
-  void atTemplateEnd(const Sema &,
-                     const Sema::CodeSynthesisContext &Step) override {
-    if (!Scopes.empty() && &Scopes.back().function() == instantiated(Step))
-      Scopes.pop_back();
-  }
+  /// Reads the tokens. These two fail if the preamble cannot be used.
+  Error read();
+  Error finish();
+
+  PassReport &report() { return In.Report; }
+  /// Null unless the parser ran.
+  const Parsing *parsing() const { return Run ? &*Run : nullptr; }
 
 private:
-  static FunctionDecl *instantiated(const Sema::CodeSynthesisContext &Step) {
-    auto *Function =
-        Step.Kind == Sema::CodeSynthesisContext::TemplateInstantiation
-            ? dyn_cast_or_null<FunctionDecl>(Step.Entity)
-            : nullptr;
-    return Function && Function->getTemplateSpecializationKind() ==
-                           TSK_ExplicitInstantiationDefinition
-               ? Function
-               : nullptr;
-  }
-
-  Side Where;
-  std::list<AbsentBodyScope> Scopes;
-};
-
-class ParseAction : public ASTFrontendAction {
-public:
-  ParseAction(const ParseRequest &Request, const Repairs &Known,
-              PassReport &Report)
-      : Request(Request), Known(Known), Found(Known), Report(Report) {}
-
-  /// Decides whether a diagnostic is shown, and notes what would mend it.
-  bool inspect(const Diagnostic &Info);
-
-  /// The repairs that were known, and those for this parse's errors.
-  const Repairs &found() const { return Found; }
-  bool usesBrokenTemplate() const { return UsesBrokenTemplate; }
-
-private:
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
-                                                 StringRef) override;
-  void ExecuteAction() override;
-
-  const FunctionDecl *subjectOf(const Diagnostic &Info) const;
-  Tokens readTokens();
-  bool skipBody(FunctionDecl &Function);
-  void followParser(const Token &Tok);
-  std::string positionOf(SourceLocation Where) const {
-    return spancc::positionOf(Where, getCompilerInstance().getSourceManager());
-  }
+  Expected<Tokens> readVariant(Reader &Each, unsigned Variant);
+  Error merge();
+  void giveUpSharing(Error Cause);
 
   const ParseRequest &Request;
   const Repairs &Known;
-  Repairs Found;
-  PassReport &Report;
-  ParsedUnit *Unit = nullptr;
-  Sema *S = nullptr;
-  const DeclContext *LastContext = nullptr;
-  std::optional<AbsentBodyScope> AbsentBody;
-  /// Templates of device code, which the host pass need not instantiate.
-  std::vector<FunctionDecl *> DeviceTemplates;
-  bool UsesBrokenTemplate = false;
+  Continuation *After;
+  Reader In;
+  std::optional<Tokens> All;
+  std::vector<PartialName> Names;
+  std::optional<Parsing> Run;
 };
 
 } // namespace
 
-static bool isDeviceCode(const FunctionDecl &Function) {
-  return llvm::is_contained({Space::Device, Space::Kernel}, spaceOf(Function));
+static std::string unsharedRemark(const Twine &Cause) {
+  return ("parsing for each architecture: " + Cause).str();
 }
 
-/// The innermost function around \p Context that has a space of its own.
-static const FunctionDecl *enclosingFunction(const DeclContext *Context) {
-  const FunctionDecl *Found = nullptr;
-  for (; Context && (!Found || spaceOf(*Found) == Space::Inferred);
-       Context = Context->getParent())
-    if (const auto *Function = dyn_cast<FunctionDecl>(Context))
-      Found = Function;
-  return Found;
+void Attempt::giveUpSharing(Error Cause) {
+  In.Report = {.Remarks = {unsharedRemark(llvm::toString(std::move(Cause)))}};
+  All.reset();
 }
 
-/// The function that \p Info is about, or null.
-const FunctionDecl *ParseAction::subjectOf(const Diagnostic &Info) const {
-  if (!S)
-    return nullptr;
-  // Some warnings come just after the parser has left the function.
-  const FunctionDecl *Last =
-      LastContext ? enclosingFunction(LastContext) : nullptr;
-  if (Last && Info.getLocation().isValid() && Last->hasBody() &&
-      S->SourceMgr.isPointWithin(Info.getLocation(), Last->getBeginLoc(),
-                                 Last->getEndLoc()))
-    return Last;
-  if (const FunctionDecl *Current = enclosingFunction(S->CurContext))
-    return Current;
-  // That a function is unused is said at the end of the file.
-  for (unsigned I = 0; I != Info.getNumArgs(); ++I)
-    if (Info.getID() == diag::warn_unused_function &&
-        Info.getArgKind(I) == DiagnosticsEngine::ak_nameddecl)
-      return dyn_cast<FunctionDecl>(
-          reinterpret_cast<const NamedDecl *>(Info.getRawArg(I)));
-  return nullptr;
+Expected<Tokens> Attempt::readVariant(Reader &Each, unsigned Variant) {
+  if (After)
+    return After->read(Each, Variant);
+  return Each.openSource() ? Each.readAll() : Tokens();
 }
 
-bool ParseAction::inspect(const Diagnostic &Info) {
-  // Each pass warns about its own code; host flags do not apply to kernels.
-  if (isWarning(Info)) {
-    const FunctionDecl *Function = subjectOf(Info);
-    if (!Request.Target)
-      return !Function || !isDeviceCode(*Function);
-    return !S || !Request.HasHostPass ||
-           (Function && spaceOf(*Function) != Space::Host);
-  }
-
-  if (S)
-    Found.note(Info, *S);
-  return true;
-}
-
-bool ParseAction::skipBody(FunctionDecl &Function) {
-  if (Known.isBrokenTemplate(Function))
-    return true;
-  if (&outermost(Function) != &Function)
-    return false;
-
-  const SourceManager &Sources = S->getSourceManager();
-  SourceLocation Where = Sources.getExpansionLoc(Function.getLocation());
-  if (Request.Target)
-    return Request.KeptBodies && spaceOf(Function) == Space::Host &&
-           !Sources.isInMainFile(Where) &&
-           !Request.KeptBodies->contains(positionOf(Where));
-
-  // A kernel that only device code launches must still be registered.
-  if (Request.Src.Plain || Request.Src.Device.Relocatable ||
-      !isDeviceCode(Function))
-    return false;
-  // The user's own are parsed, or what only they use would seem unused.
-  if (Sources.isInSystemHeader(Where))
-    return true;
-  if (Function.isDependentContext())
-    DeviceTemplates.push_back(&Function);
-  return false;
-}
-
-void ParseAction::followParser(const Token &Tok) {
-  finishKeywords(*S);
-  if (Tok.is(tok::eof)) {
-    for (FunctionDecl *Template : DeviceTemplates)
-      Template->setHasSkippedBody();
-    Unit->dropDeferredChecks();
-  }
-  if (S->CurContext == LastContext)
-    return;
-  LastContext = S->CurContext;
-  if (AbsentBody && AbsentBody->function().Encloses(S->CurContext))
-    return;
-  AbsentBody.reset();
-  auto *Function = dyn_cast<FunctionDecl>(S->CurContext);
-  if (Function && !Function->isInlined() && !Function->isDependentContext() &&
-      isAbsentOn(*Function, Unit->side()))
-    AbsentBody.emplace(*Function, Unit->side());
-}
-
-std::unique_ptr<ASTConsumer>
-ParseAction::CreateASTConsumer(CompilerInstance &Compiler, StringRef) {
-  auto Consumer = std::make_unique<ParsedUnit>(Compiler);
-  Unit = Consumer.get();
-  Unit->SkipBody = [this](FunctionDecl &Function) {
-    return skipBody(Function);
+Error Attempt::merge() {
+  if (After)
+    Names = After->From.PartialNames;
+  size_t OldNames = Names.size();
+  Error Misfit = Error::success();
+  auto Read = [&](Reader &Other, unsigned Variant) -> Expected<Tokens> {
+    Expected<Tokens> Theirs = readVariant(Other, Variant);
+    if (Theirs)
+      return Theirs;
+    Misfit = joinErrors(std::move(Misfit), Theirs.takeError());
+    return makeError("the preamble does not fit");
   };
-  return Consumer;
-}
-
-Tokens ParseAction::readTokens() {
-  Preprocessor &PP = getCompilerInstance().getPreprocessor();
-  addNvccPragmas(PP);
-  PP.EnterMainSourceFile();
-  Tokens All = lexAll(PP);
-  mendDialect(All, PP);
-  Known.apply(All, PP);
-  return All;
-}
-
-void ParseAction::ExecuteAction() {
-  CompilerInstance &Compiler = getCompilerInstance();
-  Compiler.createSema(getTranslationUnitKind(), nullptr);
-  Sema &Actions = Compiler.getSema();
-  Preprocessor &PP = Compiler.getPreprocessor();
-  Actions.TemplateInstCallbacks.push_back(
-      std::make_unique<InstantiationWatcher>(Unit->side()));
-
-  // The parser's pragma handlers must be there when the tokens are read.
-  Parser Reader(PP, Actions, /*SkipFunctionBodies=*/true);
-  Tokens All = readTokens();
-  if (Compiler.getDiagnostics().hasFatalErrorOccurred())
-    return;
-
-  S = &Actions;
-  {
-    llvm::TimeTraceScope Timer("Parse");
-    PP.EnterTokenStream(All, /*DisableMacroExpansion=*/true,
-                        /*IsReinject=*/false);
-    PP.setTokenWatcher([this](const Token &Tok) { followParser(Tok); });
-    Reader.Initialize();
-    declareBuiltins(Actions, All);
-    Parser::DeclGroupPtrTy Group;
-    Sema::ModuleImportState Imports;
-    for (bool AtEnd = Reader.ParseFirstTopLevelDecl(Group, Imports); !AtEnd;
-         AtEnd = Reader.ParseTopLevelDecl(Group, Imports)) {
-      AbsentBody.reset();
-      if (Group)
-        Unit->HandleTopLevelDecl(Group.get());
-    }
-    for (Decl *Alias : Actions.WeakTopLevelDecls())
-      Unit->HandleTopLevelDecl(DeclGroupRef(Alias));
+  Expected<Tokens> Merged = mergeVariants(
+      Request, !After || After->mayVary(In) ? Request.Others : ArrayRef<Arch>(), In, std::move(*All), Read, Names);
+  if (!Merged) {
+    giveUpSharing(Merged.takeError());
+    return Misfit;
   }
-  S = nullptr;
+  All = std::move(*Merged);
+  // A template in the preamble can find a later function by its arguments.
+  for (PartialName &New : llvm::drop_begin(Names, OldNames)) {
+    if (!After || !After->From.Inputs.find(New.Name))
+      continue;
+    New.Naming = ~Mask(0);
+    if (!New.MayBeOverloaded)
+      return joinErrors(std::move(Misfit), makeError("its headers may use " + quote(New.Name)));
+  }
+  return Misfit;
+}
 
-  UsesBrokenTemplate = llvm::any_of(Unit->decls(), [&](const Decl *D) {
-    return isa<FunctionDecl>(D) &&
-           Known.isBrokenTemplate(*cast<FunctionDecl>(D));
-  });
-  if (!Report.Failed && !UsesBrokenTemplate)
-    Request.Finish(*Unit, Report);
+Error Attempt::read() {
+  if (Error Misfit = readVariant(In, 0).moveInto(All))
+    return Misfit;
+  if (All->empty() || In.compiler().getDiagnostics().hasFatalErrorOccurred())
+    All.reset();
+  return All && !Request.Others.empty() ? merge() : Error::success();
+}
+
+Error Attempt::finish() {
+  if (!All)
+    return Error::success();
+  Run.emplace(Request, Known, In).run(std::move(*All));
+  if (After && Run->specializesLate())
+    return makeError("the source specializes a template that its headers use");
+  if (After && !Request.Target)
+    if (const clang::NamedDecl *Late = findLateDeclaration(Run->topLevel(), After->From.EarlyUses, In.compiler().getSema()))
+      return makeError("its templates could use " + quote(Late->getQualifiedNameAsString()) + ", which comes later");
+  if (In.Report.Failed || Run->usesBrokenTemplate())
+    return Error::success();
+  if (Error Cause = checkPartialFunctions(In.unit(), Names))
+    giveUpSharing(std::move(Cause));
+  else
+    Request.Finish(In.unit(), In.Report);
+  return In.unit().HasLostError ? makeError("a header's function has an error") : Error::success();
+}
+
+template <class T> static void prepend(std::vector<T> &List, const std::vector<T> &First) {
+  List.insert(List.begin(), First.begin(), First.end());
+}
+
+/// Parses again for as long as there are errors that a repair can mend. With
+/// \p MayDecline it fails also for a preamble that is too short.
+static Expected<PassReport> parseAndMend(const ParseRequest &Request, Continuation *After, bool MayDecline) {
+  Repairs Known;
+  PassReport Unmended;
+  while (true) {
+    auto Try = std::make_unique<Attempt>(Request, Known, After);
+    if (Error Misfit = Try->read())
+      return Misfit;
+    if (MayDecline && After->leavesMuch())
+      return makeError("more headers follow it");
+    if (Error Misfit = Try->finish())
+      return Misfit;
+
+    const Parsing *Run = Try->parsing();
+    if (Run && Run->usesBrokenTemplate())
+      return Unmended;
+    PassReport Report = std::move(Try->report());
+    if (After) {
+      prepend(Report.Dependencies, After->From.Dependencies);
+      prepend(Report.Diagnostics, After->From.Diagnostics);
+    }
+    if (Report.Failed && Request.Target)
+      explainMissingFeatures(Report, *Request.Target);
+    if (!Report.Failed || !Run || Run->found().size() == Known.size()) {
+      if (!Report.Failed)
+        llvm::BuryPointer(std::move(Try));
+      return Report;
+    }
+    Known = Run->found();
+    Unmended = std::move(Report);
+  }
+}
+
+/// None if no preamble will do; \p Notes then say why.
+static std::optional<PassReport> parseAfterPreamble(const ParseRequest &Request, PassReport &Notes) {
+  PreambleShelf Shelf(Request);
+  size_t Most = countIncludes(Shelf.lines());
+  std::optional<Preamble> From = Shelf.find(1, Most, Notes);
+  bool IsOld = From.has_value();
+  for (size_t Fewest = 1; Fewest <= Most; From.reset(), IsOld = false) {
+    if (!From)
+      From = Shelf.build(std::max(Fewest, Shelf.chooseLength(Most)), Notes);
+    if (From->DividesVariants)
+      return PassReport{.Remarks = {unsharedRemark(From->Obstacle)}};
+    if (!From->Obstacle.empty()) {
+      Notes.Remarks.push_back("not caching the leading headers: " + From->Obstacle);
+      break;
+    }
+    Continuation After(*From, Shelf.lines());
+    Expected<PassReport> Report = parseAndMend(Request, &After, /*MayDecline=*/IsOld);
+    if (Report)
+      return std::move(*Report);
+    Notes.Remarks.push_back("not using a cached parse: " + llvm::toString(Report.takeError()));
+    if (std::optional<size_t> Fitting = After.fittingIncludes())
+      Most = *Fitting;
+    else
+      Fewest = IsOld && After.leavesMuch() ? countIncludes(From->Lines) + 1
+                                           : std::max(Most, countIncludes(From->Lines) + 1);
+  }
+  return std::nullopt;
 }
 
 PassReport parse(const ParseRequest &Request) {
-  Repairs Known;
-  std::optional<PassReport> Unmended;
-  while (true) {
-    PassReport Report;
-    DiagnosticCollector Collector(Report);
-    ParseAction Action(Request, Known, Report);
-    std::unique_ptr<CompilerInstance> Compiler =
-        createCompiler(Request.Src, Request.Target, Collector);
-    if (!Compiler)
-      return Report;
-    Collector.Filter = [&](const Diagnostic &Info) {
-      return Action.inspect(Info);
-    };
-    runAction(*Compiler, Action, Report);
-
-    if (Action.usesBrokenTemplate())
-      return std::move(*Unmended);
-    if (Report.Failed && Request.Target)
-      explainMissingFeatures(Report, *Request.Target);
-    if (!Report.Failed || Action.found().size() == Known.size())
-      return Report;
-    Known = Action.found();
-    Unmended = std::move(Report);
-  }
+  PassReport Notes;
+  std::optional<PassReport> Report;
+  if (!Request.Src.Plain && hasCache())
+    Report = parseAfterPreamble(Request, Notes);
+  if (!Report)
+    Report = cantFail(parseAndMend(Request, nullptr, /*MayDecline=*/false));
+  prepend(Report->Remarks, Notes.Remarks);
+  return std::move(*Report);
 }
 
 } // namespace spancc

@@ -7,10 +7,6 @@
 #include "llvm/ADT/StringSet.h"
 #include <functional>
 
-namespace clang {
-class CompilerInstance;
-} // namespace clang
-
 namespace spancc {
 
 class ParsedUnit;
@@ -18,6 +14,8 @@ class ParsedUnit;
 struct ParseRequest {
   const Source &Src;
   std::optional<Arch> Target; ///< None for the host pass.
+  /// The variants after Target, if several architectures are to share the parse.
+  ArrayRef<Arch> Others = {};
   /// Whether a host pass has given the warnings outside device code.
   bool HasHostPass = false;
   /// If set, the device pass skips the bodies of host functions in headers,
@@ -27,6 +25,8 @@ struct ParseRequest {
   std::function<void(ParsedUnit &, PassReport &)> Finish = nullptr;
 };
 
+/// Starts from a preamble where it can. If the variants cannot share the parse,
+/// it does not call Finish, and says why in a remark.
 PassReport parse(const ParseRequest &Request);
 
 } // namespace spancc

@@ -1,11 +1,13 @@
 #include "ParsedUnit.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/Mangle.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Sema/Sema.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/TimeProfiler.h"
+#include <map>
 
 namespace spancc {
 
@@ -25,6 +27,8 @@ void ParsedUnit::dropDeferredChecks() {
 }
 
 void ParsedUnit::add(Decl *D) {
+  if (FunctionDecl *Function = D->getAsFunction(); Function && annotation(*Function, "only"))
+    Partial.insert(Function);
   if (D->isTemplated())
     return;
   if (isa<NamespaceDecl, LinkageSpecDecl>(D)) {
@@ -42,7 +46,7 @@ void ParsedUnit::add(Decl *D) {
   } else if (CaughtUp) {
     emit(D);
   } else {
-    Decls.push_back(D);
+    Decls.insert(D);
   }
 }
 
@@ -84,6 +88,88 @@ bool hasDeviceVirtuals(const CXXRecordDecl &Class) {
   });
 }
 
+/// Whether \p D can matter though nothing uses it, or its place in the order can.
+static bool isEager(const Decl &D) {
+  if (!isa<FunctionDecl, VarDecl>(D))
+    return true;
+  const auto *Variable = dyn_cast<VarDecl>(&D);
+  if (Variable && Variable->isThisDeclarationADefinition() && !Variable->isConstexpr() &&
+      (Variable->hasAttr<CUDADeviceAttr>() || Variable->hasAttr<CUDAConstantAttr>() ||
+       (Variable->hasInit() && !Variable->hasConstantInitialization())))
+    return true;
+  return D.hasAttr<CUDAGlobalAttr>() || D.getASTContext().DeclMustBeEmitted(&D);
+}
+
+/// The declaration in spancc/language.h that carries a preamble's notes.
+static Decl *noteHolder(ASTContext &Context) {
+  return Context.getTranslationUnitDecl()->lookup(&Context.Idents.get("__spancc_preamble")).front();
+}
+
+void ParsedUnit::suspend() {
+  ASTContext &Context = Compiler.getASTContext();
+  std::vector<Expr *> Names;
+  auto Note = [&](ValueDecl *D) {
+    Names.push_back(new (Context) DeclRefExpr(Context, D, false, Context.IntTy, VK_LValue, SourceLocation()));
+  };
+  for (Decl *D : decls().vec())
+    if (isa<FunctionDecl, VarDecl>(D) && isEager(*D))
+      Note(cast<ValueDecl>(D));
+  llvm::for_each(Partial, Note);
+  noteHolder(Context)->addAttr(AnnotateAttr::CreateImplicit(Context, "spancc.eager", Names.data(), Names.size()));
+}
+
+void ParsedUnit::resume() {
+  ASTContext &Context = Compiler.getASTContext();
+  ExternalASTSource *Preamble = Context.getExternalSource();
+  if (!Preamble)
+    return;
+  for (Expr *Name : noteHolder(Context)->getAttr<AnnotateAttr>()->args())
+    add(cast<DeclRefExpr>(Name)->getDecl());
+  Preamble->StartTranslationUnit(this);
+}
+
+/// Only debug info tells of these, and a preamble would not bring them up.
+static bool isHeaderAlias(const Decl &D) {
+  return isa<BaseUsingDecl, UsingDirectiveDecl, NamespaceAliasDecl>(D) &&
+         !D.getASTContext().getSourceManager().isInMainFile(D.getLocation());
+}
+
+static bool isInstantiation(const Decl &D) {
+  if (const auto *Function = dyn_cast<FunctionDecl>(&D))
+    return Function->isTemplateInstantiation();
+  const auto *Variable = dyn_cast<VarDecl>(&D);
+  return Variable && isTemplateInstantiation(Variable->getTemplateSpecializationKind());
+}
+
+/// The code must not depend on how much a preamble had parsed and instantiated.
+void ParsedUnit::emitInOrder() {
+  std::vector<Decl *> InPlace;
+  std::multimap<std::string, Decl *> ByName;
+  ASTNameGenerator Names(Compiler.getASTContext());
+  for (size_t I = 0; I != Decls.size(); ++I) { // NOLINT(modernize-loop-convert)
+    Decl *D = Decls[I];
+    if (!isEager(*D))
+      emit(D);
+    else if (isInstantiation(*D))
+      ByName.emplace(Names.getName(D), D);
+    else
+      InPlace.push_back(D);
+  }
+  CaughtUp = true;
+  for (Decl *D : InPlace)
+    emit(D);
+  for (Decl *D : llvm::make_second_range(ByName))
+    emit(D);
+
+  std::multimap<std::string, CXXRecordDecl *> Tables;
+  ASTContext &Context = Compiler.getASTContext();
+  for (CXXRecordDecl *Class : TableOwners)
+    if (side() == Side::Host || hasDeviceVirtuals(*Class))
+      Tables.emplace(QualType(Context.getCanonicalTagType(Class)).getAsString(), Class);
+  for (CXXRecordDecl *Class : llvm::make_second_range(Tables))
+    Generator->HandleVTable(Class);
+}
+
 void ParsedUnit::emit(Decl *D) {
   if (auto *Function = dyn_cast<FunctionDecl>(D);
       Function && isAbsentOn(*Function, side()))
@@ -92,7 +178,7 @@ void ParsedUnit::emit(Decl *D) {
       Variable &&
       isTemplateInstantiation(Variable->getTemplateSpecializationKind()))
     Generator->HandleCXXStaticMemberVarInstantiation(Variable);
-  else if (side() == Side::Host || isa<FunctionDecl, VarDecl>(D))
+  else if (isa<FunctionDecl, VarDecl>(D) || (side() == Side::Host && !isHeaderAlias(*D)))
     Generator->HandleTopLevelDecl(DeclGroupRef(D));
 }
 
@@ -108,12 +194,7 @@ llvm::Module *ParsedUnit::generate(const CodeGenOptions &Options) {
       Compiler.getPreprocessorOpts(), Options, *Context);
   Generator->Initialize(Compiler.getASTContext());
 
-  for (size_t I = 0; I != Decls.size(); ++I) // NOLINT(modernize-loop-convert)
-    emit(Decls[I]);
-  CaughtUp = true;
-  for (CXXRecordDecl *Class : TableOwners)
-    if (side() == Side::Host || hasDeviceVirtuals(*Class))
-      Generator->HandleVTable(Class);
+  emitInOrder();
   Generator->HandleTranslationUnit(Compiler.getASTContext());
 
   llvm::Module *Module = Generator->GetModule();

@@ -38,7 +38,20 @@ public:
 
   /// The functions and variables seen so far, outside functions. It grows
   /// whenever a precompiled header yields more.
-  const std::vector<clang::Decl *> &decls() const { return Decls; }
+  ArrayRef<clang::Decl *> decls() const { return Decls.getArrayRef(); }
+  /// Those of them that came after markEndOfText.
+  ArrayRef<clang::Decl *> lateInstantiations() const { return decls().drop_front(Written); }
+  void markEndOfText() { Written = Decls.size(); }
+  /// The functions that only some variants have.
+  ArrayRef<clang::FunctionDecl *> partialFunctions() const { return Partial.getArrayRef(); }
+
+  /// Notes in the AST of a preamble which declarations matter unasked.
+  void suspend();
+  /// Takes those up, if there is a preamble.
+  void resume();
+  /// Whether code was reached that had an error which a preamble did not keep.
+  bool HasLostError = false;
+
   /// The classes whose virtual table this source defines.
   ArrayRef<clang::CXXRecordDecl *> tableOwners() const { return TableOwners; }
   /// Keeps clang from checking each exported function as code of this side.
@@ -60,9 +73,12 @@ public:
 private:
   void add(clang::Decl *D);
   void emit(clang::Decl *D);
+ void emitInOrder();
 
   clang::CompilerInstance &Compiler;
-  std::vector<clang::Decl *> Decls;
+  llvm::SetVector<clang::Decl *> Decls;
+ size_t Written = 0;
+ llvm::SetVector<clang::FunctionDecl *> Partial;
   std::vector<clang::CXXRecordDecl *> TableOwners;
   std::unique_ptr<llvm::LLVMContext> Context;
   std::unique_ptr<clang::CodeGenerator> Generator;

@@ -39,7 +39,14 @@ PassReport preprocess(const Source &Src, std::optional<Arch> Target,
   std::string Text;
   llvm::raw_string_ostream Out(Text);
   PreprocessAction Action(Out);
-  runAction(*Compiler, Action, Report);
+  if (!Action.BeginSourceFile(*Compiler, Compiler->getFrontendOpts().Inputs[0])) {
+    Report.Failed = true;
+    return Report;
+  }
+  recordDependencies(Compiler->getPreprocessor(), Report);
+  if (Error Failure = Action.Execute())
+    fail(Report, std::move(Failure));
+  Action.EndSourceFile();
   if (!Report.Failed && !OutputPath.empty())
     if (Error Failure = writeFile(OutputPath, Text))
       fail(Report, std::move(Failure));

@@ -87,14 +87,19 @@ static StringSet<> findKeptBodies(ArrayRef<Registered> Entries,
                                   Unit.compiler().getSourceManager()));
   };
   for (size_t I = 0; I != Leading.size(); ++I) {
+    const auto *Global = dyn_cast<GlobalValue>(Leading[I]);
+    const clang::Decl *D = Global ? Unit.declOf(*Global) : nullptr;
+    const auto *Function = dyn_cast_or_null<clang::FunctionDecl>(D);
+    if (Function)
+      Keep(outermost(*Function));
+    // What is no template is parsed whether or not it is used.
+    if (Function && !Function->isTemplateInstantiation() && !Function->isDefaulted() &&
+        !outermost(*Function).isTemplateInstantiation())
+      continue;
     for (const User *U : Leading[I]->users()) {
       const auto *Use = dyn_cast<Instruction>(U);
       Leading.insert(Use ? Use->getFunction() : cast<Value>(U));
     }
-    const auto *Global = dyn_cast<GlobalValue>(Leading[I]);
-    if (const auto *Function = dyn_cast_or_null<clang::FunctionDecl>(
-            Global ? Unit.declOf(*Global) : nullptr))
-      Keep(outermost(*Function));
   }
   return Positions;
 }

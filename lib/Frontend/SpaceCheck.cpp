@@ -58,6 +58,13 @@ static bool isDeviceVariable(const VarDecl &Variable) {
          Variable.getType()->isCUDADeviceBuiltinTextureType();
 }
 
+/// clang makes a host constant a device variable too.
+static bool isPromoted(const VarDecl &Variable) {
+  return llvm::none_of(Variable.attrs(), [](const Attr *A) {
+    return isa<CUDADeviceAttr, CUDAConstantAttr>(A) && !A->isImplicit();
+  });
+}
+
 /// Code generation emits a member that is defined in its class whenever it is
 /// used, so one of the other side must have nothing to emit.
 static void clearBody(FunctionDecl &Function) {
@@ -104,6 +111,8 @@ void SpaceChecker::use(const VarDecl &Variable, SourceLocation Use) {
     error(Use, "the host variable %0 cannot be used in device code; declare it "
                "__device__, __constant__ or constexpr")
         << &Variable;
+  if (Where == Side::Host && (Variable.hasAttr<CUDADeviceAttr>() || Variable.hasAttr<CUDAConstantAttr>()) && !Variable.hasAttr<CUDASharedAttr>() && !isPromoted(Variable))
+    S.Context.CUDADeviceVarODRUsedByHost.insert(&Variable);
   Reached.Decls.insert(Variable.getCanonicalDecl());
 }
 
@@ -195,20 +204,39 @@ void SpaceChecker::visit(const Stmt *Root) {
   }
 }
 
+/// `use` reports variables. In a function that was not written for the device,
+/// `throw` becomes a trap.
+static bool isReported(unsigned ID, const FunctionDecl &Function) {
+  return ID != diag::err_ref_bad_target && ID != diag::err_capture_bad_target &&
+         (ID != diag::err_cuda_device_exceptions || spaceOf(Function) != Space::Inferred);
+}
+
+void markDeferredErrors(ParsedUnit &Unit) {
+  Sema &S = Unit.compiler().getSema();
+  for (const auto &[Key, Deferred] : S.DeviceDeferredDiags) {
+    const FunctionDecl *Function = Key->getDefinition();
+    if (Function && !Function->isDependentContext() && !isAbsentOn(*Function, Unit.side()) &&
+        llvm::any_of(Deferred, [&](const PartialDiagnosticAt &Each) {
+          unsigned ID = Each.second.getDiagID();
+          return !S.Diags.getDiagnosticIDs()->isNote(ID) && isReported(ID, *Function);
+        }))
+      const_cast<FunctionDecl *>(Function)->addAttr(AnnotateAttr::CreateImplicit(S.Context, "spancc.faulty", nullptr, 0));
+  }
+}
+
 void SpaceChecker::reportDeferred(const FunctionDecl &Function) {
+  if (annotation(Function, "faulty")) {
+    Unit.HasLostError = true;
+    error(Function.getLocation(), "this function must be parsed again");
+  }
   auto Found = S.DeviceDeferredDiags.find(&Function);
   if (Found == S.DeviceDeferredDiags.end())
     return;
   bool Reporting = false;
   for (const auto &[At, Deferred] : Found->second) {
     unsigned ID = Deferred.getDiagID();
-    // `use` reports variables. In a function that was not written for the
-    // device, `throw` becomes a trap.
     if (!S.Diags.getDiagnosticIDs()->isNote(ID))
-      Reporting = ID != diag::err_ref_bad_target &&
-                  ID != diag::err_capture_bad_target &&
-                  (ID != diag::err_cuda_device_exceptions ||
-                   spaceOf(Function) != Space::Inferred);
+      Reporting = isReported(ID, Function);
     if (Reporting)
       Deferred.Emit(S.Diags.Report(At, ID));
   }

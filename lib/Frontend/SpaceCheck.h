@@ -31,6 +31,10 @@ struct ReachedCode {
 /// backend, as it may never run. Readies what it reaches for code generation.
 ReachedCode checkSpaces(ParsedUnit &Unit);
 
+/// A precompiled header does not keep deferred errors. This marks the functions
+/// that have one, for checkSpaces to set HasLostError if it reaches them.
+void markDeferredErrors(ParsedUnit &Unit);
+
 } // namespace spancc
 
 #endif

@@ -1,6 +1,7 @@
 #include "Tokens.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/TimeProfiler.h"
 
 namespace spancc {
@@ -66,11 +67,17 @@ size_t closingBracket(ArrayRef<Token> All, size_t Open) {
   return All.size() - 1;
 }
 
+std::string withoutDots(StringRef Path) {
+  SmallString<256> Clean(Path);
+  llvm::sys::path::remove_dots(Clean);
+  return std::string(Clean);
+}
+
 std::string positionOf(SourceLocation Where, const SourceManager &Sources) {
   PresumedLoc Position = Sources.getPresumedLoc(Sources.getExpansionLoc(Where));
   if (Position.isInvalid())
     return "<unknown>";
-  return (Position.getFilename() + Twine(':') + Twine(Position.getLine()) +
+  return (withoutDots(Position.getFilename()) + Twine(':') + Twine(Position.getLine()) +
           ":" + Twine(Position.getColumn()))
       .str();
 }

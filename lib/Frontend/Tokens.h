@@ -51,6 +51,9 @@ StringRef lineFrom(clang::SourceLocation Where, const clang::SourceManager &Sour
 /// The index of the bracket that closes the one at \p Open, or of the eof.
 size_t closingBracket(ArrayRef<clang::Token> All, size_t Open);
 
+/// \p Path without its `./`, as a precompiled header gives it back.
+std::string withoutDots(StringRef Path);
+
 /// "file:line:column" of where \p Where is expanded: the same in every pass.
 std::string positionOf(clang::SourceLocation Where,
                        const clang::SourceManager &Sources);

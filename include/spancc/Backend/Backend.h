@@ -18,7 +18,7 @@ struct BackendJob {
   Arch Target;
   DeviceOptions Options;
   std::string Libdevice;   ///< The path of libdevice.10.bc.
-  unsigned NewestPTX = 90; ///< The newest ISA that this target's ptxas reads.
+  
   std::string Banner;      ///< Names the compiler in the PTX's first comment.
 };
 

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace spancc {
@@ -25,6 +26,9 @@ struct DeviceOptions {
   bool RestrictPointers = false;    ///< --restrict.
   bool KeepDeviceFunctions = false; ///< --keep-device-functions.
   std::vector<std::string> Entries; ///< --entries; empty keeps every kernel.
+
+ /// The cache's keys are made of these.
+ auto fields() { return std::tie(Optimize, DebugInfo, Relocatable, FastMath, FlushDenormals, PreciseDivision, PreciseSqrt, FuseMultiplyAdd, RestrictPointers, KeepDeviceFunctions, Entries); }
 };
 
 } // namespace spancc

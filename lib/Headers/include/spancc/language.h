@@ -3,6 +3,9 @@
 #ifndef __SPANCC_LANGUAGE_H
 #define __SPANCC_LANGUAGE_H
 
+// The frontend keeps its notes on precompiled headers here.
+typedef int __spancc_preamble;
+
 // Where one parse serves several architectures, tells whose code is running.
 // The frontend replaces each call with its answer.
 extern "C" __host__ __device__ bool __spancc_variant(unsigned long long);

@@ -1,0 +1,45 @@
+// Reads a source whose leading includes a preamble has parsed.
+//
+// The source is read from its start, with those headers taken for empty, so its
+// leading directives run after the headers and not between them. That is
+// checked to make no difference.
+
+#ifndef SPANCC_LIB_FRONTEND_CONTINUATION_H
+#define SPANCC_LIB_FRONTEND_CONTINUATION_H
+
+#include "Preamble.h"
+
+namespace spancc {
+
+class Continuation {
+public:
+  /// \p Lines are the source's, as PreambleShelf found them.
+  Continuation(const Preamble &From, ArrayRef<Directive> Lines)
+      : From(From), Lines(Lines), Includes(countIncludes(From.Lines)) {}
+
+  /// Opens \p In and reads its tokens. It fails if the preamble does not fit.
+  Expected<Tokens> read(Reader &In, unsigned Variant);
+
+  /// Whether other variants can have other tokens than the one that \p In read.
+  bool mayVary(const Reader &In) const;
+
+  /// After a failure of read: how many includes a preamble may have.
+  std::optional<size_t> fittingIncludes() const { return Fitting; }
+
+  /// Whether the leading includes after the preamble are worth a longer one.
+  bool leavesMuch() const { return LeavesMuch; }
+
+  const Preamble &From;
+
+private:
+  size_t countFitting(const Opening &Found) const;
+
+  ArrayRef<Directive> Lines;
+  size_t Includes;
+  std::optional<size_t> Fitting;
+  bool LeavesMuch = false;
+};
+
+} // namespace spancc
+
+#endif

@@ -1,0 +1,198 @@
+#include "Parsing.h"
+#include "ParsedUnit.h"
+#include "Reader.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Parse/Parser.h"
+#include "clang/Sema/TemplateInstCallback.h"
+#include "llvm/Support/TimeProfiler.h"
+#include <list>
+
+namespace spancc {
+
+using namespace clang;
+
+namespace {
+
+/// Keeps an AbsentBodyScope open around each explicit instantiation.
+class InstantiationWatcher : public TemplateInstantiationCallback {
+public:
+  explicit InstantiationWatcher(Side Where) : Where(Where) {}
+
+  void initialize(const Sema &) override {}
+  void finalize(const Sema &) override {}
+  void atTemplateBegin(const Sema &,
+                       const Sema::CodeSynthesisContext &Step) override {
+    FunctionDecl *Function = instantiated(Step);
+    if (Function && isAbsentOn(*Function, Where))
+      Scopes.emplace_back(*Function, Where);
+  }
+  void atTemplateEnd(const Sema &,
+                     const Sema::CodeSynthesisContext &Step) override {
+    if (!Scopes.empty() && &Scopes.back().function() == instantiated(Step))
+      Scopes.pop_back();
+  }
+
+private:
+  static FunctionDecl *instantiated(const Sema::CodeSynthesisContext &Step) {
+    auto *Function =
+        Step.Kind == Sema::CodeSynthesisContext::TemplateInstantiation
+            ? dyn_cast_or_null<FunctionDecl>(Step.Entity)
+            : nullptr;
+    return Function && Function->getTemplateSpecializationKind() ==
+                           TSK_ExplicitInstantiationDefinition
+               ? Function
+               : nullptr;
+  }
+
+  Side Where;
+  std::list<AbsentBodyScope> Scopes;
+};
+
+} // namespace
+
+static bool isDeviceCode(const FunctionDecl &Function) {
+  return llvm::is_contained({Space::Device, Space::Kernel}, spaceOf(Function));
+}
+
+/// The innermost function around \p Context that has a space of its own.
+static const FunctionDecl *enclosingFunction(const DeclContext *Context) {
+  const FunctionDecl *Found = nullptr;
+  for (; Context && (!Found || spaceOf(*Found) == Space::Inferred);
+       Context = Context->getParent())
+    if (const auto *Function = dyn_cast<FunctionDecl>(Context))
+      Found = Function;
+  return Found;
+}
+
+/// The function that \p Info is about, or null.
+const FunctionDecl *Parsing::subjectOf(const Diagnostic &Info) const {
+  if (!S)
+    return nullptr;
+  // Some warnings come just after the parser has left the function.
+  const FunctionDecl *Last =
+      LastContext ? enclosingFunction(LastContext) : nullptr;
+  if (Last && Info.getLocation().isValid() && Last->hasBody() &&
+      S->SourceMgr.isPointWithin(Info.getLocation(), Last->getBeginLoc(),
+                                 Last->getEndLoc()))
+    return Last;
+  if (const FunctionDecl *Current = enclosingFunction(S->CurContext))
+    return Current;
+  // That a function is unused is said at the end of the file.
+  for (unsigned I = 0; I != Info.getNumArgs(); ++I)
+    if (Info.getID() == diag::warn_unused_function &&
+        Info.getArgKind(I) == DiagnosticsEngine::ak_nameddecl)
+      return dyn_cast<FunctionDecl>(
+          reinterpret_cast<const NamedDecl *>(Info.getRawArg(I)));
+  return nullptr;
+}
+
+bool Parsing::inspect(const Diagnostic &Info) {
+  // Each pass warns about its own code; host flags do not apply to kernels.
+  if (isWarning(Info)) {
+    const FunctionDecl *Function = subjectOf(Info);
+    if (!Request.Target)
+      return !Function || !isDeviceCode(*Function);
+    return !S || !Request.HasHostPass ||
+           (Function && spaceOf(*Function) != Space::Host);
+  }
+
+  SpecializesLate |= llvm::is_contained(
+      {diag::err_specialization_after_instantiation,
+       diag::err_explicit_instantiation_declaration_after_definition,
+       diag::err_explicit_instantiation_duplicate},
+      Info.getID());
+  if (S)
+    Found.note(Info, *S);
+  return true;
+}
+
+bool Parsing::skipBody(FunctionDecl &Function) {
+  if (Known.isBrokenTemplate(Function))
+    return true;
+  if (&outermost(Function) != &Function)
+    return false;
+
+  const SourceManager &Sources = S->getSourceManager();
+  SourceLocation Where = Sources.getExpansionLoc(Function.getLocation());
+  if (Request.Target)
+    return Request.KeptBodies && spaceOf(Function) == Space::Host &&
+           !Sources.isInMainFile(Where) &&
+           !Request.KeptBodies->contains(positionOf(Where, Sources));
+
+  // A kernel that only device code launches must still be registered.
+  if (Request.Src.Plain || Request.Src.Device.Relocatable ||
+      !isDeviceCode(Function))
+    return false;
+  // The user's own are parsed, or what only they use would seem unused.
+  if (Sources.isInSystemHeader(Where))
+    return true;
+  if (Function.isDependentContext())
+    DeviceTemplates.push_back(&Function);
+  return false;
+}
+
+void Parsing::followParser(const Token &Tok) {
+  finishKeywords(*S);
+  if (Tok.is(tok::eof)) {
+    for (FunctionDecl *Template : DeviceTemplates)
+      Template->setHasSkippedBody();
+    Unit.markEndOfText();
+    Unit.dropDeferredChecks();
+  }
+  if (S->CurContext == LastContext)
+    return;
+  LastContext = S->CurContext;
+  if (AbsentBody && AbsentBody->function().Encloses(S->CurContext))
+    return;
+  AbsentBody.reset();
+  auto *Function = dyn_cast<FunctionDecl>(S->CurContext);
+  if (Function && !Function->isInlined() && !Function->isDependentContext() &&
+      isAbsentOn(*Function, Unit.side()))
+    AbsentBody.emplace(*Function, Unit.side());
+}
+
+
+Parsing::Parsing(const ParseRequest &Request, const Repairs &Known, Reader &In)
+    : Request(Request), Known(Known), Found(Known), In(In), Unit(In.unit()) {
+  In.Collector.Filter = [this](const Diagnostic &Info) { return inspect(Info); };
+  Unit.SkipBody = [this](FunctionDecl &Function) { return skipBody(Function); };
+}
+
+Parsing::~Parsing() { In.Collector.Filter = nullptr; }
+
+void Parsing::run(Tokens All) {
+  llvm::TimeTraceScope Timer("Parse");
+  Preprocessor &PP = In.preprocessor();
+  Parser &Syntax = In.parser();
+  Known.apply(All, PP);
+  S = &In.compiler().getSema();
+  S->TemplateInstCallbacks.push_back(std::make_unique<InstantiationWatcher>(Unit.side()));
+  PP.EnterTokenStream(All, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
+  PP.setTokenWatcher([this](const Token &Tok) { followParser(Tok); });
+  Syntax.Initialize();
+  Unit.resume();
+  declareBuiltins(*S, All);
+
+  Parser::DeclGroupPtrTy Group;
+  Sema::ModuleImportState Imports;
+  for (bool AtEnd = Syntax.ParseFirstTopLevelDecl(Group, Imports); !AtEnd;
+       AtEnd = Syntax.ParseTopLevelDecl(Group, Imports)) {
+    AbsentBody.reset();
+    if (Group) {
+      llvm::append_range(TopLevel, Group.get());
+      Unit.HandleTopLevelDecl(Group.get());
+    }
+  }
+  for (Decl *Alias : S->WeakTopLevelDecls())
+    Unit.HandleTopLevelDecl(DeclGroupRef(Alias));
+  PP.setTokenWatcher(nullptr);
+  S = nullptr;
+}
+
+bool Parsing::usesBrokenTemplate() const {
+  return llvm::any_of(Unit.decls(), [&](const Decl *D) {
+    return isa<FunctionDecl>(D) && Known.isBrokenTemplate(*cast<FunctionDecl>(D));
+  });
+}
+
+} // namespace spancc

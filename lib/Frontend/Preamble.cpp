@@ -1,0 +1,155 @@
+#include "Preamble.h"
+#include "Reader.h"
+#include "spancc/Support/Fields.h"
+#include "clang/Lex/HeaderSearchOptions.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/TimeProfiler.h"
+#include "llvm/Support/xxhash.h"
+#include <numeric>
+
+namespace spancc {
+
+using namespace clang;
+
+/// Sources that begin with the same headers may set macros that those ask
+/// about. So many such preambles are kept side by side.
+static constexpr unsigned Slots = 4;
+
+static std::string describeSettings(const ParseRequest &Request, CompilerInvocation Flags) {
+  Flags.getFrontendOpts().Inputs.clear();
+  Flags.getFrontendOpts().OutputFile.clear();
+  Flags.getPreprocessorOpts().Macros.clear();
+  Flags.getPreprocessorOpts().Includes.clear();
+  Flags.getHeaderSearchOpts().UserEntries.clear();
+  CodeGenOptions &Code = Flags.getCodeGenOpts();
+  Code.MainFileName = Code.DebugCompilationDir = Code.CoverageCompilationDir = "";
+  Code.DebugPrefixMap.clear();
+  Code.CoveragePrefixMap.clear();
+
+  const Source &Src = Request.Src;
+  std::vector<std::string> Words = Flags.getCC1CommandLine();
+  llvm::append_range(Words, Src.SuppressedDiagnostics);
+  Words.push_back(Request.Target ? Request.Target->virtualName() : "");
+  for (ArrayRef<Arch> List : {Request.Others, ArrayRef(Src.Archs)}) {
+    for (Arch A : List)
+      Words.push_back(A.virtualName());
+    Words.emplace_back();
+  }
+  for (bool Mode : {Request.HasHostPass, Request.KeptBodies != nullptr,
+                    Src.Device.KeepDeviceFunctions, Src.Device.DebugInfo != DeviceDebugInfo::None})
+    Words.emplace_back(Mode ? "on" : "off");
+  return toBytes(Words);
+}
+
+PreambleShelf::PreambleShelf(const ParseRequest &Request)
+    : Request(Request), Scout(std::make_unique<Reader>(Request.Src, Request.Target)) {
+  if (!Scout->openSource())
+    return;
+  // The watcher is not called again once the reading has stopped.
+  Opening Found;
+  watchOpening(Scout->preprocessor(), /*Skipped=*/SIZE_MAX, Found);
+  Scout->skim(/*ToEnd=*/false);
+  Lines = std::move(Found.Lines);
+  Settings = describeSettings(Request, Scout->compiler().getInvocation());
+}
+
+PreambleShelf::~PreambleShelf() = default;
+
+std::string PreambleShelf::key(StringRef Kind, size_t Includes, unsigned Slot) const {
+  std::string Place = std::to_string(Slot);
+  SmallVector<StringRef> Parts = {Settings, Place};
+  for (const Directive &Line : upToInclude(Lines, Includes))
+    if (Line.Kind == Directive::Include)
+      Parts.push_back(Line.Name);
+  return cacheKey(Kind, Parts);
+}
+
+std::vector<std::string> PreambleShelf::keptBodiesIn(const Preamble &P) const {
+  std::vector<std::string> Kept;
+  if (!Request.KeptBodies)
+    return Kept;
+  llvm::StringSet<> Paths;
+  for (const HeaderInputs::File &Header : P.Inputs.Files)
+    Paths.insert(withoutDots(Header.Path));
+  for (StringRef Position : Request.KeptBodies->keys())
+    if (Paths.contains(Position.rsplit(':').first.rsplit(':').first))
+      Kept.push_back(Position.str());
+  llvm::sort(Kept);
+  return Kept;
+}
+
+bool PreambleShelf::suits(const Preamble &P, size_t Includes) const {
+  return P.Inputs.relevant(upToInclude(Lines, Includes)) == P.Lines &&
+         keptBodiesIn(P) == P.KeptBodies;
+}
+
+static std::optional<Preamble> load(StringRef Key) {
+  std::optional<CacheEntry> Entry = loadFromCache(Key);
+  if (!Entry)
+    return std::nullopt;
+  return fromBytes<Preamble>(Entry->Contents);
+}
+
+std::optional<Preamble> PreambleShelf::find(size_t Fewest, size_t Most, PassReport &Report) {
+  llvm::TimeTraceScope Timer("Find preamble");
+  for (size_t Includes = Most; Includes >= Fewest; --Includes) {
+    for (unsigned Slot = 0; Slot != Slots; ++Slot) {
+      std::optional<Preamble> P = load(key("inputs", Includes, Slot));
+      if (!P || !suits(*P, Includes))
+        continue;
+      std::string Change = P->Inputs.findChange(Scout->preprocessor().getHeaderSearchInfo());
+      if (!Change.empty()) {
+        Report.Remarks.push_back("not using a cached parse: " + Change);
+        continue;
+      }
+      if (!P->Obstacle.empty())
+        return P;
+      if (std::optional<CacheEntry> AST = loadFromCache(P->ASTKey)) {
+        P->AST = std::move(*AST);
+        return P;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+size_t PreambleShelf::chooseLength(size_t Most) const {
+  Reader In(Request.Src, Request.Target);
+  if (Most == 1 || !In.openScript(upToInclude(Lines, Most)))
+    return Most;
+  Opening Found;
+  watchOpening(In.preprocessor(), /*Skipped=*/0, Found);
+  In.skim(/*ToEnd=*/true);
+  uint64_t Spare = std::reduce(Found.Sizes.begin(), Found.Sizes.end()) / 10;
+  while (Found.Sizes.size() > 1 && Found.Sizes.back() <= Spare) {
+    Spare -= Found.Sizes.back();
+    Found.Sizes.pop_back();
+  }
+  return std::clamp<size_t>(Found.Sizes.size(), 1, Most);
+}
+
+Preamble PreambleShelf::build(size_t Includes, PassReport &Report) {
+  CacheLock Lock(key("lock", Includes, 0));
+  PassReport Repeated;
+  if (std::optional<Preamble> Theirs = find(Includes, Includes, Repeated))
+    return std::move(*Theirs);
+
+  Report.Remarks.push_back("parsing up to " + StringRef(upToInclude(Lines, Includes).back().Text).rtrim().str() + " for the cache");
+  Preamble P = precompile(Request, upToInclude(Lines, Includes));
+  P.KeptBodies = keptBodiesIn(P);
+  llvm::TimeTraceScope Timer("Store preamble");
+  if (P.Obstacle.empty()) {
+    P.ASTKey = cacheKey("headers", P.AST.Contents);
+    storeInCache(P.ASTKey, P.AST.Contents);
+  }
+  // Another search path may well give other headers, so a full shelf alone is a reason to replace one.
+  std::string Bytes = toBytes(P);
+  unsigned Slot = 0;
+  while (Slot != Slots && loadFromCache(key("inputs", Includes, Slot)))
+    ++Slot;
+  storeInCache(key("inputs", Includes, Slot == Slots ? llvm::xxh3_64bits(Bytes) % Slots : Slot), Bytes);
+  return P;
+}
+
+} // namespace spancc

@@ -1,0 +1,84 @@
+// A preamble is the parse of a source's leading includes, kept in the cache.
+
+#ifndef SPANCC_LIB_FRONTEND_PREAMBLE_H
+#define SPANCC_LIB_FRONTEND_PREAMBLE_H
+
+#include "HeaderInputs.h"
+#include "Merge.h"
+#include "Parse.h"
+#include "spancc/Toolkit/Cache.h"
+
+namespace spancc {
+
+class Reader;
+
+struct Preamble {
+  /// The directives that it stands for, but for those that make no difference.
+  Script Lines;
+  HeaderInputs Inputs;
+  /// The positions of the host functions whose bodies it did not skip.
+  std::vector<std::string> KeptBodies;
+
+  /// If not empty, why the headers cannot be parsed ahead. There is no AST.
+  std::string Obstacle;
+  /// Whether Obstacle also keeps the variants from sharing a parse.
+  bool DividesVariants = false;
+
+  uint64_t Size = 0; ///< The bytes of the headers.
+  std::vector<Dependency> Dependencies;
+  std::vector<std::string> Diagnostics;
+  /// Undefines the macros that were the first source's own.
+  std::string Forgetting;
+  /// From findEarlyUses.
+  std::vector<uint64_t> EarlyUses;
+
+  /// For each variant, the directives that turn the base's macros into its own.
+  std::vector<std::string> VariantMacros;
+  std::vector<std::string> VaryingMacros, UnevenFiles;
+  std::vector<PartialName> PartialNames;
+
+  std::string ASTKey;
+  CacheEntry AST; ///< Stored apart.
+
+  auto fields() {
+    return std::tie(Lines, Inputs, KeptBodies, Obstacle, DividesVariants, Size, Dependencies, Diagnostics,
+                    Forgetting, EarlyUses, VariantMacros, VaryingMacros, UnevenFiles, PartialNames, ASTKey);
+  }
+};
+
+/// The preambles in the cache that could serve one pass.
+class PreambleShelf {
+public:
+  /// Reads the source's leading directives, taking each library for empty.
+  explicit PreambleShelf(const ParseRequest &Request);
+  ~PreambleShelf();
+
+  const Script &lines() const { return Lines; }
+
+  /// The longest valid one with from \p Fewest to \p Most includes.
+  std::optional<Preamble> find(size_t Fewest, size_t Most, PassReport &Report);
+
+  /// Makes and stores one with \p Includes includes, unless another process does.
+  Preamble build(size_t Includes, PassReport &Report);
+
+  /// How many of the first \p Most includes a new preamble should have. It
+  /// leaves out light ones at the end, so that more sources can use it.
+  size_t chooseLength(size_t Most) const;
+
+private:
+  std::string key(StringRef Kind, size_t Includes, unsigned Slot) const;
+  std::vector<std::string> keptBodiesIn(const Preamble &P) const;
+  bool suits(const Preamble &P, size_t Includes) const;
+
+  const ParseRequest &Request;
+  std::unique_ptr<Reader> Scout;
+  Script Lines;
+  std::string Settings; ///< All that matters but for macros and search paths.
+};
+
+/// Parses \p Lines, and fills all but KeptBodies and ASTKey.
+Preamble precompile(const ParseRequest &Request, ArrayRef<Directive> Lines);
+
+} // namespace spancc
+
+#endif

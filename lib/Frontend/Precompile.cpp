@@ -1,0 +1,162 @@
+// Parses a source's leading includes into a preamble.
+
+#include "EarlyUses.h"
+#include "ParsedUnit.h"
+#include "Parsing.h"
+#include "Preamble.h"
+#include "Reader.h"
+#include "SpaceCheck.h"
+#include "Variants.h"
+#include "spancc/Support/Message.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Serialization/ASTWriter.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
+#include "llvm/Support/TimeProfiler.h"
+#include <numeric>
+
+namespace spancc {
+
+using namespace clang;
+
+namespace {
+
+/// The directive that defines each macro.
+using MacroTable = llvm::StringMap<std::string>;
+
+class Precompiler {
+public:
+  Precompiler(const ParseRequest &Request, ArrayRef<Directive> Lines)
+      : Request(Request), Lines(Lines), Recorder(Lines), In(Request.Src, Request.Target) {}
+
+  Preamble run();
+
+private:
+  Expected<Tokens> read(Reader &Each);
+  Expected<Tokens> readVariants();
+  Error parseAndWrite();
+  void compareMacros(const MacroTable &Base, const MacroTable &Other);
+
+  const ParseRequest &Request;
+  ArrayRef<Directive> Lines;
+  InputRecorder Recorder;
+  Opening Found;
+  Reader In;
+  Preamble Result;
+  llvm::StringSet<> Varying;
+};
+
+} // namespace
+
+static MacroTable listMacros(const Preprocessor &PP) {
+  MacroTable Table;
+  for (const IdentifierInfo *Name : llvm::make_first_range(PP.macros()))
+    if (const MacroInfo *Macro = PP.getMacroInfo(Name))
+      Table[Name->getName()] = macroDirective(Name->getName(), Macro, PP);
+  return Table;
+}
+
+void Precompiler::compareMacros(const MacroTable &Base, const MacroTable &Other) {
+  std::string &Text = Result.VariantMacros.emplace_back();
+  for (const auto &[Name, Definition] : Base) {
+    if (auto Same = Other.find(Name); Same == Other.end() || Same->second != Definition) {
+      Varying.insert(Name);
+      Text += ("#undef " + Name + "\n").str();
+    }
+  }
+  for (const auto &[Name, Definition] : Other) {
+    if (auto Same = Base.find(Name); Same == Base.end() || Same->second != Definition) {
+      Varying.insert(Name);
+      Text += Definition;
+    }
+  }
+}
+
+Expected<Tokens> Precompiler::read(Reader &Each) {
+  if (!Each.openScript(Lines))
+    return makeError("clang refuses the flags");
+  Recorder.watch(Each.preprocessor());
+  if (&Each == &In)
+    watchOpening(In.preprocessor(), /*Skipped=*/0, Found);
+  Tokens All = Each.readAll();
+  Recorder.collect(Each.preprocessor());
+  return All;
+}
+
+Expected<Tokens> Precompiler::readVariants() {
+  Expected<Tokens> All = read(In);
+  Result.VariantMacros.emplace_back();
+  if (!All || Request.Others.empty() || In.Report.Failed)
+    return All;
+  MacroTable Base = listMacros(In.preprocessor());
+  auto ReadOther = [&](Reader &Other, unsigned) -> Expected<Tokens> {
+    Expected<Tokens> Theirs = read(Other);
+    if (!Theirs)
+      return Theirs;
+    compareMacros(Base, listMacros(Other.preprocessor()));
+    if (Other.preprocessor().getCounterValue() != In.preprocessor().getCounterValue())
+      return makeError("__COUNTER__ depends on the architecture");
+    return Theirs;
+  };
+  All = mergeVariants(Request, Request.Others, In, std::move(*All), ReadOther, Result.PartialNames);
+  Result.DividesVariants = !All;
+  return All;
+}
+
+Error Precompiler::parseAndWrite() {
+  Expected<Tokens> All = readVariants();
+  if (!All)
+    return All.takeError();
+  if (!Recorder.obstacle().empty())
+    return makeError(Recorder.obstacle());
+  if (ArrayRef(Found.Lines) != Lines)
+    return makeError("alone they name other files");
+  Repairs None;
+  Parsing Run(Request, None, In);
+  if (!In.Report.Failed)
+    Run.run(std::move(*All));
+  if (In.Report.Failed) {
+    Result.DividesVariants = !Request.Others.empty();
+    return makeError("alone they give an error: " + StringRef(In.Report.Diagnostics.front()).split('\n').first);
+  }
+  CompilerInstance &Compiler = In.compiler();
+  Sema &S = Compiler.getSema();
+  if (S.VisContext)
+    return makeError("they leave a visibility pragma open");
+  Result.EarlyUses = findEarlyUses(In.unit().lateInstantiations(), S);
+  markDeferredErrors(In.unit());
+  In.unit().suspend();
+
+  llvm::TimeTraceScope Timer("Write preamble");
+  // The writer gives up after any error, even a dropped one.
+  Compiler.getDiagnostics().Reset(/*soft=*/true);
+  auto Buffer = std::make_shared<PCHBuffer>();
+  PCHGenerator Writer(In.preprocessor(), Compiler.getModuleCache(), "", "", Buffer, Compiler.getCodeGenOpts(), {},
+                      /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false);
+  Writer.InitializeSema(S);
+  Writer.HandleTranslationUnit(S.Context);
+  Result.AST.File = std::make_shared<llvm::SmallVectorMemoryBuffer>(std::move(Buffer->Data), /*RequiresNullTerminator=*/false);
+  Result.AST.Contents = Result.AST.File->getBuffer();
+  return Error::success();
+}
+
+Preamble Precompiler::run() {
+  Result.Obstacle = llvm::toString(parseAndWrite());
+  Result.Inputs = Recorder.finish(In.preprocessor().getHeaderSearchInfo());
+  Result.Lines = Result.Inputs.relevant(Lines);
+  Result.Size = std::reduce(Found.Sizes.begin(), Found.Sizes.end());
+  Result.Dependencies = std::move(In.Report.Dependencies);
+  Result.Diagnostics = std::move(In.Report.Diagnostics);
+  Result.VaryingMacros.assign(Varying.keys().begin(), Varying.keys().end());
+  Result.UnevenFiles = Recorder.unevenFiles();
+  for (const Directive &Line : Lines)
+    if (Line.Kind == Directive::Definition || (Line.Kind == Directive::Flag && !Result.Inputs.find(Line.Name)))
+      Result.Forgetting += "#undef " + Line.Name + "\n";
+  return std::move(Result);
+}
+
+Preamble precompile(const ParseRequest &Request, ArrayRef<Directive> Lines) {
+  llvm::TimeTraceScope Timer("Precompile");
+  return Precompiler(Request, Lines).run();
+}
+
+} // namespace spancc
