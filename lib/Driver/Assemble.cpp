@@ -4,22 +4,22 @@
 #include "DeviceJobs.h"
 #include "spancc/Support/Fields.h"
 #include "spancc/Support/File.h"
-#include "spancc/Toolkit/Cache.h"
 #include "spancc/Support/Message.h"
 #include "spancc/Support/Process.h"
+#include "spancc/Toolkit/Cache.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 
 namespace spancc {
 
 BackendJob describeBackend(const Planner &P, const Unit &U, Arch Virtual) {
- BackendJob Work;
+  BackendJob Work;
   Work.Target = Virtual;
   Work.Options = U.Device;
   Work.Libdevice = P.Inv.LibdeviceDir.empty()
                        ? P.Found.Kit.Libdevice
                        : joinPath(P.Inv.LibdeviceDir, "libdevice.10.bc");
-  
+
   // CuPy keys its cache on the comments of a PTX file.
   Work.Banner = "spancc " SPANCC_VERSION ", LLVM " LLVM_VERSION_STRING
                 ", CUDA " +
@@ -29,7 +29,9 @@ BackendJob describeBackend(const Planner &P, const Unit &U, Arch Virtual) {
 
 /// The key of what is made from the contents of \p Files with \p Settings. None
 /// if there is no cache, or if a file cannot be read.
-static std::optional<std::string> keyFor(StringRef Kind, ArrayRef<std::string> Files, std::vector<std::string> Settings) {
+static std::optional<std::string> keyFor(StringRef Kind,
+                                         ArrayRef<std::string> Files,
+                                         std::vector<std::string> Settings) {
   if (!hasCache())
     return std::nullopt;
   for (StringRef Path : Files) {
@@ -44,9 +46,12 @@ static std::optional<std::string> keyFor(StringRef Kind, ArrayRef<std::string> F
 Error writePTX(const BackendJob &Work, StringRef Path) {
   DeviceOptions Options = Work.Options;
   std::vector<std::string> Files = Work.Inputs;
-  llvm::append_values(Files, Work.Libdevice, joinPath(resourceDir(), "builtins.bc"));
-  std::optional<std::string> Key = keyFor("ptx", Files, {toBytes(Options), Work.Target.realName(), Work.Banner});
-  if (std::optional<CacheEntry> Known = Key ? loadFromCache(*Key) : std::nullopt)
+  llvm::append_values(Files, Work.Libdevice,
+                      joinPath(resourceDir(), "builtins.bc"));
+  std::optional<std::string> Key = keyFor(
+      "ptx", Files, {toBytes(Options), Work.Target.realName(), Work.Banner});
+  if (std::optional<CacheEntry> Known =
+          Key ? loadFromCache(*Key) : std::nullopt)
     return writeFile(Path, Known->Contents);
   Expected<std::string> PTX = generatePTX(Work);
   if (!PTX)
@@ -76,9 +81,9 @@ namespace {
 /// One run of ptxas, which assembles or only checks.
 struct Assembly {
   std::vector<std::string> Command; ///< It lacks the input and the output.
- std::string Version; ///< Of ptxas, which may be a script.
- std::string Input;
- std::string Cubin; ///< Empty for a check.
+  std::string Version;              ///< Of ptxas, which may be a script.
+  std::string Input;
+  std::string Cubin; ///< Empty for a check.
   /// Gets the input, with the ISA version raised as far as ptxas asked.
   std::string Accepted;
   /// Stands for the input in messages; empty where the user has that file.
@@ -88,7 +93,7 @@ struct Assembly {
 
   PassReport operator()() const;
 
-std::vector<std::string> commandFor(const std::string &PTX) const;
+  std::vector<std::string> commandFor(const std::string &PTX) const;
 
 private:
   Expected<ProgramOutput> runPtxas() const;
@@ -115,7 +120,7 @@ Expected<ProgramOutput> Assembly::runPtxas() const {
   auto Original = readFile(Input);
   if (!Original)
     return Original.takeError();
-  
+
   for (std::string PTX = (*Original)->getBuffer().str();;) {
     if (Error Failure = writeFile(Accepted, PTX))
       return Failure;
@@ -138,15 +143,21 @@ static std::string replace(StringRef Text, StringRef Old, StringRef New) {
 Expected<ProgramOutput> Assembly::runOrRecall() const {
   // The options that name a file have "file" in their long form.
   bool NamesFiles = llvm::any_of(llvm::drop_begin(Command), [](StringRef Word) {
-    return Word.contains("file") || Word.starts_with("-optf") || Word == "-o" || Word.contains('/');
+    return Word.contains("file") || Word.starts_with("-optf") || Word == "-o" ||
+           Word.contains('/');
   });
   std::vector<std::string> Settings = Command;
   Settings.front() = Version;
-  std::optional<std::string> Key = NamesFiles ? std::nullopt : keyFor("cubin", {Command.front(), Input}, Settings);
+  std::optional<std::string> Key =
+      NamesFiles ? std::nullopt
+                 : keyFor("cubin", {Command.front(), Input}, Settings);
   constexpr llvm::StringLiteral InputMark = "<input>";
-  if (std::optional<CacheEntry> Entry = Key ? loadFromCache(*Key) : std::nullopt) {
+  if (std::optional<CacheEntry> Entry =
+          Key ? loadFromCache(*Key) : std::nullopt) {
     auto Known = fromBytes<Assembled>(Entry->Contents);
-    if (Error Failure = llvm::joinErrors(writeFile(Accepted, Known.PTX), Cubin.empty() ? Error::success() : writeFile(Cubin, Known.Cubin)))
+    if (Error Failure = llvm::joinErrors(
+            writeFile(Accepted, Known.PTX),
+            Cubin.empty() ? Error::success() : writeFile(Cubin, Known.Cubin)))
       return Failure;
     return ProgramOutput{0, Known.Out, replace(Known.Err, InputMark, Accepted)};
   }
@@ -157,7 +168,9 @@ Expected<ProgramOutput> Assembly::runOrRecall() const {
   auto PTX = llvm::expectedToOptional(readFile(Accepted));
   auto Code = llvm::expectedToOptional(readFile(Cubin));
   if (PTX && (Code || Cubin.empty())) {
-    Assembled Made = {(*PTX)->getBuffer().str(), Code ? (*Code)->getBuffer().str() : "", Ptxas->Out, replace(Ptxas->Err, Accepted, InputMark)};
+    Assembled Made = {(*PTX)->getBuffer().str(),
+                      Code ? (*Code)->getBuffer().str() : "", Ptxas->Out,
+                      replace(Ptxas->Err, Accepted, InputMark)};
     storeInCache(*Key, toBytes(Made));
   }
   return Ptxas;
@@ -195,7 +208,7 @@ static Assembly describeAssembly(const Planner &P, const Unit &U,
   if (Inv.ResourceUsage && !U.Device.Relocatable && !Cubin.empty())
     Work.Command.emplace_back("--verbose");
   Work.Version = I.Ptxas->Version.getAsString();
- Work.Cubin = Cubin;
+  Work.Cubin = Cubin;
   Work.MayFail = Inv.Makes == Goal::PTX;
   return Work;
 }
@@ -215,7 +228,7 @@ static std::string planPtxas(Planner &P, const Unit &U, const Image &I,
            .Inputs = {Work.Input},
            .Outputs = {Work.Accepted},
            .Command = Work.commandFor(Work.Input),
- .Action = Work};
+           .Action = Work};
   if (!Cubin.empty())
     J.Outputs.push_back(Cubin.str());
   P.add(std::move(J));

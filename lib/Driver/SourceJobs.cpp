@@ -20,8 +20,8 @@ Expected<Source> describeSources(const Invocation &Inv, const Toolkit &Kit,
                                  const HostCompiler &Compiler,
                                  const TargetList &Targets) {
   if (Expected<uint64_t> Capacity = cacheCapacity(); !Capacity)
- return Capacity.takeError();
- Source Src = Inv.CUDA;
+    return Capacity.takeError();
+  Source Src = Inv.CUDA;
   Expected<HostEnvironment> Host = probeHostCompiler(Compiler, Inv.HostFlags);
   if (!Host)
     return Host.takeError();
@@ -91,7 +91,8 @@ static Job sharedPass(const Source &Src, const std::string &Manifest) {
           .Action = [=] { return compileDevices(Src, Manifest, Bitcode); }};
 }
 
-static Job devicePass(const Source &Src, Arch Virtual, const std::string &Manifest, const std::string &Bitcode) {
+static Job devicePass(const Source &Src, Arch Virtual,
+                      const std::string &Manifest, const std::string &Bitcode) {
   // CMake makes its default list of each `-arch compute_NN` that -v prints.
   Job J = {
       .Step = "device pass",
@@ -100,11 +101,14 @@ static Job devicePass(const Source &Src, Arch Virtual, const std::string &Manife
       .Outputs = {Bitcode},
       .Command = {"spancc:device", "-arch", Virtual.virtualName()},
       .Action = [=] {
-   if (!Manifest.empty() && !llvm::sys::fs::rename(sharedBitcode(Manifest, Virtual), Bitcode))
-     return PassReport();
-   return compileDevice(Src, Virtual, Manifest, Bitcode); }};
+        if (!Manifest.empty() &&
+            !llvm::sys::fs::rename(sharedBitcode(Manifest, Virtual), Bitcode))
+          return PassReport();
+        return compileDevice(Src, Virtual, Manifest, Bitcode);
+      }};
   if (!Manifest.empty())
-    J.Inputs.push_back(mayShareDevicePass(Src) ? Manifest + ".shared" : Manifest);
+    J.Inputs.push_back(mayShareDevicePass(Src) ? Manifest + ".shared"
+                                               : Manifest);
   llvm::append_range(J.Command, Src.Flags);
   llvm::append_values(J.Command, Src.Path, "-o", Bitcode);
   return J;
@@ -119,8 +123,7 @@ static std::vector<ImageFile> planImages(Planner &P, const Unit &U,
   std::vector<ImageFile> Files;
   // LTO images come last, and need nothing more.
   if (Images.front().Target.Kind != ImageKind::LTO) {
-    BackendJob Work =
-        describeBackend(P, U, Images.front().Target.Virtual);
+    BackendJob Work = describeBackend(P, U, Images.front().Target.Virtual);
     Work.Inputs = {Bitcode};
     std::string PTX = Stem + ".ptx";
     P.add({.Step = "backend",
@@ -161,8 +164,8 @@ Expected<std::string> planSource(Planner &P, const Input &In, Goal Makes,
     Manifest = U.Stem + ".manifest";
     P.add(Headers.collect(hostPass(*Src, HostObject, Manifest)));
     planSearchList(P, In.Text);
- if (mayShareDevicePass(*Src))
- P.add(Headers.collect(sharedPass(*Src, Manifest)));
+    if (mayShareDevicePass(*Src))
+      P.add(Headers.collect(sharedPass(*Src, Manifest)));
   }
 
   std::vector<ImageFile> Files;

@@ -65,8 +65,9 @@ static void makeCUDAPass(std::vector<std::string> &Args, const Source &Src,
 
 std::unique_ptr<CompilerInstance>
 createCompiler(const Source &Src, std::optional<Arch> Target,
-               DiagnosticConsumer &Diagnostics, IntrusiveRefCntPtr<llvm::vfs::FileSystem> Overlay) {
- llvm::InitializeNativeTarget();
+               DiagnosticConsumer &Diagnostics,
+               IntrusiveRefCntPtr<llvm::vfs::FileSystem> Overlay) {
+  llvm::InitializeNativeTarget();
   llvm::InitializeNativeTargetAsmPrinter();
   llvm::InitializeNativeTargetAsmParser();
 
@@ -87,7 +88,8 @@ createCompiler(const Source &Src, std::optional<Arch> Target,
     return nullptr;
 
   Compiler->getDiagnosticOpts().ErrorLimit = 100;
-  auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+  auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+      llvm::vfs::getRealFileSystem());
   if (Overlay)
     Files->pushOverlay(Overlay);
   Compiler->createVirtualFileSystem(Files);
@@ -123,17 +125,23 @@ private:
     if (Seen.insert(Path).second)
       Report.Dependencies.push_back({Path.str(), SrcMgr::isSystem(Kind)});
   }
-  void LexedFileChanged(FileID File, LexedFileChangeReason Reason, SrcMgr::CharacteristicKind Kind, FileID, SourceLocation) override {
+  void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                        SrcMgr::CharacteristicKind Kind, FileID,
+                        SourceLocation) override {
     if (Reason == LexedFileChangeReason::EnterFile)
       add(Sources.getFileEntryRefForID(File), Kind);
   }
-  void FileSkipped(const FileEntryRef &File, const Token &, SrcMgr::CharacteristicKind Kind) override {
+  void FileSkipped(const FileEntryRef &File, const Token &,
+                   SrcMgr::CharacteristicKind Kind) override {
     add(File, Kind);
   }
-  void HasInclude(SourceLocation, StringRef, bool, OptionalFileEntryRef File, SrcMgr::CharacteristicKind Kind) override {
+  void HasInclude(SourceLocation, StringRef, bool, OptionalFileEntryRef File,
+                  SrcMgr::CharacteristicKind Kind) override {
     add(File, Kind);
   }
-  void EmbedDirective(SourceLocation, StringRef, bool, OptionalFileEntryRef File, const LexEmbedParametersResult &) override {
+  void EmbedDirective(SourceLocation, StringRef, bool,
+                      OptionalFileEntryRef File,
+                      const LexEmbedParametersResult &) override {
     add(File, SrcMgr::C_User);
   }
 
@@ -144,7 +152,8 @@ private:
 } // namespace
 
 void recordDependencies(Preprocessor &PP, PassReport &Report) {
-  PP.addPPCallbacks(std::make_unique<DependencyRecorder>(PP.getSourceManager(), Report));
+  PP.addPPCallbacks(
+      std::make_unique<DependencyRecorder>(PP.getSourceManager(), Report));
 }
 
 } // namespace spancc

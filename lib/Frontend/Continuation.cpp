@@ -7,12 +7,17 @@
 namespace spancc {
 
 size_t Continuation::countFitting(const Opening &Found) const {
-  auto IsFlag = [](const Directive &Line) { return Line.Kind == Directive::Flag; };
-  ArrayRef<Directive> Foreseen = upToInclude(Lines, Includes).drop_while(IsFlag);
+  auto IsFlag = [](const Directive &Line) {
+    return Line.Kind == Directive::Flag;
+  };
+  ArrayRef<Directive> Foreseen =
+      upToInclude(Lines, Includes).drop_while(IsFlag);
   ArrayRef<Directive> Met = ArrayRef(Found.Lines).drop_while(IsFlag);
-  size_t Count = countIncludes({Foreseen.begin(), llvm::mismatch(Foreseen, Met).first});
+  size_t Count =
+      countIncludes({Foreseen.begin(), llvm::mismatch(Foreseen, Met).first});
   for (const auto &[Name, Before] : Found.Mentions)
-    if (const HeaderInputs::Word *Macro = From.Inputs.find(Name); Macro && Macro->LastChange > Before)
+    if (const HeaderInputs::Word *Macro = From.Inputs.find(Name);
+        Macro && Macro->LastChange > Before)
       Count = std::min(Count, Before);
   return Count;
 }
@@ -35,17 +40,21 @@ Expected<Tokens> Continuation::read(Reader &In, unsigned Variant) {
   }
   for (const Dependency &Header : In.Report.Dependencies)
     if (llvm::is_contained(From.UnevenFiles, Header.Path))
-      return makeError("only some architectures have read " + quote(Header.Path));
+      return makeError("only some architectures have read " +
+                       quote(Header.Path));
 
   Found.Sizes.resize(std::min(Found.Sizes.size(), countIncludes(Lines)));
-  LeavesMuch |= std::reduce(Found.Sizes.begin(), Found.Sizes.end()) > From.Size / 4;
+  LeavesMuch |=
+      std::reduce(Found.Sizes.begin(), Found.Sizes.end()) > From.Size / 4;
   return All;
 }
 
 bool Continuation::mayVary(const Reader &In) const {
   // The table has only the identifiers that have been asked for.
   const clang::IdentifierTable &Seen = In.preprocessor().getIdentifierTable();
-  return llvm::any_of(From.VaryingMacros, [&](StringRef Name) { return Seen.find(Name) != Seen.end(); });
+  return llvm::any_of(From.VaryingMacros, [&](StringRef Name) {
+    return Seen.find(Name) != Seen.end();
+  });
 }
 
 } // namespace spancc

@@ -67,7 +67,7 @@ void keepDeviceVariables(ParsedUnit &Unit, const Manifest *Host) {
     };
     if (!Variable->getType().isConstant(Context) || (Host && IsRegistered())) {
       if (Unit.side() == Side::Device)
- Variable->addAttr(clang::UsedAttr::CreateImplicit(Context));
+        Variable->addAttr(clang::UsedAttr::CreateImplicit(Context));
       // Only then does relocatable code give a static one a name of its own.
       Context.CUDADeviceVarODRUsedByHost.insert(Variable);
     }
@@ -147,7 +147,10 @@ static void cutHostCode(Module &M, const ParsedUnit &Unit,
 static void finishVariable(GlobalVariable &Variable, const clang::VarDecl &D) {
   Module &M = *Variable.getParent();
   // Not even the host may change a const variable, so its value can be used.
-  if (D.getType().isConstantStorage(D.getASTContext(), /*ExcludeCtor=*/true, /*ExcludeDtor=*/false) && Variable.hasInitializer() && !D.hasAttr<clang::CUDASharedAttr>() && D.getAnyInitializer()) {
+  if (D.getType().isConstantStorage(D.getASTContext(), /*ExcludeCtor=*/true,
+                                    /*ExcludeDtor=*/false) &&
+      Variable.hasInitializer() && !D.hasAttr<clang::CUDASharedAttr>() &&
+      D.getAnyInitializer()) {
     Variable.setExternallyInitialized(false);
     Variable.setConstant(true);
   }

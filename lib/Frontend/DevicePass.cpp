@@ -30,7 +30,8 @@ struct DeviceResult {
 
 /// The proof that skipping lost nothing: the module has all that the host
 /// registers.
-static std::string findMissingSymbol(const llvm::Module &M, const Manifest &Host) {
+static std::string findMissingSymbol(const llvm::Module &M,
+                                     const Manifest &Host) {
   for (StringRef Name : Host.Symbols.keys()) {
     const llvm::GlobalValue *Value = M.getNamedValue(Name);
     if (!Value || Value->isDeclaration())
@@ -41,10 +42,13 @@ static std::string findMissingSymbol(const llvm::Module &M, const Manifest &Host
 }
 
 /// An instantiation that the host does not know may be one variant's alone.
-static std::string findStrayKernel(const llvm::Module &M, const ParsedUnit &Unit, const Manifest &Host) {
+static std::string findStrayKernel(const llvm::Module &M,
+                                   const ParsedUnit &Unit,
+                                   const Manifest &Host) {
   for (const llvm::Function &F : M) {
     const auto *D = dyn_cast_or_null<clang::FunctionDecl>(Unit.declOf(F));
-    if (D && spaceOf(*D) == Space::Kernel && !F.isDeclaration() && !Host.Symbols.contains(F.getName()) &&
+    if (D && spaceOf(*D) == Space::Kernel && !F.isDeclaration() &&
+        !Host.Symbols.contains(F.getName()) &&
         D->getTemplateSpecializationKind() == clang::TSK_ImplicitInstantiation)
       return "the host does not register " + quote(llvm::demangle(F.getName()));
   }
@@ -68,10 +72,13 @@ static DeviceResult runDevicePass(const Source &Src, ArrayRef<Arch> Targets,
     keepDeviceVariables(Unit, Host);
     ReachedCode Reached = checkSpaces(Unit);
     if (Reached.Skipped && SkipBodies) {
-      Result.Gap = "device code calls " + quote(Reached.Skipped->getQualifiedNameAsString());
+      Result.Gap = "device code calls " +
+                   quote(Reached.Skipped->getQualifiedNameAsString());
       return;
     }
-    llvm::Module *M = Report.Failed ? nullptr : generateDeviceModule(Unit, Reached, Src, Host);
+    llvm::Module *M = Report.Failed
+                          ? nullptr
+                          : generateDeviceModule(Unit, Reached, Src, Host);
     if (!M)
       return;
     if (Host)
@@ -80,7 +87,8 @@ static DeviceResult runDevicePass(const Source &Src, ArrayRef<Arch> Targets,
       return writeBitcode(*M, Result);
     if (Result.Gap.empty())
       Result.Gap = findStrayKernel(*M, Unit, *Host);
-    for (unsigned Variant = 0; Variant != Targets.size() && Result.Gap.empty(); ++Variant) {
+    for (unsigned Variant = 0; Variant != Targets.size() && Result.Gap.empty();
+         ++Variant) {
       std::unique_ptr<llvm::Module> Copy = llvm::CloneModule(*M);
       selectVariant(*Copy, Variant);
       writeBitcode(*Copy, Result);
@@ -104,7 +112,8 @@ PassReport compileDevice(const Source &Src, Arch Target, StringRef ManifestPath,
       return failed(std::move(Failure));
 
   bool SkipBodies = Host && !Src.Plain;
-  DeviceResult Result = runDevicePass(Src, Target, Host ? &*Host : nullptr, SkipBodies);
+  DeviceResult Result =
+      runDevicePass(Src, Target, Host ? &*Host : nullptr, SkipBodies);
   if (SkipBodies && !Result.Gap.empty()) {
     std::string Remark = "parsing all host code: " + Result.Gap;
     Result = runDevicePass(Src, Target, &*Host, /*SkipBodies=*/false);
@@ -118,23 +127,28 @@ PassReport compileDevice(const Source &Src, Arch Target, StringRef ManifestPath,
 
 bool mayShareDevicePass(const Source &Src) {
   // Debug info would show the branches that stand for the variants.
-  return !Src.Plain && Src.Archs.size() > 1 && Src.Archs.size() <= MostVariants &&
+  return !Src.Plain && Src.Archs.size() > 1 &&
+         Src.Archs.size() <= MostVariants &&
          Src.Device.DebugInfo != DeviceDebugInfo::Full;
 }
 
-PassReport compileDevices(const Source &Src, StringRef ManifestPath, ArrayRef<std::string> BitcodePaths) {
+PassReport compileDevices(const Source &Src, StringRef ManifestPath,
+                          ArrayRef<std::string> BitcodePaths) {
   Expected<Manifest> Host = readManifest(ManifestPath);
   if (!Host)
     return failed(Host.takeError());
   // The newest has the most declarations, so it is the base.
   std::vector<Arch> Targets(Src.Archs.rbegin(), Src.Archs.rend());
-  DeviceResult Result = runDevicePass(Src, Targets, &*Host, /*SkipBodies=*/true);
+  DeviceResult Result =
+      runDevicePass(Src, Targets, &*Host, /*SkipBodies=*/true);
   PassReport &Report = Result.Report;
 
   if (Report.Failed) {
-    // Errors that the first and the last architecture both have are taken for everyone's.
+    // Errors that the first and the last architecture both have are taken for
+    // everyone's.
     auto HasSame = [&](Arch Target) {
-      return runDevicePass(Src, Target, &*Host, /*SkipBodies=*/true).Report.Diagnostics == Report.Diagnostics;
+      return runDevicePass(Src, Target, &*Host, /*SkipBodies=*/true)
+                 .Report.Diagnostics == Report.Diagnostics;
     };
     if (HasSame(Targets.front()) && HasSame(Targets.back()))
       return std::move(Report);
@@ -144,7 +158,8 @@ PassReport compileDevices(const Source &Src, StringRef ManifestPath, ArrayRef<st
     Report.Remarks.push_back("parsing for each architecture: " + Result.Gap);
   if (!Result.Gap.empty() || Result.Bitcode.empty())
     return {.Remarks = std::move(Report.Remarks)};
-  for (auto [Path, Bitcode] : llvm::zip(llvm::reverse(BitcodePaths), Result.Bitcode))
+  for (auto [Path, Bitcode] :
+       llvm::zip(llvm::reverse(BitcodePaths), Result.Bitcode))
     if (Error Failure = writeFile(Path, Bitcode))
       return failed(std::move(Failure));
   return std::move(Report);

@@ -17,26 +17,38 @@ static uint64_t hashUse(Use U) {
   while (Scope->isInlineNamespace())
     Scope = Scope->getParent()->getEnclosingNamespaceContext();
   const auto *Namespace = dyn_cast<NamespaceDecl>(Scope);
-  return llvm::xxh3_64bits((Namespace ? Namespace->getName() : "").str() + "::" + U.first.getAsString());
+  return llvm::xxh3_64bits((Namespace ? Namespace->getName() : "").str() +
+                           "::" + U.first.getAsString());
 }
 
-/// Whether \p Holds for a class, enumeration or template that \p Argument is built of.
-static bool anyPart(const TemplateArgument &Argument, llvm::function_ref<bool(const NamedDecl &)> Holds) {
+/// Whether \p Holds for a class, enumeration or template that \p Argument is
+/// built of.
+static bool anyPart(const TemplateArgument &Argument,
+                    llvm::function_ref<bool(const NamedDecl &)> Holds) {
   auto Any = [&](ArrayRef<TemplateArgument> List) {
-    return llvm::any_of(List, [&](const TemplateArgument &Part) { return anyPart(Part, Holds); });
+    return llvm::any_of(List, [&](const TemplateArgument &Part) {
+      return anyPart(Part, Holds);
+    });
   };
   if (Argument.getKind() == TemplateArgument::Pack)
     return Any(Argument.pack_elements());
   if (Argument.getKind() != TemplateArgument::Type)
     return false;
-  const Type *Core = Argument.getAsType().getCanonicalType().getNonReferenceType()->getPointeeOrArrayElementType();
+  const Type *Core = Argument.getAsType()
+                         .getCanonicalType()
+                         .getNonReferenceType()
+                         ->getPointeeOrArrayElementType();
   if (const auto *Dependent = dyn_cast<TemplateSpecializationType>(Core)) {
-    const TemplateDecl *Template = Dependent->getTemplateName().getAsTemplateDecl();
-    return (Template && Holds(*Template)) || Any(Dependent->template_arguments());
+    const TemplateDecl *Template =
+        Dependent->getTemplateName().getAsTemplateDecl();
+    return (Template && Holds(*Template)) ||
+           Any(Dependent->template_arguments());
   }
   const TagDecl *Tag = Core->getAsTagDecl();
-  if (const auto *Instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(Tag))
-    return Holds(*Instance->getSpecializedTemplate()) || Any(Instance->getTemplateArgs().asArray());
+  if (const auto *Instance =
+          dyn_cast_or_null<ClassTemplateSpecializationDecl>(Tag))
+    return Holds(*Instance->getSpecializedTemplate()) ||
+           Any(Instance->getTemplateArgs().asArray());
   return Tag && Holds(*Tag);
 }
 
@@ -62,7 +74,8 @@ private:
 
 } // namespace
 
-void UseFinder::addLookup(DeclarationName Name, ArrayRef<const Expr *> Arguments) {
+void UseFinder::addLookup(DeclarationName Name,
+                          ArrayRef<const Expr *> Arguments) {
   for (const Expr *Argument : Arguments) {
     auto *Written = const_cast<Expr *>(Argument->IgnoreUnlessSpelledInSource());
     const Type *Given = Written->getType().getCanonicalType().getTypePtr();
@@ -70,7 +83,8 @@ void UseFinder::addLookup(DeclarationName Name, ArrayRef<const Expr *> Arguments
       continue;
     Sema::AssociatedNamespaceSet Namespaces;
     Sema::AssociatedClassSet Unused;
-    S.FindAssociatedClassesAndNamespaces(Written->getExprLoc(), Written, Namespaces, Unused);
+    S.FindAssociatedClassesAndNamespaces(Written->getExprLoc(), Written,
+                                         Namespaces, Unused);
     for (const DeclContext *Namespace : Namespaces)
       Uses.insert({Name, Namespace});
   }
@@ -78,36 +92,47 @@ void UseFinder::addLookup(DeclarationName Name, ArrayRef<const Expr *> Arguments
 
 void UseFinder::visitCall(const Stmt &Node) {
   DeclarationNameTable &Names = S.Context.DeclarationNames;
-  auto AddOperator = [&](OverloadedOperatorKind Kind, ArrayRef<const Expr *> Operands) {
+  auto AddOperator = [&](OverloadedOperatorKind Kind,
+                         ArrayRef<const Expr *> Operands) {
     if (Kind != OO_None && llvm::any_of(Operands, [](const Expr *Operand) {
-          return Operand->IgnoreUnlessSpelledInSource()->getType()->isOverloadableType();
+          return Operand->IgnoreUnlessSpelledInSource()
+              ->getType()
+              ->isOverloadableType();
         }))
       addLookup(Names.getCXXOperatorName(Kind), Operands);
   };
   if (const auto *Binary = dyn_cast<BinaryOperator>(&Node)) {
-    AddOperator(BinaryOperator::getOverloadedOperator(Binary->getOpcode()), {Binary->getLHS(), Binary->getRHS()});
+    AddOperator(BinaryOperator::getOverloadedOperator(Binary->getOpcode()),
+                {Binary->getLHS(), Binary->getRHS()});
   } else if (const auto *Unary = dyn_cast<UnaryOperator>(&Node)) {
-    AddOperator(UnaryOperator::getOverloadedOperator(Unary->getOpcode()), Unary->getSubExpr());
+    AddOperator(UnaryOperator::getOverloadedOperator(Unary->getOpcode()),
+                Unary->getSubExpr());
   } else if (const auto *Call = dyn_cast<CallExpr>(&Node)) {
-    const auto *Callee = dyn_cast<DeclRefExpr>(Call->getCallee()->IgnoreImpCasts());
-    if (Callee && !Callee->hasQualifier() && isa<FunctionDecl>(Callee->getDecl()))
-      addLookup(Callee->getDecl()->getDeclName(), {Call->getArgs(), Call->getNumArgs()});
+    const auto *Callee =
+        dyn_cast<DeclRefExpr>(Call->getCallee()->IgnoreImpCasts());
+    if (Callee && !Callee->hasQualifier() &&
+        isa<FunctionDecl>(Callee->getDecl()))
+      addLookup(Callee->getDecl()->getDeclName(),
+                {Call->getArgs(), Call->getNumArgs()});
   }
 }
 
 void UseFinder::addIncomplete(ArrayRef<TemplateArgument> Arguments) {
   for (const TemplateArgument &Argument : Arguments)
     anyPart(Argument, [&](const NamedDecl &Part) {
-      if (const auto *Class = dyn_cast<RecordDecl>(&Part); Class && !Class->getDefinition())
+      if (const auto *Class = dyn_cast<RecordDecl>(&Part);
+          Class && !Class->getDefinition())
         Uses.insert({Class->getDeclName(), Class->getDeclContext()});
       return false;
     });
 }
 
 void UseFinder::visit(const FunctionDecl &Function) {
-  if (const TemplateArgumentList *Arguments = Function.getTemplateSpecializationArgs())
+  if (const TemplateArgumentList *Arguments =
+          Function.getTemplateSpecializationArgs())
     addIncomplete(Arguments->asArray());
-  if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Function.getParent());
+  if (const auto *Class =
+          dyn_cast<ClassTemplateSpecializationDecl>(Function.getParent());
       Class && Classes.insert(Class).second)
     addIncomplete(Class->getTemplateArgs().asArray());
 
@@ -126,7 +151,8 @@ void UseFinder::visit(const FunctionDecl &Function) {
 std::vector<uint64_t> findEarlyUses(ArrayRef<Decl *> Instantiations, Sema &S) {
   llvm::TimeTraceScope Timer("Find early uses");
   UseFinder Finder(S);
-  for (const Decl *D : std::vector(Instantiations.begin(), Instantiations.end()))
+  for (const Decl *D :
+       std::vector(Instantiations.begin(), Instantiations.end()))
     if (const auto *Function = dyn_cast<FunctionDecl>(D))
       Finder.visit(*Function);
   std::vector<uint64_t> Hashes;
@@ -136,18 +162,28 @@ std::vector<uint64_t> findEarlyUses(ArrayRef<Decl *> Instantiations, Sema &S) {
   return Hashes;
 }
 
-static bool isNew(const NamedDecl &D) { return !D.getCanonicalDecl()->isFromASTFile(); }
+static bool isNew(const NamedDecl &D) {
+  return !D.getCanonicalDecl()->isFromASTFile();
+}
 
 template <class Specialization>
 static bool matchesEarlyInstance(Specialization &Partial, Sema &S) {
   return !isNew(*Partial.getSpecializedTemplate()) &&
-         llvm::any_of(llvm::to_vector(Partial.getSpecializedTemplate()->specializations()), [&](auto *Instance) {
-           sema::TemplateDeductionInfo Unused(Partial.getLocation());
-           return Instance->isFromASTFile() &&
-                  Instance->getSpecializationKind() == TSK_ImplicitInstantiation &&
-                  dyn_cast<Specialization *>(Instance->getSpecializedTemplateOrPartial()) != &Partial &&
-                  S.DeduceTemplateArguments(&Partial, Instance->getTemplateArgs().asArray(), Unused) == TemplateDeductionResult::Success;
-         });
+         llvm::any_of(
+             llvm::to_vector(
+                 Partial.getSpecializedTemplate()->specializations()),
+             [&](auto *Instance) {
+               sema::TemplateDeductionInfo Unused(Partial.getLocation());
+               return Instance->isFromASTFile() &&
+                      Instance->getSpecializationKind() ==
+                          TSK_ImplicitInstantiation &&
+                      dyn_cast<Specialization *>(
+                          Instance->getSpecializedTemplateOrPartial()) !=
+                          &Partial &&
+                      S.DeduceTemplateArguments(
+                          &Partial, Instance->getTemplateArgs().asArray(),
+                          Unused) == TemplateDeductionResult::Success;
+             });
 }
 
 static bool comesTooLate(NamedDecl &D, ArrayRef<uint64_t> EarlyUses, Sema &S) {
@@ -156,24 +192,32 @@ static bool comesTooLate(NamedDecl &D, ArrayRef<uint64_t> EarlyUses, Sema &S) {
   if (auto *Partial = dyn_cast<VarTemplatePartialSpecializationDecl>(&D))
     return matchesEarlyInstance(*Partial, S);
   auto WasUsed = [&] {
-    return llvm::binary_search(EarlyUses, hashUse({D.getDeclName(), D.getDeclContext()}));
+    return llvm::binary_search(EarlyUses,
+                               hashUse({D.getDeclName(), D.getDeclContext()}));
   };
   if (const auto *Class = dyn_cast<RecordDecl>(&D))
     return Class->isThisDeclarationADefinition() && !isNew(D) && WasUsed();
   // No early call has an argument of a new type.
   const FunctionDecl *Function = D.getAsFunction();
-  return Function && !isa<CXXMethodDecl>(Function) && isNew(D) && !Function->isFunctionTemplateSpecialization() && WasUsed() &&
-         llvm::none_of(Function->parameters(), [](const ParmVarDecl *Parameter) {
-           return anyPart(Parameter->getType(), isNew);
-         });
+  return Function && !isa<CXXMethodDecl>(Function) && isNew(D) &&
+         !Function->isFunctionTemplateSpecialization() && WasUsed() &&
+         llvm::none_of(Function->parameters(),
+                       [](const ParmVarDecl *Parameter) {
+                         return anyPart(Parameter->getType(), isNew);
+                       });
 }
 
-const NamedDecl *findLateDeclaration(ArrayRef<Decl *> Written, ArrayRef<uint64_t> EarlyUses, Sema &S) {
+const NamedDecl *findLateDeclaration(ArrayRef<Decl *> Written,
+                                     ArrayRef<uint64_t> EarlyUses, Sema &S) {
   for (Decl *D : Written) {
     if (isa<NamespaceDecl, LinkageSpecDecl>(D)) {
-      if (const NamedDecl *Late = findLateDeclaration(llvm::to_vector(cast<DeclContext>(D)->noload_decls()), EarlyUses, S))
+      if (const NamedDecl *Late = findLateDeclaration(
+              llvm::to_vector(cast<DeclContext>(D)->noload_decls()), EarlyUses,
+              S))
         return Late;
-    } else if (auto *Named = dyn_cast<NamedDecl>(D); Named && !D->isInvalidDecl() && comesTooLate(*Named, EarlyUses, S)) {
+    } else if (auto *Named = dyn_cast<NamedDecl>(D);
+               Named && !D->isInvalidDecl() &&
+               comesTooLate(*Named, EarlyUses, S)) {
       return Named;
     }
   }

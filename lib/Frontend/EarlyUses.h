@@ -18,12 +18,14 @@ namespace spancc {
 
 /// Sorted hashes of the names that \p Instantiations looked for by their
 /// arguments, and of the classes that they were given incomplete.
-std::vector<uint64_t> findEarlyUses(ArrayRef<clang::Decl *> Instantiations, clang::Sema &S);
+std::vector<uint64_t> findEarlyUses(ArrayRef<clang::Decl *> Instantiations,
+                                    clang::Sema &S);
 
 /// One of \p Written, or of their members, that could have changed an early
 /// instantiation; null if there is none.
 const clang::NamedDecl *findLateDeclaration(ArrayRef<clang::Decl *> Written,
-                                            ArrayRef<uint64_t> EarlyUses, clang::Sema &S);
+                                            ArrayRef<uint64_t> EarlyUses,
+                                            clang::Sema &S);
 
 } // namespace spancc
 

@@ -64,7 +64,8 @@ Space spaceOf(const FunctionDecl &Function) {
     return Space::Kernel;
   if (unsigned ID = Function.getBuiltinID();
       ID && Function.getASTContext().BuiltinInfo.isTSBuiltin(ID))
-    return Function.getASTContext().BuiltinInfo.isAuxBuiltinID(ID) != static_cast<bool>(Function.getLangOpts().CUDAIsDevice)
+    return Function.getASTContext().BuiltinInfo.isAuxBuiltinID(ID) !=
+                   static_cast<bool>(Function.getLangOpts().CUDAIsDevice)
                ? Space::Device
                : Space::Host;
   if (Function.isImplicit() || Function.getFirstDecl()->isDefaulted())

@@ -16,7 +16,8 @@ using namespace clang;
 
 const HeaderInputs::Word *HeaderInputs::find(StringRef Name) const {
   uint64_t Hash = llvm::xxh3_64bits(Name);
-  auto Found = llvm::partition_point(Words, [&](const Word &W) { return W.Hash < Hash; });
+  auto Found = llvm::partition_point(
+      Words, [&](const Word &W) { return W.Hash < Hash; });
   return Found != Words.end() && Found->Hash == Hash ? &*Found : nullptr;
 }
 
@@ -29,7 +30,8 @@ Script HeaderInputs::relevant(ArrayRef<Directive> Lines) const {
 }
 
 /// Every folder's answer counts, not only the first: `#include_next` goes on.
-static std::string askFileSystem(const HeaderInputs &Inputs, HeaderSearch &Search) {
+static std::string askFileSystem(const HeaderInputs &Inputs,
+                                 HeaderSearch &Search) {
   std::string Answers;
   auto Ask = [&](StringRef Path, unsigned Kind) {
     if (Search.getFileMgr().getOptionalFileRef(Path))
@@ -48,7 +50,9 @@ static std::string askFileSystem(const HeaderInputs &Inputs, HeaderSearch &Searc
 std::string HeaderInputs::findChange(HeaderSearch &Search) const {
   llvm::TimeTraceScope Timer("Check headers");
   for (const File &Header : Files) {
-    auto Now = llvm::MemoryBuffer::getFile(Header.Path, /*IsText=*/false, /*RequiresNullTerminator=*/false, /*IsVolatile=*/true);
+    auto Now = llvm::MemoryBuffer::getFile(Header.Path, /*IsText=*/false,
+                                           /*RequiresNullTerminator=*/false,
+                                           /*IsVolatile=*/true);
     if (!Now || digest((*Now)->getBuffer()) != Header.Digest)
       return quote(Header.Path) + " has changed";
   }
@@ -73,7 +77,9 @@ private:
   void asked(const Token &Name) override {
     StringRef Text = Name.getIdentifierInfo()->getName();
     Into.Unasked.erase(Text);
-    if (llvm::is_contained({"__DATE__", "__TIME__", "__TIMESTAMP__", "__BASE_FILE__", "__INCLUDE_LEVEL__"}, Text))
+    if (llvm::is_contained({"__DATE__", "__TIME__", "__TIMESTAMP__",
+                            "__BASE_FILE__", "__INCLUDE_LEVEL__"},
+                           Text))
       Into.Obstacle = "a header uses " + Text.str();
   }
   void MacroDefined(const Token &Name, const MacroDirective *Macro) override {
@@ -83,28 +89,37 @@ private:
     const MacroDirective *Before = Macro->getPrevious();
     setMacro(Name, Before && Before->isDefined());
   }
-  void MacroUndefined(const Token &Name, const MacroDefinition &, const MacroDirective *) override {
+  void MacroUndefined(const Token &Name, const MacroDefinition &,
+                      const MacroDirective *) override {
     setMacro(Name, /*Replaces=*/true);
   }
   void PragmaDirective(SourceLocation Where, PragmaIntroducerKind) override {
     StringRef Line = lineFrom(Where, Sources);
-    Into.PushedMacros += Line.contains("push_macro") - Line.contains("pop_macro");
+    Into.PushedMacros +=
+        Line.contains("push_macro") - Line.contains("pop_macro");
   }
-  void EmbedDirective(SourceLocation, StringRef, bool, OptionalFileEntryRef, const LexEmbedParametersResult &) override {
+  void EmbedDirective(SourceLocation, StringRef, bool, OptionalFileEntryRef,
+                      const LexEmbedParametersResult &) override {
     Into.Obstacle = "a header uses #embed";
   }
-  void HasEmbed(SourceLocation, StringRef, bool, OptionalFileEntryRef) override {
+  void HasEmbed(SourceLocation, StringRef, bool,
+                OptionalFileEntryRef) override {
     Into.Obstacle = "a header uses __has_embed";
   }
-  void HasInclude(SourceLocation Where, StringRef Name, bool IsAngled, OptionalFileEntryRef, SrcMgr::CharacteristicKind) override {
+  void HasInclude(SourceLocation Where, StringRef Name, bool IsAngled,
+                  OptionalFileEntryRef, SrcMgr::CharacteristicKind) override {
     look(Where, Name, IsAngled);
   }
-  void InclusionDirective(SourceLocation Hash, const Token &, StringRef Name, bool IsAngled, CharSourceRange,
-                          OptionalFileEntryRef, StringRef, StringRef, const Module *, bool, SrcMgr::CharacteristicKind) override {
+  void InclusionDirective(SourceLocation Hash, const Token &, StringRef Name,
+                          bool IsAngled, CharSourceRange, OptionalFileEntryRef,
+                          StringRef, StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind) override {
     Includes += !isInHeader(Hash);
     look(Hash, Name, IsAngled);
   }
-  void LexedFileChanged(FileID File, LexedFileChangeReason Reason, SrcMgr::CharacteristicKind, FileID, SourceLocation) override;
+  void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                        SrcMgr::CharacteristicKind, FileID,
+                        SourceLocation) override;
 
   Preprocessor &PP;
   const SourceManager &Sources;
@@ -112,7 +127,8 @@ private:
   uint64_t Includes = 0;
 };
 
-void InputRecorder::Watcher::look(SourceLocation Where, StringRef Name, bool IsAngled) {
+void InputRecorder::Watcher::look(SourceLocation Where, StringRef Name,
+                                  bool IsAngled) {
   if (llvm::sys::path::is_absolute(Name)) {
     Into.Beside.insert(Name);
     return;
@@ -136,9 +152,13 @@ void InputRecorder::Watcher::setMacro(const Token &Name, bool Replaces) {
   }
 }
 
-void InputRecorder::Watcher::LexedFileChanged(FileID File, LexedFileChangeReason Reason, SrcMgr::CharacteristicKind, FileID, SourceLocation) {
+void InputRecorder::Watcher::LexedFileChanged(FileID File,
+                                              LexedFileChangeReason Reason,
+                                              SrcMgr::CharacteristicKind,
+                                              FileID, SourceLocation) {
   OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
-  if (Reason != LexedFileChangeReason::EnterFile || !Entry || File == Sources.getMainFileID())
+  if (Reason != LexedFileChangeReason::EnterFile || !Entry ||
+      File == Sources.getMainFileID())
     return;
   if (!llvm::sys::path::is_absolute(Entry->getName()))
     Into.Obstacle = quote(Entry->getName()) + " is found by a relative path";
@@ -180,7 +200,8 @@ HeaderInputs InputRecorder::finish(HeaderSearch &Search) const {
   for (auto [Hash, LastChange] : Words)
     if (!Free.contains(Hash))
       Inputs.Words.push_back({Hash, LastChange});
-  llvm::sort(Inputs.Words, [](const auto &A, const auto &B) { return A.Hash < B.Hash; });
+  llvm::sort(Inputs.Words,
+             [](const auto &A, const auto &B) { return A.Hash < B.Hash; });
   return Inputs;
 }
 

@@ -57,7 +57,8 @@ public:
   void collect(const clang::Preprocessor &PP);
   HeaderInputs finish(clang::HeaderSearch &Search) const;
 
-  /// Why the headers cannot stand in for the start of a source; empty if they can.
+  /// Why the headers cannot stand in for the start of a source; empty if they
+  /// can.
   const std::string &obstacle() const { return Obstacle; }
   /// The files that only some of the preprocessors read.
   std::vector<std::string> unevenFiles() const;

@@ -83,7 +83,7 @@ PassReport compileHost(const Source &Src, StringRef ObjectPath,
   ParseRequest Request{.Src = Src, .Target = std::nullopt};
   Request.Finish = [&](ParsedUnit &Unit, PassReport &Report) {
     keepDeviceVariables(Unit, nullptr);
- checkSpaces(Unit);
+    checkSpaces(Unit);
     if (Report.Failed)
       return;
     // clang registers kernels only if it has a fat binary to embed. Any file

@@ -13,7 +13,8 @@ namespace {
 class Importer {
 public:
   Importer(const Preprocessor &From, SourceLocation Near, Preprocessor &Into)
-      : From(From), Into(Into), Near(Into.getSourceManager().getExpansionLoc(Near)) {}
+      : From(From), Into(Into),
+        Near(Into.getSourceManager().getExpansionLoc(Near)) {}
 
   Token import(const Token &Tok);
 
@@ -36,13 +37,17 @@ SourceLocation Importer::importFileLocation(SourceLocation Where) {
   auto [File, Offset] = Theirs.getDecomposedLoc(Where);
   auto [Known, IsNew] = FileStarts.try_emplace(File);
   OptionalFileEntryRef Entry = Theirs.getFileEntryRefForID(File);
-  if (IsNew && Entry && (Entry = Into.getFileManager().getOptionalFileRef(Entry->getName()))) {
+  if (IsNew && Entry &&
+      (Entry = Into.getFileManager().getOptionalFileRef(Entry->getName()))) {
     FileID Same = Ours.getFileID(Near);
     if (Ours.getFileEntryRefForID(Same) != Entry)
-      Same = Ours.createFileID(*Entry, Near, Theirs.getFileCharacteristic(Where));
+      Same =
+          Ours.createFileID(*Entry, Near, Theirs.getFileCharacteristic(Where));
     Known->second = Ours.getLocForStartOfFile(Same);
   }
-  return Known->second.isValid() ? Known->second.getLocWithOffset(static_cast<int>(Offset)) : SourceLocation();
+  return Known->second.isValid()
+             ? Known->second.getLocWithOffset(static_cast<int>(Offset))
+             : SourceLocation();
 }
 
 SourceLocation Importer::importLocation(SourceLocation Where, unsigned Length) {
@@ -51,28 +56,32 @@ SourceLocation Importer::importLocation(SourceLocation Where, unsigned Length) {
   if (Where.isFileID() || Spelled.isInvalid())
     return Spelled;
   SourceLocation Expanded = importFileLocation(Theirs.getExpansionLoc(Where));
-  return Into.getSourceManager().createExpansionLoc(Spelled, Expanded, Expanded, Length);
+  return Into.getSourceManager().createExpansionLoc(Spelled, Expanded, Expanded,
+                                                    Length);
 }
 
 Token Importer::import(const Token &Tok) {
   Token Copy = Tok;
- if (Tok.getLocation().isInvalid())
- return Copy;
-  SourceLocation Place = importFileLocation(From.getSourceManager().getExpansionLoc(Tok.getLocation()));
+  if (Tok.getLocation().isInvalid())
+    return Copy;
+  SourceLocation Place = importFileLocation(
+      From.getSourceManager().getExpansionLoc(Tok.getLocation()));
   if (Place.isInvalid())
     Place = Near;
   if (Tok.isAnnotation()) {
-    const auto &Hint = *static_cast<PragmaLoopHintInfo *>(Tok.getAnnotationValue());
+    const auto &Hint =
+        *static_cast<PragmaLoopHintInfo *>(Tok.getAnnotationValue());
     Tokens Operands;
     for (const Token &Operand : Hint.Toks)
       Operands.push_back(import(Operand));
-    Copy.setAnnotationValue(new (Into.getPreprocessorAllocator()) PragmaLoopHintInfo{
-        import(Hint.PragmaName), import(Hint.Option), ArrayRef(Operands).copy(Into.getPreprocessorAllocator())});
+    Copy.setAnnotationValue(
+        new (Into.getPreprocessorAllocator()) PragmaLoopHintInfo{
+            import(Hint.PragmaName), import(Hint.Option),
+            ArrayRef(Operands).copy(Into.getPreprocessorAllocator())});
     Copy.setLocation(Place);
     Copy.setAnnotationEndLoc(Place);
     return Copy;
   }
-  
 
   if (const IdentifierInfo *Word = Tok.getIdentifierInfo())
     Copy.setIdentifierInfo(Into.getIdentifierInfo(Word->getName()));
@@ -81,7 +90,8 @@ Token Importer::import(const Token &Tok) {
     Copy.clearFlag(Token::NeedsCleaning);
     Into.CreateString(From.getSpelling(Tok), Copy, Place, Place);
   } else if (Tok.isLiteral()) {
-    Copy.setLiteralData(Into.getSourceManager().getCharacterData(Copy.getLocation()));
+    Copy.setLiteralData(
+        Into.getSourceManager().getCharacterData(Copy.getLocation()));
   }
   return Copy;
 }
@@ -92,7 +102,8 @@ Expected<Tokens> importTokens(ArrayRef<Token> Range, const Preprocessor &From,
   Tokens Copies;
   for (const Token &Tok : Range) {
     if (Tok.isAnnotation() && Tok.isNot(tok::annot_pragma_loop_hint))
-      return makeError("the pragma at " + positionOf(Tok.getLocation(), From.getSourceManager()) +
+      return makeError("the pragma at " +
+                       positionOf(Tok.getLocation(), From.getSourceManager()) +
                        " is in code that depends on the architecture");
     Copies.push_back(Carrier.import(Tok));
   }

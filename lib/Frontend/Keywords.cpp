@@ -85,8 +85,8 @@ static void handleLibrary(Sema &S, Decl &D, SourceRange) {
   auto *Function = dyn_cast<FunctionDecl>(&D);
   if (!Function || !Function->isInStdNamespace())
     return;
-  for (NamedDecl *Earlier :
-       Function->getParent()->getRedeclContext()->lookup(Function->getDeclName())) {
+  for (NamedDecl *Earlier : Function->getParent()->getRedeclContext()->lookup(
+           Function->getDeclName())) {
     const FunctionDecl *Other = Earlier->getAsFunction();
     if (Other && Other->isConstexpr() &&
         S.Context.hasSameType(Other->getType(), Function->getType()))

@@ -46,7 +46,8 @@ namespace {
 class OpeningWatcher : public MacroQuestions {
 public:
   OpeningWatcher(Preprocessor &PP, size_t Skipped, Opening &Found)
-      : PP(PP), Sources(PP.getSourceManager()), Skipped(Skipped), Found(Found) {}
+      : PP(PP), Sources(PP.getSourceManager()), Skipped(Skipped), Found(Found) {
+  }
 
 private:
   /// Whether the directive at hand is a leading one of the source itself.
@@ -71,22 +72,30 @@ private:
   void MacroDefined(const Token &Name, const MacroDirective *Macro) override {
     setMacro(Name, Macro->getMacroInfo());
   }
-  void MacroUndefined(const Token &Name, const MacroDefinition &, const MacroDirective *) override {
+  void MacroUndefined(const Token &Name, const MacroDefinition &,
+                      const MacroDirective *) override {
     setMacro(Name, nullptr);
   }
   void If(SourceLocation, SourceRange Condition, ConditionValueKind) override {
     readCondition(Condition);
   }
-  void Elif(SourceLocation, SourceRange Condition, ConditionValueKind, SourceLocation) override {
+  void Elif(SourceLocation, SourceRange Condition, ConditionValueKind,
+            SourceLocation) override {
     readCondition(Condition);
   }
   void PragmaDirective(SourceLocation Where, PragmaIntroducerKind) override;
-  void InclusionDirective(SourceLocation Hash, const Token &Keyword, StringRef Name, bool IsAngled, CharSourceRange,
-                          OptionalFileEntryRef File, StringRef, StringRef, const Module *, bool, SrcMgr::CharacteristicKind) override;
-  void FileSkipped(const FileEntryRef &, const Token &, SrcMgr::CharacteristicKind) override {
+  void InclusionDirective(SourceLocation Hash, const Token &Keyword,
+                          StringRef Name, bool IsAngled, CharSourceRange,
+                          OptionalFileEntryRef File, StringRef, StringRef,
+                          const Module *, bool,
+                          SrcMgr::CharacteristicKind) override;
+  void FileSkipped(const FileEntryRef &, const Token &,
+                   SrcMgr::CharacteristicKind) override {
     EntersLibrary = false;
   }
-  void LexedFileChanged(FileID File, LexedFileChangeReason Reason, SrcMgr::CharacteristicKind, FileID, SourceLocation) override;
+  void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                        SrcMgr::CharacteristicKind, FileID,
+                        SourceLocation) override;
 
   Preprocessor &PP;
   const SourceManager &Sources;
@@ -107,13 +116,15 @@ void OpeningWatcher::setMacro(const Token &Name, const MacroInfo *Macro) {
     // The architecture's macros are the same wherever a preamble is used.
     if (Sources.isWrittenInCommandLineFile(Name.getLocation()) &&
         !Text.starts_with("__CUDA_ARCH"))
-      Found.Lines.push_back({Directive::Flag, Text.str(), macroDirective(Text, Macro, PP)});
+      Found.Lines.push_back(
+          {Directive::Flag, Text.str(), macroDirective(Text, Macro, PP)});
     return;
   }
   mention(Text);
   Found.HasEnded = !Macro;
   if (Macro)
-    Found.Lines.push_back({Directive::Definition, Text.str(), macroDirective(Text, Macro, PP)});
+    Found.Lines.push_back(
+        {Directive::Definition, Text.str(), macroDirective(Text, Macro, PP)});
 }
 
 /// The preprocessor does not tell of the names that it takes for 0.
@@ -129,14 +140,23 @@ void OpeningWatcher::readCondition(SourceRange Condition) {
   }
 }
 
-void OpeningWatcher::PragmaDirective(SourceLocation Where, PragmaIntroducerKind) {
+void OpeningWatcher::PragmaDirective(SourceLocation Where,
+                                     PragmaIntroducerKind) {
   if (!isLeading())
     return;
-  Found.HasEnded = !lineFrom(Where, Sources).ltrim("# \t").substr(strlen("pragma")).ltrim(" \t").starts_with("once");
+  Found.HasEnded = !lineFrom(Where, Sources)
+                        .ltrim("# \t")
+                        .substr(strlen("pragma"))
+                        .ltrim(" \t")
+                        .starts_with("once");
 }
 
-void OpeningWatcher::InclusionDirective(SourceLocation Hash, const Token &Keyword, StringRef Name, bool IsAngled, CharSourceRange,
-                          OptionalFileEntryRef File, StringRef, StringRef, const Module *, bool, SrcMgr::CharacteristicKind) {
+void OpeningWatcher::InclusionDirective(SourceLocation Hash,
+                                        const Token &Keyword, StringRef Name,
+                                        bool IsAngled, CharSourceRange,
+                                        OptionalFileEntryRef File, StringRef,
+                                        StringRef, const Module *, bool,
+                                        SrcMgr::CharacteristicKind) {
   if (!isLeading())
     return;
   Found.HasEnded = !File || !Keyword.getIdentifierInfo()->isStr("include");
@@ -149,12 +169,15 @@ void OpeningWatcher::InclusionDirective(SourceLocation Hash, const Token &Keywor
       (!IsAngled && !isPredefined(Hash) && Path == joinPath(Folder, Name)))
     return;
   std::string Header = (IsAngled ? "<" + Name + ">" : "\"" + Name + "\"").str();
-  Found.Lines.push_back({Directive::Include, Path.str(), "#include " + Header + "\n"});
+  Found.Lines.push_back(
+      {Directive::Include, Path.str(), "#include " + Header + "\n"});
   Found.Sizes.push_back(0);
   EntersLibrary = true;
 }
 
-void OpeningWatcher::LexedFileChanged(FileID File, LexedFileChangeReason Reason, SrcMgr::CharacteristicKind, FileID, SourceLocation) {
+void OpeningWatcher::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                                      SrcMgr::CharacteristicKind, FileID,
+                                      SourceLocation) {
   if (Reason == LexedFileChangeReason::ExitFile) {
     if (Depth != 0 && --Depth == 0)
       TokensSeen = PP.getTokenCount();
@@ -167,7 +190,8 @@ void OpeningWatcher::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
   if (Found.Sizes.size() > Skipped)
     Found.Sizes.back() += Size;
   else
-    static_cast<Lexer *>(PP.getCurrentFileLexer())->seek(Size, /*IsAtStartOfLine=*/true);
+    static_cast<Lexer *>(PP.getCurrentFileLexer())
+        ->seek(Size, /*IsAtStartOfLine=*/true);
 }
 
 void watchOpening(Preprocessor &PP, size_t Skipped, Opening &Found) {

@@ -46,7 +46,10 @@ private:
   using Name = const clang::Token &;
   using Meaning = const clang::MacroDefinition &;
 
-  void MacroExpands(Name N, Meaning, clang::SourceRange, const clang::MacroArgs *) override { asked(N); }
+  void MacroExpands(Name N, Meaning, clang::SourceRange,
+                    const clang::MacroArgs *) override {
+    asked(N);
+  }
   void Defined(Name N, Meaning, clang::SourceRange) override { asked(N); }
   void Ifdef(Place, Name N, Meaning) override { asked(N); }
   void Ifndef(Place, Name N, Meaning) override { asked(N); }

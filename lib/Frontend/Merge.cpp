@@ -14,17 +14,20 @@ static constexpr size_t FurthestMatch = 1000;
 
 class Merger::Comparer {
 public:
-  Comparer(Merger &M, Mask Variant, ArrayRef<Token> Other, const Preprocessor &OtherPP)
+  Comparer(Merger &M, Mask Variant, ArrayRef<Token> Other,
+           const Preprocessor &OtherPP)
       : M(M), Variant(Variant), Other(Other), OtherPP(OtherPP) {}
 
   /// \p End is the index of the token that ends \p Ours.
-  Error compare(ArrayRef<Piece> Ours, ArrayRef<Piece> Theirs, size_t End, bool IsInClass);
+  Error compare(ArrayRef<Piece> Ours, ArrayRef<Piece> Theirs, size_t End,
+                bool IsInClass);
 
 private:
   Error compareInsides(const Piece &Ours, const Piece &Theirs, bool IsInClass);
   Error addBody(const Piece &Ours, const Piece &Theirs);
   Error insert(const Piece &Theirs, size_t Before);
-  Error checkPartial(const Piece &P, ArrayRef<Token> All, const Preprocessor &PP, bool IsInClass) const;
+  Error checkPartial(const Piece &P, ArrayRef<Token> All,
+                     const Preprocessor &PP, bool IsInClass) const;
 
   Merger &M;
   Mask Variant;
@@ -33,22 +36,28 @@ private:
 };
 
 static Error differs(const Token &Tok, const Preprocessor &PP) {
-  return makeError("the declaration at " + positionOf(Tok.getLocation(), PP.getSourceManager()) +
+  return makeError("the declaration at " +
+                   positionOf(Tok.getLocation(), PP.getSourceManager()) +
                    " depends on the architecture");
 }
 
 static bool contains(ArrayRef<Token> Range, StringRef Word) {
   return llvm::any_of(Range, [&](const Token &Tok) {
-    return !Tok.isAnnotation() && Tok.getIdentifierInfo() && Tok.getIdentifierInfo()->isStr(Word);
+    return !Tok.isAnnotation() && Tok.getIdentifierInfo() &&
+           Tok.getIdentifierInfo()->isStr(Word);
   });
 }
 
 static bool containsAny(ArrayRef<Token> Range, ArrayRef<StringRef> Words) {
-  return llvm::any_of(Words, [&](StringRef Word) { return contains(Range, Word); });
+  return llvm::any_of(Words,
+                      [&](StringRef Word) { return contains(Range, Word); });
 }
 
-/// Whether \p P can be absent from some variants with no effect but on its name.
-Error Merger::Comparer::checkPartial(const Piece &P, ArrayRef<Token> All, const Preprocessor &PP, bool IsInClass) const {
+/// Whether \p P can be absent from some variants with no effect but on its
+/// name.
+Error Merger::Comparer::checkPartial(const Piece &P, ArrayRef<Token> All,
+                                     const Preprocessor &PP,
+                                     bool IsInClass) const {
   ArrayRef<Token> Head = All.slice(P.Begin, P.Open - P.Begin);
   if (P.End == P.Begin + 1 && All[P.Begin].is(tok::semi))
     return Error::success();
@@ -58,7 +67,8 @@ Error Merger::Comparer::checkPartial(const Piece &P, ArrayRef<Token> All, const 
         return Failure;
     return Error::success();
   }
-  bool IsSystem = PP.getSourceManager().isInSystemHeader(All[P.Begin].getLocation());
+  bool IsSystem =
+      PP.getSourceManager().isInSystemHeader(All[P.Begin].getLocation());
   bool IsDefinition = P.Open != P.End;
   // What looks like a function's declaration may define a variable, and a class
   // may have friends and static members.
@@ -80,17 +90,20 @@ Error Merger::Comparer::addBody(const Piece &Ours, const Piece &Theirs) {
     return M.How.Exports && containsAny(Range, {"static", "__spancc_shared__"});
   };
   if (containsAny(Whole.drop_back(Body.size()), {"constexpr", "consteval"}) ||
-      HasNames(Body) || HasNames(ArrayRef(M.Base).slice(Ours.Open, Ours.End - Ours.Open)))
+      HasNames(Body) ||
+      HasNames(ArrayRef(M.Base).slice(Ours.Open, Ours.End - Ours.Open)))
     return differs(M.Base[Ours.Begin], M.PP);
 
   std::vector<Alternative> &Bodies = M.Edits[Ours.Begin].Bodies;
-  auto Same = llvm::find_if(Bodies, [&](const Alternative &A) { return A.Hash == Theirs.Hash; });
+  auto Same = llvm::find_if(
+      Bodies, [&](const Alternative &A) { return A.Hash == Theirs.Hash; });
   if (Same != Bodies.end()) {
     Same->Having |= Variant;
     return Error::success();
   }
   Bodies.push_back({Theirs.Hash, Variant, {}});
-  return importTokens(Body, OtherPP, M.Base[Ours.Open].getLocation(), M.PP).moveInto(Bodies.back().Text);
+  return importTokens(Body, OtherPP, M.Base[Ours.Open].getLocation(), M.PP)
+      .moveInto(Bodies.back().Text);
 }
 
 static void shift(Piece &P, size_t Origin) {
@@ -109,25 +122,30 @@ Error Merger::Comparer::insert(const Piece &Theirs, size_t Before) {
   });
   if (Same != Known.end()) {
     // It must still come after all that this variant has before it.
-    if (std::any_of(Same, Known.end(), [&](const Insertion &I) { return I.Having & Variant; }))
+    if (std::any_of(Same, Known.end(),
+                    [&](const Insertion &I) { return I.Having & Variant; }))
       return differs(Other[Theirs.Begin], OtherPP);
     Same->Having |= Variant;
     return Error::success();
   }
   Known.push_back({{Theirs.Hash, Variant, {}}, Theirs});
   shift(Known.back().Shape, Theirs.Begin);
-  return importTokens(Other.slice(Theirs.Begin, Theirs.End - Theirs.Begin), OtherPP,
-                      M.Base[Before].getLocation(), M.PP).moveInto(Known.back().Text);
+  return importTokens(Other.slice(Theirs.Begin, Theirs.End - Theirs.Begin),
+                      OtherPP, M.Base[Before].getLocation(), M.PP)
+      .moveInto(Known.back().Text);
 }
 
-Error Merger::Comparer::compareInsides(const Piece &Ours, const Piece &Theirs, bool IsInClass) {
+Error Merger::Comparer::compareInsides(const Piece &Ours, const Piece &Theirs,
+                                       bool IsInClass) {
   if (Ours.Hash == Theirs.Hash)
     return Error::success();
-  if (Ours.Kind != Theirs.Kind || Ours.Kind == Piece::Other || Ours.Open == Ours.End)
+  if (Ours.Kind != Theirs.Kind || Ours.Kind == Piece::Other ||
+      Ours.Open == Ours.End)
     return differs(M.Base[Ours.Begin], M.PP);
   if (Ours.Kind == Piece::Function)
     return addBody(Ours, Theirs);
-  return compare(Ours.Members, Theirs.Members, Ours.Close, IsInClass || Ours.Kind == Piece::Class);
+  return compare(Ours.Members, Theirs.Members, Ours.Close,
+                 IsInClass || Ours.Kind == Piece::Class);
 }
 
 /// Blocks of `extern "C"` all have the same head.
@@ -140,15 +158,18 @@ static bool correspond(const Piece &A, const Piece &B) {
 }
 
 /// How many pieces of each come before the nearest two that correspond.
-static std::pair<size_t, size_t> findMatch(ArrayRef<Piece> Ours, ArrayRef<Piece> Theirs) {
-  for (size_t Sum = 0; Sum < std::min(FurthestMatch, Ours.size() + Theirs.size()); ++Sum)
+static std::pair<size_t, size_t> findMatch(ArrayRef<Piece> Ours,
+                                           ArrayRef<Piece> Theirs) {
+  for (size_t Sum = 0;
+       Sum < std::min(FurthestMatch, Ours.size() + Theirs.size()); ++Sum)
     for (size_t I = 0; I <= Sum && I < Ours.size(); ++I)
       if (Sum - I < Theirs.size() && correspond(Ours[I], Theirs[Sum - I]))
         return {I, Sum - I};
   return {Ours.size(), Theirs.size()};
 }
 
-Error Merger::Comparer::compare(ArrayRef<Piece> Ours, ArrayRef<Piece> Theirs, size_t End, bool IsInClass) {
+Error Merger::Comparer::compare(ArrayRef<Piece> Ours, ArrayRef<Piece> Theirs,
+                                size_t End, bool IsInClass) {
   while (true) {
     auto [OnlyOurs, OnlyTheirs] = findMatch(Ours, Theirs);
     for (const Piece &P : Ours.take_front(OnlyOurs)) {
@@ -166,7 +187,8 @@ Error Merger::Comparer::compare(ArrayRef<Piece> Ours, ArrayRef<Piece> Theirs, si
     Theirs = Theirs.drop_front(OnlyTheirs);
     if (Ours.empty())
       return Error::success();
-    if (Error Failure = compareInsides(Ours.consume_front(), Theirs.consume_front(), IsInClass))
+    if (Error Failure = compareInsides(Ours.consume_front(),
+                                       Theirs.consume_front(), IsInClass))
       return Failure;
   }
 }
@@ -175,10 +197,12 @@ Merger::Merger(Tokens Base, Preprocessor &PP, const Options &How)
     : Base(std::move(Base)), PP(PP), How(How),
       Pieces(outline(this->Base, PP, How.ByPosition)) {}
 
-Error Merger::add(unsigned Variant, ArrayRef<Token> Other, const Preprocessor &OtherPP) {
+Error Merger::add(unsigned Variant, ArrayRef<Token> Other,
+                  const Preprocessor &OtherPP) {
   llvm::TimeTraceScope Timer("Merge");
   return Comparer(*this, Mask(1) << Variant, Other, OtherPP)
-      .compare(Pieces, outline(Other, OtherPP, How.ByPosition), Base.size() - 1, /*IsInClass=*/false);
+      .compare(Pieces, outline(Other, OtherPP, How.ByPosition), Base.size() - 1,
+               /*IsInClass=*/false);
 }
 
 } // namespace spancc

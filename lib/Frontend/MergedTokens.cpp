@@ -18,9 +18,10 @@ private:
   void copy(ArrayRef<Token> Range, Mask Having);
   void say(const Twine &Text, const Token &Near);
   void writeBranches(const Piece &P, ArrayRef<Alternative> Others, Mask Having);
-  void writePiece(const Piece &P, ArrayRef<Token> All, Mask Having, bool IsPartial);
+  void writePiece(const Piece &P, ArrayRef<Token> All, Mask Having,
+                  bool IsPartial);
   void writeInsertions(size_t Before);
-  
+
   Error checkNames();
 
   Mask everyone() const { return (Mask(1) << M.How.Variants) - 1; }
@@ -38,11 +39,13 @@ void Merger::Writer::copy(ArrayRef<Token> Range, Mask Having) {
 }
 
 void Merger::Writer::say(const Twine &Text, const Token &Near) {
-  SourceLocation Where = M.PP.getSourceManager().getExpansionLoc(Near.getLocation());
+  SourceLocation Where =
+      M.PP.getSourceManager().getExpansionLoc(Near.getLocation());
   copy(makeTokens(Text.str(), Where, M.PP), 0);
 }
 
-void Merger::Writer::writeBranches(const Piece &P, ArrayRef<Alternative> Others, Mask Having) {
+void Merger::Writer::writeBranches(const Piece &P, ArrayRef<Alternative> Others,
+                                   Mask Having) {
   const Token &Open = M.Base[P.Open];
   copy(Open, Having);
   for (const Alternative &Other : Others) {
@@ -55,7 +58,8 @@ void Merger::Writer::writeBranches(const Piece &P, ArrayRef<Alternative> Others,
   copy(M.Base[P.Close], Having);
 }
 
-void Merger::Writer::writePiece(const Piece &P, ArrayRef<Token> All, Mask Having, bool IsPartial) {
+void Merger::Writer::writePiece(const Piece &P, ArrayRef<Token> All,
+                                Mask Having, bool IsPartial) {
   bool IsBase = All.data() == M.Base.data();
   auto Found = IsBase ? M.Edits.find(P.Begin) : M.Edits.end();
   const Edit *Change = Found == M.Edits.end() ? nullptr : &Found->second;
@@ -72,15 +76,19 @@ void Merger::Writer::writePiece(const Piece &P, ArrayRef<Token> All, Mask Having
 
   if (IsPartial && P.Name) {
     const Token &Name = All[*P.Name];
-    bool MayBeOverloaded = P.Kind == Piece::Function &&
+    bool MayBeOverloaded =
+        P.Kind == Piece::Function &&
         M.PP.getSourceManager().isInSystemHeader(Name.getLocation());
     Names.push_back({Name.getIdentifierInfo()->getName().str(),
-                     P.Kind == Piece::Constant ? 0 : Having, 0, MayBeOverloaded});
+                     P.Kind == Piece::Constant ? 0 : Having, 0,
+                     MayBeOverloaded});
     if (P.Kind == Piece::Constant)
       return;
     if (MayBeOverloaded) {
       CopyUpTo(*P.Name);
-      say("__attribute__((annotate(\"spancc.only\", " + Twine(Having) + "ull)))", Name);
+      say("__attribute__((annotate(\"spancc.only\", " + Twine(Having) +
+              "ull)))",
+          Name);
     }
   }
   if (Change && !Change->Bodies.empty()) {
@@ -113,13 +121,15 @@ Error Merger::Writer::checkNames() {
   for (auto [End, Having] : Runs)
     for (; Next != End; ++Next)
       if (Out[Next].is(tok::identifier))
-        if (auto Found = Naming.find(Out[Next].getIdentifierInfo()); Found != Naming.end())
+        if (auto Found = Naming.find(Out[Next].getIdentifierInfo());
+            Found != Naming.end())
           Found->second |= Having;
 
   for (PartialName &Partial : Names) {
     Partial.Naming = Naming[M.PP.getIdentifierInfo(Partial.Name)];
     if ((Partial.Naming & ~Partial.Having) && !Partial.MayBeOverloaded)
-      return makeError("what " + quote(Partial.Name) + " names depends on the architecture");
+      return makeError("what " + quote(Partial.Name) +
+                       " names depends on the architecture");
   }
   return Error::success();
 }

@@ -25,14 +25,16 @@ public:
   /// Reads up to the `}` or the eof, and leaves \p At there.
   std::vector<Piece> readScope(size_t &At) const;
 
-
   uint64_t hashRange(size_t Begin, size_t End) const {
-    return llvm::xxh3_64bits(ArrayRef(reinterpret_cast<const uint8_t *>(&Hashes[Begin]), (End - Begin) * sizeof(uint64_t)));
+    return llvm::xxh3_64bits(
+        ArrayRef(reinterpret_cast<const uint8_t *>(&Hashes[Begin]),
+                 (End - Begin) * sizeof(uint64_t)));
   }
-  
+
 private:
-uint64_t hashToken(const Token &Tok) const; uint64_t hashPragma(const Token &Tok) const;
-size_t skipAngles(size_t Open) const;
+  uint64_t hashToken(const Token &Tok) const;
+  uint64_t hashPragma(const Token &Tok) const;
+  size_t skipAngles(size_t Open) const;
   size_t skipDeclaration(size_t At) const;
   Head readHead(size_t At) const;
   std::optional<size_t> className(size_t Key) const;
@@ -53,9 +55,11 @@ uint64_t Outliner::hashPragma(const Token &Tok) const {
   // These expand macros.
   ArrayRef<Token> Operands;
   if (Tok.is(tok::annot_pragma_loop_hint))
-    Operands = static_cast<PragmaLoopHintInfo *>(Tok.getAnnotationValue())->Toks;
+    Operands =
+        static_cast<PragmaLoopHintInfo *>(Tok.getAnnotationValue())->Toks;
   else if (Tok.is(tok::annot_pragma_pack))
-    Operands = static_cast<Sema::PragmaPackInfo *>(Tok.getAnnotationValue())->Alignment;
+    Operands = static_cast<Sema::PragmaPackInfo *>(Tok.getAnnotationValue())
+                   ->Alignment;
   for (const Token &Operand : Operands)
     Hash = llvm::hash_combine(Hash, hashToken(Operand));
   return Hash;
@@ -67,7 +71,8 @@ uint64_t Outliner::hashToken(const Token &Tok) const {
   if (Tok.is(tok::identifier))
     return llvm::xxh3_64bits(Tok.getIdentifierInfo()->getName());
   SmallString<64> Buffer;
-  return Tok.isLiteral() ? llvm::xxh3_64bits(PP.getSpelling(Tok, Buffer)) : Tok.getKind();
+  return Tok.isLiteral() ? llvm::xxh3_64bits(PP.getSpelling(Tok, Buffer))
+                         : Tok.getKind();
 }
 
 Outliner::Outliner(ArrayRef<Token> All, const Preprocessor &PP, bool ByPosition)
@@ -76,7 +81,11 @@ Outliner::Outliner(ArrayRef<Token> All, const Preprocessor &PP, bool ByPosition)
   for (const Token &Tok : All) {
     Hashes.push_back(hashToken(Tok));
     if (ByPosition)
-      Hashes.back() += uint64_t(PP.getSourceManager().getDecomposedExpansionLoc(Tok.getLocation()).second) << 20;
+      Hashes.back() +=
+          uint64_t(PP.getSourceManager()
+                       .getDecomposedExpansionLoc(Tok.getLocation())
+                       .second)
+          << 20;
   }
 }
 
@@ -84,10 +93,12 @@ static bool isOpening(const Token &Tok) {
   return Tok.isOneOf(tok::l_paren, tok::l_brace, tok::l_square);
 }
 
-/// The index of the `>` for the `<` at \p Open, or \p Open if it seems to have none.
+/// The index of the `>` for the `<` at \p Open, or \p Open if it seems to have
+/// none.
 size_t Outliner::skipAngles(size_t Open) const {
   int Depth = 0;
-  for (size_t I = Open; !All[I].isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::eof); ++I) {
+  for (size_t I = Open;
+       !All[I].isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::eof); ++I) {
     Depth += angles(All[I]);
     if (Depth <= 0)
       return I;
@@ -106,16 +117,19 @@ size_t Outliner::skipDeclaration(size_t At) const {
 
 static bool takesParentheses(const Token &Tok) {
   return Tok.isOneOf(tok::kw___attribute, tok::kw_alignas, tok::kw_decltype,
-                     tok::kw_typeof, tok::kw_explicit, tok::kw_requires, tok::kw_asm);
+                     tok::kw_typeof, tok::kw_explicit, tok::kw_requires,
+                     tok::kw_asm);
 }
 
 Head Outliner::readHead(size_t At) const {
   Head H;
   size_t I = At;
-  for (; !All[I].isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::eof); ++I) {
+  for (; !All[I].isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::eof);
+       ++I) {
     const Token &Tok = All[I];
     bool IsOperator = I != At && All[I - 1].is(tok::kw_operator);
-    if (Tok.is(tok::l_paren) && I != At && !takesParentheses(All[I - 1]) && !H.Parameters && !H.Equals)
+    if (Tok.is(tok::l_paren) && I != At && !takesParentheses(All[I - 1]) &&
+        !H.Parameters && !H.Equals)
       H.Parameters = I;
     if (isOpening(Tok))
       I = std::min(closingBracket(All, I), All.size() - 2);
@@ -126,11 +140,13 @@ Head Outliner::readHead(size_t At) const {
     else if (Tok.isOneOf(tok::kw_class, tok::kw_struct, tok::kw_union))
       H.ClassKey = I;
     H.IsNamespace |= Tok.is(tok::kw_namespace);
-    H.IsOdd |= Tok.isOneOf(tok::kw_enum, tok::kw_typedef, tok::kw_using, tok::kw_static_assert, tok::kw_try) ||
+    H.IsOdd |= Tok.isOneOf(tok::kw_enum, tok::kw_typedef, tok::kw_using,
+                           tok::kw_static_assert, tok::kw_try) ||
                (Tok.is(tok::comma) && !H.Parameters && !H.ClassKey);
   }
   H.End = I;
-  H.IsNamespace |= I == At + 2 && All[At].is(tok::kw_extern) && All[At + 1].is(tok::string_literal);
+  H.IsNamespace |= I == At + 2 && All[At].is(tok::kw_extern) &&
+                   All[At + 1].is(tok::string_literal);
   return H;
 }
 
@@ -163,7 +179,9 @@ void Outliner::readBraced(Piece &P, const Head &H) const {
   P.Open = H.End;
   if (!H.IsOdd && !H.Equals && H.Parameters) {
     // The braces of a member's initializer are followed by more.
-    while (P.Close = closingBracket(All, P.Open), P.Close + 1 < All.size() && All[P.Close + 1].isOneOf(tok::comma, tok::l_brace)) {
+    while (P.Close = closingBracket(All, P.Open),
+           P.Close + 1 < All.size() &&
+               All[P.Close + 1].isOneOf(tok::comma, tok::l_brace)) {
       P.Open = readHead(P.Close + 1).End;
       if (All[P.Open].isNot(tok::l_brace)) {
         P.Open = P.Close = P.End = skipDeclaration(P.Open);
@@ -201,7 +219,10 @@ std::vector<Piece> Outliner::readScope(size_t &At) const {
       Head H = readHead(At);
       All[H.End].is(tok::l_brace) ? readBraced(P, H) : readSimple(P, H);
       if (size_t Name = H.Parameters.value_or(1) - 1;
-          P.Kind == Piece::Function && Name > P.Begin && All[Name].is(tok::identifier) && All[Name - 1].isNot(tok::coloncolon) && All[Name - 1].isNot(tok::kw_operator))
+          P.Kind == Piece::Function && Name > P.Begin &&
+          All[Name].is(tok::identifier) &&
+          All[Name - 1].isNot(tok::coloncolon) &&
+          All[Name - 1].isNot(tok::kw_operator))
         P.Name = Name;
     }
     P.HeadHash = hashRange(P.Begin, P.Open);
@@ -211,14 +232,19 @@ std::vector<Piece> Outliner::readScope(size_t &At) const {
   return Pieces;
 }
 
-std::vector<Piece> outline(ArrayRef<Token> All, const Preprocessor &PP, bool ByPosition) {
+std::vector<Piece> outline(ArrayRef<Token> All, const Preprocessor &PP,
+                           bool ByPosition) {
   llvm::TimeTraceScope Timer("Outline");
   Outliner Reader(All, PP, ByPosition);
   size_t At = 0;
   std::vector<Piece> Pieces = Reader.readScope(At);
   // After a stray `}` the rest is one piece.
   if (At + 1 != All.size())
-    Pieces.push_back({.Begin = At, .Open = All.size() - 1, .Close = All.size() - 1, .End = All.size() - 1, .Hash = Reader.hashRange(At, All.size())});
+    Pieces.push_back({.Begin = At,
+                      .Open = All.size() - 1,
+                      .Close = All.size() - 1,
+                      .End = All.size() - 1,
+                      .Hash = Reader.hashRange(At, All.size())});
   return Pieces;
 }
 

@@ -19,8 +19,10 @@ namespace {
 /// One parse of the source, after a preamble or not.
 class Attempt {
 public:
-  Attempt(const ParseRequest &Request, const Repairs &Known, Continuation *After)
-      : Request(Request), Known(Known), After(After), In(Request.Src, Request.Target) {}
+  Attempt(const ParseRequest &Request, const Repairs &Known,
+          Continuation *After)
+      : Request(Request), Known(Known), After(After),
+        In(Request.Src, Request.Target) {}
 
   /// Reads the tokens. These two fail if the preamble cannot be used.
   Error read();
@@ -74,7 +76,8 @@ Error Attempt::merge() {
     return makeError("the preamble does not fit");
   };
   Expected<Tokens> Merged = mergeVariants(
-      Request, !After || After->mayVary(In) ? Request.Others : ArrayRef<Arch>(), In, std::move(*All), Read, Names);
+      Request, !After || After->mayVary(In) ? Request.Others : ArrayRef<Arch>(),
+      In, std::move(*All), Read, Names);
   if (!Merged) {
     giveUpSharing(Merged.takeError());
     return Misfit;
@@ -86,7 +89,8 @@ Error Attempt::merge() {
       continue;
     New.Naming = ~Mask(0);
     if (!New.MayBeOverloaded)
-      return joinErrors(std::move(Misfit), makeError("its headers may use " + quote(New.Name)));
+      return joinErrors(std::move(Misfit),
+                        makeError("its headers may use " + quote(New.Name)));
   }
   return Misfit;
 }
@@ -106,24 +110,30 @@ Error Attempt::finish() {
   if (After && Run->specializesLate())
     return makeError("the source specializes a template that its headers use");
   if (After && !Request.Target)
-    if (const clang::NamedDecl *Late = findLateDeclaration(Run->topLevel(), After->From.EarlyUses, In.compiler().getSema()))
-      return makeError("its templates could use " + quote(Late->getQualifiedNameAsString()) + ", which comes later");
+    if (const clang::NamedDecl *Late = findLateDeclaration(
+            Run->topLevel(), After->From.EarlyUses, In.compiler().getSema()))
+      return makeError("its templates could use " +
+                       quote(Late->getQualifiedNameAsString()) +
+                       ", which comes later");
   if (In.Report.Failed || Run->usesBrokenTemplate())
     return Error::success();
   if (Error Cause = checkPartialFunctions(In.unit(), Names))
     giveUpSharing(std::move(Cause));
   else
     Request.Finish(In.unit(), In.Report);
-  return In.unit().HasLostError ? makeError("a header's function has an error") : Error::success();
+  return In.unit().HasLostError ? makeError("a header's function has an error")
+                                : Error::success();
 }
 
-template <class T> static void prepend(std::vector<T> &List, const std::vector<T> &First) {
+template <class T>
+static void prepend(std::vector<T> &List, const std::vector<T> &First) {
   List.insert(List.begin(), First.begin(), First.end());
 }
 
 /// Parses again for as long as there are errors that a repair can mend. With
 /// \p MayDecline it fails also for a preamble that is too short.
-static Expected<PassReport> parseAndMend(const ParseRequest &Request, Continuation *After, bool MayDecline) {
+static Expected<PassReport> parseAndMend(const ParseRequest &Request,
+                                         Continuation *After, bool MayDecline) {
   Repairs Known;
   PassReport Unmended;
   while (true) {
@@ -156,7 +166,8 @@ static Expected<PassReport> parseAndMend(const ParseRequest &Request, Continuati
 }
 
 /// None if no preamble will do; \p Notes then say why.
-static std::optional<PassReport> parseAfterPreamble(const ParseRequest &Request, PassReport &Notes) {
+static std::optional<PassReport> parseAfterPreamble(const ParseRequest &Request,
+                                                    PassReport &Notes) {
   PreambleShelf Shelf(Request);
   size_t Most = countIncludes(Shelf.lines());
   std::optional<Preamble> From = Shelf.find(1, Most, Notes);
@@ -167,19 +178,23 @@ static std::optional<PassReport> parseAfterPreamble(const ParseRequest &Request,
     if (From->DividesVariants)
       return PassReport{.Remarks = {unsharedRemark(From->Obstacle)}};
     if (!From->Obstacle.empty()) {
-      Notes.Remarks.push_back("not caching the leading headers: " + From->Obstacle);
+      Notes.Remarks.push_back("not caching the leading headers: " +
+                              From->Obstacle);
       break;
     }
     Continuation After(*From, Shelf.lines());
-    Expected<PassReport> Report = parseAndMend(Request, &After, /*MayDecline=*/IsOld);
+    Expected<PassReport> Report =
+        parseAndMend(Request, &After, /*MayDecline=*/IsOld);
     if (Report)
       return std::move(*Report);
-    Notes.Remarks.push_back("not using a cached parse: " + llvm::toString(Report.takeError()));
+    Notes.Remarks.push_back("not using a cached parse: " +
+                            llvm::toString(Report.takeError()));
     if (std::optional<size_t> Fitting = After.fittingIncludes())
       Most = *Fitting;
     else
-      Fewest = IsOld && After.leavesMuch() ? countIncludes(From->Lines) + 1
-                                           : std::max(Most, countIncludes(From->Lines) + 1);
+      Fewest = IsOld && After.leavesMuch()
+                   ? countIncludes(From->Lines) + 1
+                   : std::max(Most, countIncludes(From->Lines) + 1);
   }
   return std::nullopt;
 }

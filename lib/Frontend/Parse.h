@@ -14,7 +14,8 @@ class ParsedUnit;
 struct ParseRequest {
   const Source &Src;
   std::optional<Arch> Target; ///< None for the host pass.
-  /// The variants after Target, if several architectures are to share the parse.
+  /// The variants after Target, if several architectures are to share the
+  /// parse.
   ArrayRef<Arch> Others = {};
   /// Whether a host pass has given the warnings outside device code.
   bool HasHostPass = false;

@@ -27,7 +27,8 @@ void ParsedUnit::dropDeferredChecks() {
 }
 
 void ParsedUnit::add(Decl *D) {
-  if (FunctionDecl *Function = D->getAsFunction(); Function && annotation(*Function, "only"))
+  if (FunctionDecl *Function = D->getAsFunction();
+      Function && annotation(*Function, "only"))
     Partial.insert(Function);
   if (D->isTemplated())
     return;
@@ -88,13 +89,16 @@ bool hasDeviceVirtuals(const CXXRecordDecl &Class) {
   });
 }
 
-/// Whether \p D can matter though nothing uses it, or its place in the order can.
+/// Whether \p D can matter though nothing uses it, or its place in the order
+/// can.
 static bool isEager(const Decl &D) {
   if (!isa<FunctionDecl, VarDecl>(D))
     return true;
   const auto *Variable = dyn_cast<VarDecl>(&D);
-  if (Variable && Variable->isThisDeclarationADefinition() && !Variable->isConstexpr() &&
-      (Variable->hasAttr<CUDADeviceAttr>() || Variable->hasAttr<CUDAConstantAttr>() ||
+  if (Variable && Variable->isThisDeclarationADefinition() &&
+      !Variable->isConstexpr() &&
+      (Variable->hasAttr<CUDADeviceAttr>() ||
+       Variable->hasAttr<CUDAConstantAttr>() ||
        (Variable->hasInit() && !Variable->hasConstantInitialization())))
     return true;
   return D.hasAttr<CUDAGlobalAttr>() || D.getASTContext().DeclMustBeEmitted(&D);
@@ -102,20 +106,24 @@ static bool isEager(const Decl &D) {
 
 /// The declaration in spancc/language.h that carries a preamble's notes.
 static Decl *noteHolder(ASTContext &Context) {
-  return Context.getTranslationUnitDecl()->lookup(&Context.Idents.get("__spancc_preamble")).front();
+  return Context.getTranslationUnitDecl()
+      ->lookup(&Context.Idents.get("__spancc_preamble"))
+      .front();
 }
 
 void ParsedUnit::suspend() {
   ASTContext &Context = Compiler.getASTContext();
   std::vector<Expr *> Names;
   auto Note = [&](ValueDecl *D) {
-    Names.push_back(new (Context) DeclRefExpr(Context, D, false, Context.IntTy, VK_LValue, SourceLocation()));
+    Names.push_back(new (Context) DeclRefExpr(Context, D, false, Context.IntTy,
+                                              VK_LValue, SourceLocation()));
   };
   for (Decl *D : decls().vec())
     if (isa<FunctionDecl, VarDecl>(D) && isEager(*D))
       Note(cast<ValueDecl>(D));
   llvm::for_each(Partial, Note);
-  noteHolder(Context)->addAttr(AnnotateAttr::CreateImplicit(Context, "spancc.eager", Names.data(), Names.size()));
+  noteHolder(Context)->addAttr(AnnotateAttr::CreateImplicit(
+      Context, "spancc.eager", Names.data(), Names.size()));
 }
 
 void ParsedUnit::resume() {
@@ -138,7 +146,8 @@ static bool isInstantiation(const Decl &D) {
   if (const auto *Function = dyn_cast<FunctionDecl>(&D))
     return Function->isTemplateInstantiation();
   const auto *Variable = dyn_cast<VarDecl>(&D);
-  return Variable && isTemplateInstantiation(Variable->getTemplateSpecializationKind());
+  return Variable &&
+         isTemplateInstantiation(Variable->getTemplateSpecializationKind());
 }
 
 /// The code must not depend on how much a preamble had parsed and instantiated.
@@ -165,7 +174,8 @@ void ParsedUnit::emitInOrder() {
   ASTContext &Context = Compiler.getASTContext();
   for (CXXRecordDecl *Class : TableOwners)
     if (side() == Side::Host || hasDeviceVirtuals(*Class))
-      Tables.emplace(QualType(Context.getCanonicalTagType(Class)).getAsString(), Class);
+      Tables.emplace(QualType(Context.getCanonicalTagType(Class)).getAsString(),
+                     Class);
   for (CXXRecordDecl *Class : llvm::make_second_range(Tables))
     Generator->HandleVTable(Class);
 }
@@ -178,7 +188,8 @@ void ParsedUnit::emit(Decl *D) {
       Variable &&
       isTemplateInstantiation(Variable->getTemplateSpecializationKind()))
     Generator->HandleCXXStaticMemberVarInstantiation(Variable);
-  else if (isa<FunctionDecl, VarDecl>(D) || (side() == Side::Host && !isHeaderAlias(*D)))
+  else if (isa<FunctionDecl, VarDecl>(D) ||
+           (side() == Side::Host && !isHeaderAlias(*D)))
     Generator->HandleTopLevelDecl(DeclGroupRef(D));
 }
 

@@ -40,10 +40,14 @@ public:
   /// whenever a precompiled header yields more.
   ArrayRef<clang::Decl *> decls() const { return Decls.getArrayRef(); }
   /// Those of them that came after markEndOfText.
-  ArrayRef<clang::Decl *> lateInstantiations() const { return decls().drop_front(Written); }
+  ArrayRef<clang::Decl *> lateInstantiations() const {
+    return decls().drop_front(Written);
+  }
   void markEndOfText() { Written = Decls.size(); }
   /// The functions that only some variants have.
-  ArrayRef<clang::FunctionDecl *> partialFunctions() const { return Partial.getArrayRef(); }
+  ArrayRef<clang::FunctionDecl *> partialFunctions() const {
+    return Partial.getArrayRef();
+  }
 
   /// Notes in the AST of a preamble which declarations matter unasked.
   void suspend();
@@ -73,12 +77,12 @@ public:
 private:
   void add(clang::Decl *D);
   void emit(clang::Decl *D);
- void emitInOrder();
+  void emitInOrder();
 
   clang::CompilerInstance &Compiler;
   llvm::SetVector<clang::Decl *> Decls;
- size_t Written = 0;
- llvm::SetVector<clang::FunctionDecl *> Partial;
+  size_t Written = 0;
+  llvm::SetVector<clang::FunctionDecl *> Partial;
   std::vector<clang::CXXRecordDecl *> TableOwners;
   std::unique_ptr<llvm::LLVMContext> Context;
   std::unique_ptr<clang::CodeGenerator> Generator;

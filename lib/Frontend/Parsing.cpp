@@ -151,10 +151,11 @@ void Parsing::followParser(const Token &Tok) {
     AbsentBody.emplace(*Function, Unit.side());
 }
 
-
 Parsing::Parsing(const ParseRequest &Request, const Repairs &Known, Reader &In)
     : Request(Request), Known(Known), Found(Known), In(In), Unit(In.unit()) {
-  In.Collector.Filter = [this](const Diagnostic &Info) { return inspect(Info); };
+  In.Collector.Filter = [this](const Diagnostic &Info) {
+    return inspect(Info);
+  };
   Unit.SkipBody = [this](FunctionDecl &Function) { return skipBody(Function); };
 }
 
@@ -166,8 +167,10 @@ void Parsing::run(Tokens All) {
   Parser &Syntax = In.parser();
   Known.apply(All, PP);
   S = &In.compiler().getSema();
-  S->TemplateInstCallbacks.push_back(std::make_unique<InstantiationWatcher>(Unit.side()));
-  PP.EnterTokenStream(All, /*DisableMacroExpansion=*/true, /*IsReinject=*/false);
+  S->TemplateInstCallbacks.push_back(
+      std::make_unique<InstantiationWatcher>(Unit.side()));
+  PP.EnterTokenStream(All, /*DisableMacroExpansion=*/true,
+                      /*IsReinject=*/false);
   PP.setTokenWatcher([this](const Token &Tok) { followParser(Tok); });
   Syntax.Initialize();
   Unit.resume();
@@ -191,7 +194,8 @@ void Parsing::run(Tokens All) {
 
 bool Parsing::usesBrokenTemplate() const {
   return llvm::any_of(Unit.decls(), [&](const Decl *D) {
-    return isa<FunctionDecl>(D) && Known.isBrokenTemplate(*cast<FunctionDecl>(D));
+    return isa<FunctionDecl>(D) &&
+           Known.isBrokenTemplate(*cast<FunctionDecl>(D));
   });
 }
 

@@ -16,14 +16,16 @@ using namespace clang;
 /// about. So many such preambles are kept side by side.
 static constexpr unsigned Slots = 4;
 
-static std::string describeSettings(const ParseRequest &Request, CompilerInvocation Flags) {
+static std::string describeSettings(const ParseRequest &Request,
+                                    CompilerInvocation Flags) {
   Flags.getFrontendOpts().Inputs.clear();
   Flags.getFrontendOpts().OutputFile.clear();
   Flags.getPreprocessorOpts().Macros.clear();
   Flags.getPreprocessorOpts().Includes.clear();
   Flags.getHeaderSearchOpts().UserEntries.clear();
   CodeGenOptions &Code = Flags.getCodeGenOpts();
-  Code.MainFileName = Code.DebugCompilationDir = Code.CoverageCompilationDir = "";
+  Code.MainFileName = Code.DebugCompilationDir = Code.CoverageCompilationDir =
+      "";
   Code.DebugPrefixMap.clear();
   Code.CoveragePrefixMap.clear();
 
@@ -37,13 +39,15 @@ static std::string describeSettings(const ParseRequest &Request, CompilerInvocat
     Words.emplace_back();
   }
   for (bool Mode : {Request.HasHostPass, Request.KeptBodies != nullptr,
-                    Src.Device.KeepDeviceFunctions, Src.Device.DebugInfo != DeviceDebugInfo::None})
+                    Src.Device.KeepDeviceFunctions,
+                    Src.Device.DebugInfo != DeviceDebugInfo::None})
     Words.emplace_back(Mode ? "on" : "off");
   return toBytes(Words);
 }
 
 PreambleShelf::PreambleShelf(const ParseRequest &Request)
-    : Request(Request), Scout(std::make_unique<Reader>(Request.Src, Request.Target)) {
+    : Request(Request),
+      Scout(std::make_unique<Reader>(Request.Src, Request.Target)) {
   if (!Scout->openSource())
     return;
   // The watcher is not called again once the reading has stopped.
@@ -56,7 +60,8 @@ PreambleShelf::PreambleShelf(const ParseRequest &Request)
 
 PreambleShelf::~PreambleShelf() = default;
 
-std::string PreambleShelf::key(StringRef Kind, size_t Includes, unsigned Slot) const {
+std::string PreambleShelf::key(StringRef Kind, size_t Includes,
+                               unsigned Slot) const {
   std::string Place = std::to_string(Slot);
   SmallVector<StringRef> Parts = {Settings, Place};
   for (const Directive &Line : upToInclude(Lines, Includes))
@@ -91,14 +96,16 @@ static std::optional<Preamble> load(StringRef Key) {
   return fromBytes<Preamble>(Entry->Contents);
 }
 
-std::optional<Preamble> PreambleShelf::find(size_t Fewest, size_t Most, PassReport &Report) {
+std::optional<Preamble> PreambleShelf::find(size_t Fewest, size_t Most,
+                                            PassReport &Report) {
   llvm::TimeTraceScope Timer("Find preamble");
   for (size_t Includes = Most; Includes >= Fewest; --Includes) {
     for (unsigned Slot = 0; Slot != Slots; ++Slot) {
       std::optional<Preamble> P = load(key("inputs", Includes, Slot));
       if (!P || !suits(*P, Includes))
         continue;
-      std::string Change = P->Inputs.findChange(Scout->preprocessor().getHeaderSearchInfo());
+      std::string Change =
+          P->Inputs.findChange(Scout->preprocessor().getHeaderSearchInfo());
       if (!Change.empty()) {
         Report.Remarks.push_back("not using a cached parse: " + Change);
         continue;
@@ -135,7 +142,10 @@ Preamble PreambleShelf::build(size_t Includes, PassReport &Report) {
   if (std::optional<Preamble> Theirs = find(Includes, Includes, Repeated))
     return std::move(*Theirs);
 
-  Report.Remarks.push_back("parsing up to " + StringRef(upToInclude(Lines, Includes).back().Text).rtrim().str() + " for the cache");
+  Report.Remarks.push_back(
+      "parsing up to " +
+      StringRef(upToInclude(Lines, Includes).back().Text).rtrim().str() +
+      " for the cache");
   Preamble P = precompile(Request, upToInclude(Lines, Includes));
   P.KeptBodies = keptBodiesIn(P);
   llvm::TimeTraceScope Timer("Store preamble");
@@ -143,12 +153,15 @@ Preamble PreambleShelf::build(size_t Includes, PassReport &Report) {
     P.ASTKey = cacheKey("headers", P.AST.Contents);
     storeInCache(P.ASTKey, P.AST.Contents);
   }
-  // Another search path may well give other headers, so a full shelf alone is a reason to replace one.
+  // Another search path may well give other headers, so a full shelf alone is a
+  // reason to replace one.
   std::string Bytes = toBytes(P);
   unsigned Slot = 0;
   while (Slot != Slots && loadFromCache(key("inputs", Includes, Slot)))
     ++Slot;
-  storeInCache(key("inputs", Includes, Slot == Slots ? llvm::xxh3_64bits(Bytes) % Slots : Slot), Bytes);
+  storeInCache(key("inputs", Includes,
+                   Slot == Slots ? llvm::xxh3_64bits(Bytes) % Slots : Slot),
+               Bytes);
   return P;
 }
 

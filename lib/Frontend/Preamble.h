@@ -41,8 +41,10 @@ struct Preamble {
   CacheEntry AST; ///< Stored apart.
 
   auto fields() {
-    return std::tie(Lines, Inputs, KeptBodies, Obstacle, DividesVariants, Size, Dependencies, Diagnostics,
-                    Forgetting, EarlyUses, VariantMacros, VaryingMacros, UnevenFiles, PartialNames, ASTKey);
+    return std::tie(Lines, Inputs, KeptBodies, Obstacle, DividesVariants, Size,
+                    Dependencies, Diagnostics, Forgetting, EarlyUses,
+                    VariantMacros, VaryingMacros, UnevenFiles, PartialNames,
+                    ASTKey);
   }
 };
 
@@ -58,7 +60,8 @@ public:
   /// The longest valid one with from \p Fewest to \p Most includes.
   std::optional<Preamble> find(size_t Fewest, size_t Most, PassReport &Report);
 
-  /// Makes and stores one with \p Includes includes, unless another process does.
+  /// Makes and stores one with \p Includes includes, unless another process
+  /// does.
   Preamble build(size_t Includes, PassReport &Report);
 
   /// How many of the first \p Most includes a new preamble should have. It

@@ -26,7 +26,8 @@ using MacroTable = llvm::StringMap<std::string>;
 class Precompiler {
 public:
   Precompiler(const ParseRequest &Request, ArrayRef<Directive> Lines)
-      : Request(Request), Lines(Lines), Recorder(Lines), In(Request.Src, Request.Target) {}
+      : Request(Request), Lines(Lines), Recorder(Lines),
+        In(Request.Src, Request.Target) {}
 
   Preamble run();
 
@@ -55,16 +56,19 @@ static MacroTable listMacros(const Preprocessor &PP) {
   return Table;
 }
 
-void Precompiler::compareMacros(const MacroTable &Base, const MacroTable &Other) {
+void Precompiler::compareMacros(const MacroTable &Base,
+                                const MacroTable &Other) {
   std::string &Text = Result.VariantMacros.emplace_back();
   for (const auto &[Name, Definition] : Base) {
-    if (auto Same = Other.find(Name); Same == Other.end() || Same->second != Definition) {
+    if (auto Same = Other.find(Name);
+        Same == Other.end() || Same->second != Definition) {
       Varying.insert(Name);
       Text += ("#undef " + Name + "\n").str();
     }
   }
   for (const auto &[Name, Definition] : Other) {
-    if (auto Same = Base.find(Name); Same == Base.end() || Same->second != Definition) {
+    if (auto Same = Base.find(Name);
+        Same == Base.end() || Same->second != Definition) {
       Varying.insert(Name);
       Text += Definition;
     }
@@ -93,11 +97,13 @@ Expected<Tokens> Precompiler::readVariants() {
     if (!Theirs)
       return Theirs;
     compareMacros(Base, listMacros(Other.preprocessor()));
-    if (Other.preprocessor().getCounterValue() != In.preprocessor().getCounterValue())
+    if (Other.preprocessor().getCounterValue() !=
+        In.preprocessor().getCounterValue())
       return makeError("__COUNTER__ depends on the architecture");
     return Theirs;
   };
-  All = mergeVariants(Request, Request.Others, In, std::move(*All), ReadOther, Result.PartialNames);
+  All = mergeVariants(Request, Request.Others, In, std::move(*All), ReadOther,
+                      Result.PartialNames);
   Result.DividesVariants = !All;
   return All;
 }
@@ -116,7 +122,9 @@ Error Precompiler::parseAndWrite() {
     Run.run(std::move(*All));
   if (In.Report.Failed) {
     Result.DividesVariants = !Request.Others.empty();
-    return makeError("alone they give an error: " + StringRef(In.Report.Diagnostics.front()).split('\n').first);
+    return makeError(
+        "alone they give an error: " +
+        StringRef(In.Report.Diagnostics.front()).split('\n').first);
   }
   CompilerInstance &Compiler = In.compiler();
   Sema &S = Compiler.getSema();
@@ -130,11 +138,14 @@ Error Precompiler::parseAndWrite() {
   // The writer gives up after any error, even a dropped one.
   Compiler.getDiagnostics().Reset(/*soft=*/true);
   auto Buffer = std::make_shared<PCHBuffer>();
-  PCHGenerator Writer(In.preprocessor(), Compiler.getModuleCache(), "", "", Buffer, Compiler.getCodeGenOpts(), {},
-                      /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false);
+  PCHGenerator Writer(In.preprocessor(), Compiler.getModuleCache(), "", "",
+                      Buffer, Compiler.getCodeGenOpts(), {},
+                      /*AllowASTWithErrors=*/false,
+                      /*IncludeTimestamps=*/false);
   Writer.InitializeSema(S);
   Writer.HandleTranslationUnit(S.Context);
-  Result.AST.File = std::make_shared<llvm::SmallVectorMemoryBuffer>(std::move(Buffer->Data), /*RequiresNullTerminator=*/false);
+  Result.AST.File = std::make_shared<llvm::SmallVectorMemoryBuffer>(
+      std::move(Buffer->Data), /*RequiresNullTerminator=*/false);
   Result.AST.Contents = Result.AST.File->getBuffer();
   return Error::success();
 }
@@ -149,7 +160,8 @@ Preamble Precompiler::run() {
   Result.VaryingMacros.assign(Varying.keys().begin(), Varying.keys().end());
   Result.UnevenFiles = Recorder.unevenFiles();
   for (const Directive &Line : Lines)
-    if (Line.Kind == Directive::Definition || (Line.Kind == Directive::Flag && !Result.Inputs.find(Line.Name)))
+    if (Line.Kind == Directive::Definition ||
+        (Line.Kind == Directive::Flag && !Result.Inputs.find(Line.Name)))
       Result.Forgetting += "#undef " + Line.Name + "\n";
   return std::move(Result);
 }

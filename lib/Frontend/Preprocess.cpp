@@ -39,7 +39,8 @@ PassReport preprocess(const Source &Src, std::optional<Arch> Target,
   std::string Text;
   llvm::raw_string_ostream Out(Text);
   PreprocessAction Action(Out);
-  if (!Action.BeginSourceFile(*Compiler, Compiler->getFrontendOpts().Inputs[0])) {
+  if (!Action.BeginSourceFile(*Compiler,
+                              Compiler->getFrontendOpts().Inputs[0])) {
     Report.Failed = true;
     return Report;
   }

@@ -22,7 +22,8 @@ Reader::~Reader() {
   EndSourceFile();
 }
 
-std::unique_ptr<ASTConsumer> Reader::CreateASTConsumer(CompilerInstance &, StringRef) {
+std::unique_ptr<ASTConsumer> Reader::CreateASTConsumer(CompilerInstance &,
+                                                       StringRef) {
   auto Consumer = std::make_unique<ParsedUnit>(*Compiler);
   Unit = Consumer.get();
   return Consumer;
@@ -35,7 +36,8 @@ bool Reader::open() {
   }
   Compiler->createSema(Kind, nullptr);
   // The parser's pragma handlers must be there when the tokens are read.
-  Syntax = std::make_unique<Parser>(preprocessor(), Compiler->getSema(), /*SkipFunctionBodies=*/true);
+  Syntax = std::make_unique<Parser>(preprocessor(), Compiler->getSema(),
+                                    /*SkipFunctionBodies=*/true);
   addNvccPragmas(preprocessor());
   recordDependencies(preprocessor(), Report);
   return true;
@@ -57,7 +59,8 @@ bool Reader::openScript(ArrayRef<Directive> Lines) {
   std::string Path = joinPath(resourceDir(), "<leading includes>");
   PreprocessorOptions &Options = Compiler->getPreprocessorOpts();
   Options.Includes.clear();
-  Options.addRemappedFile(Path, llvm::MemoryBuffer::getMemBufferCopy(Text).release());
+  Options.addRemappedFile(Path,
+                          llvm::MemoryBuffer::getMemBufferCopy(Text).release());
   FrontendInputFile &Input = Compiler->getFrontendOpts().Inputs[0];
   Input = FrontendInputFile(Path, Input.getKind());
   Compiler->getLangOpts().CompilingPCH = true;
@@ -80,7 +83,8 @@ bool Reader::openAfter(StringRef AST, StringRef Macros) {
   if (!open())
     return false;
 
-  std::string Text = ("# 1 \"<command line>\" 1\n" + Macros + "# 1 \"<built-in>\" 2\n").str();
+  std::string Text =
+      ("# 1 \"<command line>\" 1\n" + Macros + "# 1 \"<built-in>\" 2\n").str();
   for (const std::string &Header : Options.Includes)
     Text += "#include \"" + Header + "\"\n";
   preprocessor().setPredefines(Text);
@@ -99,7 +103,7 @@ void Reader::skim(bool ToEnd) {
   Preprocessor &PP = preprocessor();
   PP.EnterMainSourceFile();
   if (ToEnd)
- PP.SetMacroExpansionOnlyInDirectives();
+    PP.SetMacroExpansionOnlyInDirectives();
   Token Tok;
   do
     PP.Lex(Tok);

@@ -34,10 +34,12 @@ public:
   /// Reads the rest, in clang's dialect.
   Tokens readAll();
   /// Runs the directives up to the end, or up to the first token.
- void skim(bool ToEnd);
+  void skim(bool ToEnd);
 
   clang::CompilerInstance &compiler() const { return *Compiler; }
-  clang::Preprocessor &preprocessor() const { return Compiler->getPreprocessor(); }
+  clang::Preprocessor &preprocessor() const {
+    return Compiler->getPreprocessor();
+  }
   clang::Parser &parser() const { return *Syntax; }
   ParsedUnit &unit() const { return *Unit; }
 

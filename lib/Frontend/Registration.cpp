@@ -93,7 +93,8 @@ static StringSet<> findKeptBodies(ArrayRef<Registered> Entries,
     if (Function)
       Keep(outermost(*Function));
     // What is no template is parsed whether or not it is used.
-    if (Function && !Function->isTemplateInstantiation() && !Function->isDefaulted() &&
+    if (Function && !Function->isTemplateInstantiation() &&
+        !Function->isDefaulted() &&
         !outermost(*Function).isTemplateInstantiation())
       continue;
     for (const User *U : Leading[I]->users()) {

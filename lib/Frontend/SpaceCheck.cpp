@@ -111,7 +111,10 @@ void SpaceChecker::use(const VarDecl &Variable, SourceLocation Use) {
     error(Use, "the host variable %0 cannot be used in device code; declare it "
                "__device__, __constant__ or constexpr")
         << &Variable;
-  if (Where == Side::Host && (Variable.hasAttr<CUDADeviceAttr>() || Variable.hasAttr<CUDAConstantAttr>()) && !Variable.hasAttr<CUDASharedAttr>() && !isPromoted(Variable))
+  if (Where == Side::Host &&
+      (Variable.hasAttr<CUDADeviceAttr>() ||
+       Variable.hasAttr<CUDAConstantAttr>()) &&
+      !Variable.hasAttr<CUDASharedAttr>() && !isPromoted(Variable))
     S.Context.CUDADeviceVarODRUsedByHost.insert(&Variable);
   Reached.Decls.insert(Variable.getCanonicalDecl());
 }
@@ -208,19 +211,23 @@ void SpaceChecker::visit(const Stmt *Root) {
 /// `throw` becomes a trap.
 static bool isReported(unsigned ID, const FunctionDecl &Function) {
   return ID != diag::err_ref_bad_target && ID != diag::err_capture_bad_target &&
-         (ID != diag::err_cuda_device_exceptions || spaceOf(Function) != Space::Inferred);
+         (ID != diag::err_cuda_device_exceptions ||
+          spaceOf(Function) != Space::Inferred);
 }
 
 void markDeferredErrors(ParsedUnit &Unit) {
   Sema &S = Unit.compiler().getSema();
   for (const auto &[Key, Deferred] : S.DeviceDeferredDiags) {
     const FunctionDecl *Function = Key->getDefinition();
-    if (Function && !Function->isDependentContext() && !isAbsentOn(*Function, Unit.side()) &&
+    if (Function && !Function->isDependentContext() &&
+        !isAbsentOn(*Function, Unit.side()) &&
         llvm::any_of(Deferred, [&](const PartialDiagnosticAt &Each) {
           unsigned ID = Each.second.getDiagID();
-          return !S.Diags.getDiagnosticIDs()->isNote(ID) && isReported(ID, *Function);
+          return !S.Diags.getDiagnosticIDs()->isNote(ID) &&
+                 isReported(ID, *Function);
         }))
-      const_cast<FunctionDecl *>(Function)->addAttr(AnnotateAttr::CreateImplicit(S.Context, "spancc.faulty", nullptr, 0));
+      const_cast<FunctionDecl *>(Function)->addAttr(
+          AnnotateAttr::CreateImplicit(S.Context, "spancc.faulty", nullptr, 0));
   }
 }
 

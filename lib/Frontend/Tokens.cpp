@@ -77,8 +77,8 @@ std::string positionOf(SourceLocation Where, const SourceManager &Sources) {
   PresumedLoc Position = Sources.getPresumedLoc(Sources.getExpansionLoc(Where));
   if (Position.isInvalid())
     return "<unknown>";
-  return (withoutDots(Position.getFilename()) + Twine(':') + Twine(Position.getLine()) +
-          ":" + Twine(Position.getColumn()))
+  return (withoutDots(Position.getFilename()) + Twine(':') +
+          Twine(Position.getLine()) + ":" + Twine(Position.getColumn()))
       .str();
 }
 
@@ -93,7 +93,9 @@ static void queuePragma(Preprocessor &PP, SourceLocation Where) {
     Line += PP.getSpelling(Next) + " ";
   queueTokens(Next, PP, /*Expand=*/false);
 
-  queueTokens(makeTokens("_Pragma(\"" + Lexer::Stringify(Line) + "\")", Where, PP), PP, /*Expand=*/true);
+  queueTokens(
+      makeTokens("_Pragma(\"" + Lexer::Stringify(Line) + "\")", Where, PP), PP,
+      /*Expand=*/true);
 }
 
 Tokens lexAll(Preprocessor &PP) {

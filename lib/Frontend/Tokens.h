@@ -34,19 +34,20 @@ void mendDialect(Tokens &All, clang::Preprocessor &PP);
 void mendAssembly(ArrayRef<clang::Token> Statement, Tokens &Out,
                   clang::Preprocessor &PP);
 
-
 /// The tokens of \p Text, as if from a macro expanded at \p Where.
 Tokens makeTokens(StringRef Text, clang::SourceLocation Where,
                   clang::Preprocessor &PP);
 
 /// Makes \p Next what the preprocessor reads next.
-void queueTokens(ArrayRef<clang::Token> Next, clang::Preprocessor &PP, bool Expand);
+void queueTokens(ArrayRef<clang::Token> Next, clang::Preprocessor &PP,
+                 bool Expand);
 
 /// How many `<` \p Tok holds, or minus how many `>`.
 int angles(const clang::Token &Tok);
 
 /// The text from where \p Where is spelled to the end of that line.
-StringRef lineFrom(clang::SourceLocation Where, const clang::SourceManager &Sources);
+StringRef lineFrom(clang::SourceLocation Where,
+                   const clang::SourceManager &Sources);
 
 /// The index of the bracket that closes the one at \p Open, or of the eof.
 size_t closingBracket(ArrayRef<clang::Token> All, size_t Open);

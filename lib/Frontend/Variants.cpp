@@ -13,8 +13,10 @@ namespace spancc {
 
 using namespace llvm;
 
-Expected<Tokens> mergeVariants(const ParseRequest &Request, ArrayRef<Arch> Others, Reader &In, Tokens Base,
-                               VariantReading Read, std::vector<PartialName> &Names) {
+Expected<Tokens> mergeVariants(const ParseRequest &Request,
+                               ArrayRef<Arch> Others, Reader &In, Tokens Base,
+                               VariantReading Read,
+                               std::vector<PartialName> &Names) {
   const DeviceOptions &Device = Request.Src.Device;
   Merger Merging(std::move(Base), In.preprocessor(),
                  {.Variants = static_cast<unsigned>(Request.Others.size() + 1),
@@ -31,7 +33,8 @@ Expected<Tokens> mergeVariants(const ParseRequest &Request, ArrayRef<Arch> Other
     if (!All)
       return All.takeError();
     if (Other.Report.Diagnostics != In.Report.Diagnostics)
-      return makeError("the preprocessor has something else to say for " + Target.virtualName());
+      return makeError("the preprocessor has something else to say for " +
+                       Target.virtualName());
     if (Error Failure = Merging.add(Variant, *All, Other.preprocessor()))
       return Failure;
     for (const Dependency &Header : Other.Report.Dependencies)
@@ -42,19 +45,27 @@ Expected<Tokens> mergeVariants(const ParseRequest &Request, ArrayRef<Arch> Other
 }
 
 static bool isChosen(const clang::FunctionDecl &Function) {
-  const clang::FunctionTemplateDecl *Template = Function.getDescribedFunctionTemplate();
+  const clang::FunctionTemplateDecl *Template =
+      Function.getDescribedFunctionTemplate();
   return Function.isReferenced() ||
-         (Template && any_of(Template->specializations(), [](const auto *Instance) { return Instance->isReferenced(); }));
+         (Template &&
+          any_of(Template->specializations(), [](const auto *Instance) {
+            return Instance->isReferenced();
+          }));
 }
 
-Error checkPartialFunctions(const ParsedUnit &Unit, ArrayRef<PartialName> Names) {
+Error checkPartialFunctions(const ParsedUnit &Unit,
+                            ArrayRef<PartialName> Names) {
   StringMap<Mask> Naming;
   for (const PartialName &Partial : Names)
     Naming[Partial.Name] |= Partial.Naming;
   for (const clang::FunctionDecl *Function : Unit.partialFunctions()) {
-    Mask Having = annotation(*Function, "only").value_or(SmallVector<int64_t, 3>{0}).front();
+    Mask Having = annotation(*Function, "only")
+                      .value_or(SmallVector<int64_t, 3>{0})
+                      .front();
     if ((Naming.lookup(Function->getName()) & ~Having) && isChosen(*Function))
-      return makeError("only some architectures have the " + quote(Function->getName()) + " that is called");
+      return makeError("only some architectures have the " +
+                       quote(Function->getName()) + " that is called");
   }
   return Error::success();
 }
@@ -67,7 +78,8 @@ void selectVariant(Module &M, unsigned Variant) {
   for (User *U : make_early_inc_range(Question->users())) {
     auto *Call = cast<CallInst>(U);
     BasicBlock *Block = Call->getParent();
-    bool IsTaken = cast<ConstantInt>(Call->getArgOperand(0))->getValue()[Variant];
+    bool IsTaken =
+        cast<ConstantInt>(Call->getArgOperand(0))->getValue()[Variant];
     Call->replaceAllUsesWith(ConstantInt::get(Call->getType(), IsTaken));
     Call->eraseFromParent();
     ConstantFoldTerminator(Block);

@@ -15,15 +15,19 @@ namespace spancc {
 class Reader;
 
 /// Opens the reader for a variant and returns its tokens.
-using VariantReading = llvm::function_ref<Expected<Tokens>(Reader &, unsigned Variant)>;
+using VariantReading =
+    llvm::function_ref<Expected<Tokens>(Reader &, unsigned Variant)>;
 
 /// Merges the tokens of \p Others into \p Base, which \p In has read, and adds
 /// their dependencies to its report.
-Expected<Tokens> mergeVariants(const ParseRequest &Request, ArrayRef<Arch> Others, Reader &In, Tokens Base,
-                               VariantReading Read, std::vector<PartialName> &Names);
+Expected<Tokens> mergeVariants(const ParseRequest &Request,
+                               ArrayRef<Arch> Others, Reader &In, Tokens Base,
+                               VariantReading Read,
+                               std::vector<PartialName> &Names);
 
 /// Fails if code of a variant may have chosen a function that it lacks.
-Error checkPartialFunctions(const ParsedUnit &Unit, ArrayRef<PartialName> Names);
+Error checkPartialFunctions(const ParsedUnit &Unit,
+                            ArrayRef<PartialName> Names);
 
 /// Leaves in \p M only the code of \p Variant.
 void selectVariant(llvm::Module &M, unsigned Variant);

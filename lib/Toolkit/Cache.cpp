@@ -137,7 +137,8 @@ std::vector<CacheFile> listCache(StringRef Folder) {
        It.increment(Status)) {
     StringRef Name = llvm::sys::path::filename(It->path());
     if (auto File = It->status(); File && Name.consume_front(Prefix))
-      Files.push_back({It->path(), Name.split('-').first.str(), File->getSize()});
+      Files.push_back(
+          {It->path(), Name.split('-').first.str(), File->getSize()});
   }
   return Files;
 }

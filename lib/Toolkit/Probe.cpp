@@ -9,8 +9,6 @@
 
 namespace spancc {
 
-
-
 /// The file for the answer to \p Question; none where it cannot be cached.
 static std::optional<std::string> answerPath(StringRef Program,
                                              const Twine &Question) {

@@ -48,22 +48,29 @@ static std::string describe(StringRef Folder, uint64_t Capacity, bool AsJSON) {
   if (AsJSON) {
     llvm::json::Object ByKind;
     for (const auto &[Kind, Sum] : Kinds)
-      ByKind[Kind] = llvm::json::Object{{"entries", Sum.Entries}, {"bytes", Sum.Bytes}};
+      ByKind[Kind] =
+          llvm::json::Object{{"entries", Sum.Entries}, {"bytes", Sum.Bytes}};
     return llvm::formatv("{0:2}\n", llvm::json::Value(llvm::json::Object{
-        {"folder", Folder}, {"capacity", Capacity}, {"entries", All.Entries},
-        {"bytes", All.Bytes}, {"kinds", std::move(ByKind)}}));
+                                        {"folder", Folder},
+                                        {"capacity", Capacity},
+                                        {"entries", All.Entries},
+                                        {"bytes", All.Bytes},
+                                        {"kinds", std::move(ByKind)}}));
   }
-  std::string Text = llvm::formatv("{0} entries, {1:f1} of {2:f1} MiB, in {3}\n", All.Entries,
+  std::string Text =
+      llvm::formatv("{0} entries, {1:f1} of {2:f1} MiB, in {3}\n", All.Entries,
                     megabytes(All.Bytes), megabytes(Capacity), quote(Folder));
   for (const auto &[Kind, Sum] : Kinds)
-    Text += llvm::formatv("  {0,-8} {1,6} {2,10:f1} MiB\n", Kind, Sum.Entries, megabytes(Sum.Bytes));
+    Text += llvm::formatv("  {0,-8} {1,6} {2,10:f1} MiB\n", Kind, Sum.Entries,
+                          megabytes(Sum.Bytes));
   return Text;
 }
 
 static Error clear(StringRef Folder) {
   for (const CacheFile &File : listCache(Folder))
     if (std::error_code Cause = llvm::sys::fs::remove(File.Path))
-      return makeError("cannot remove " + quote(File.Path) + ": " + Cause.message());
+      return makeError("cannot remove " + quote(File.Path) + ": " +
+                       Cause.message());
   return Error::success();
 }
 
@@ -73,9 +80,11 @@ static Error run(Arguments Args) {
   StringRef Word = Args.empty() ? "stats" : Args.take();
   StringRef Action = Word.ltrim('-');
   if (!llvm::is_contained({"stats", "json", "clear"}, Action))
-    return makeError("unknown option " + quote(Word) + "; see 'spancc cache --help'");
+    return makeError("unknown option " + quote(Word) +
+                     "; see 'spancc cache --help'");
   if (!Args.empty())
-    return makeError("give only one of " + quote(Word) + " and " + quote(Args.take()));
+    return makeError("give only one of " + quote(Word) + " and " +
+                     quote(Args.take()));
   Expected<std::string> Folder = cacheFolder();
   if (!Folder)
     return Folder.takeError();

@@ -15,10 +15,15 @@ struct Subcommand {
 
 int main(int Argc, const char **Argv) {
   const std::initializer_list<Subcommand> Subcommands = {
-      {"archs", archsMain},     {"cache", cacheMain}, {"compdb", compdbMain},
-      {"doctor", doctorMain},   {"env", envMain},
-      {"inspect", inspectMain}, {"link-root", linkRootMain},
-      {"replay", replayMain},   {"run", runMain},
+      {"archs", archsMain},
+      {"cache", cacheMain},
+      {"compdb", compdbMain},
+      {"doctor", doctorMain},
+      {"env", envMain},
+      {"inspect", inspectMain},
+      {"link-root", linkRootMain},
+      {"replay", replayMain},
+      {"run", runMain},
   };
 
   ArrayRef<const char *> Args(Argv + 1, Argv + Argc);

@@ -17,9 +17,9 @@ struct BackendJob {
   std::vector<std::string> Inputs;
   Arch Target;
   DeviceOptions Options;
-  std::string Libdevice;   ///< The path of libdevice.10.bc.
-  
-  std::string Banner;      ///< Names the compiler in the PTX's first comment.
+  std::string Libdevice; ///< The path of libdevice.10.bc.
+
+  std::string Banner; ///< Names the compiler in the PTX's first comment.
 };
 
 /// Optimises and returns PTX with the lowest ISA version that the code allows.

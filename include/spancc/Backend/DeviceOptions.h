@@ -27,8 +27,12 @@ struct DeviceOptions {
   bool KeepDeviceFunctions = false; ///< --keep-device-functions.
   std::vector<std::string> Entries; ///< --entries; empty keeps every kernel.
 
- /// The cache's keys are made of these.
- auto fields() { return std::tie(Optimize, DebugInfo, Relocatable, FastMath, FlushDenormals, PreciseDivision, PreciseSqrt, FuseMultiplyAdd, RestrictPointers, KeepDeviceFunctions, Entries); }
+  /// The cache's keys are made of these.
+  auto fields() {
+    return std::tie(Optimize, DebugInfo, Relocatable, FastMath, FlushDenormals,
+                    PreciseDivision, PreciseSqrt, FuseMultiplyAdd,
+                    RestrictPointers, KeepDeviceFunctions, Entries);
+  }
 };
 
 } // namespace spancc

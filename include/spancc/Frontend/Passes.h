@@ -17,7 +17,7 @@ struct Dependency {
   std::string Path;
   bool IsSystem = false;
 
- auto fields() { return std::tie(Path, IsSystem); }
+  auto fields() { return std::tie(Path, IsSystem); }
 };
 
 /// What a pass has to say. A pass prints nothing itself.

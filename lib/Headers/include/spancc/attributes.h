@@ -41,9 +41,8 @@
   __attribute__((annotate("spancc.cluster_dims", ##__VA_ARGS__)))
 #define __SPANCC_TUPLE(...) __VA_ARGS__
 #define __SPANCC_BLOCK_SIZE(block, cluster, ...)                               \
-  __attribute__((                                                              \
-      annotate("spancc.block_size", __SPANCC_TUPLE block),                 \
-      annotate("spancc.block_cluster", __SPANCC_TUPLE cluster)))
+  __attribute__((annotate("spancc.block_size", __SPANCC_TUPLE block),          \
+                 annotate("spancc.block_cluster", __SPANCC_TUPLE cluster)))
 #define __block_size__(...) __SPANCC_BLOCK_SIZE(__VA_ARGS__, (1, 1, 1), )
 
 #endif
