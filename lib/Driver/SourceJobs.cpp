@@ -84,7 +84,7 @@ static Job sharedPass(const Source &Src, const std::string &Manifest) {
   }
   return {.Step = "shared device pass",
           .Subject = Src.Path,
-          .Target = llvm::join(Targets, ", "),
+          .Target = llvm::join(Targets, " "),
           .Inputs = {Manifest},
           .Outputs = {Manifest + ".shared"},
           .Command = {"spancc:devices", Src.Path},

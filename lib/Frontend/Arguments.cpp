@@ -95,6 +95,8 @@ static void addModeMacros(Arguments &Args, const Source &Src) {
 static void addArchMacros(Arguments &Args, Arch Target) {
   define(Args, "__CUDA_ARCH__", Target.Number * 10);
   define(Args, "CUDA_DOUBLE_MATH_FUNCTIONS", 1);
+  // libcu++ would offer it from sm_100 on, but the backend has no such type.
+  define(Args, "CCCL_DISABLE_FLOAT128_SUPPORT", 1);
   if (Target.Scope != ArchScope::Portable)
     define(Args, "__CUDA_ARCH_FAMILY_SPECIFIC__", Target.Number * 10);
   if (Target.Scope == ArchScope::Specific) {

@@ -6,6 +6,30 @@
 
 namespace spancc {
 
+namespace {
+/// A precompiled header forgets the macros that were pushed.
+class PopWatcher : public clang::PPCallbacks {
+public:
+  explicit PopWatcher(const clang::SourceManager &Sources) : Sources(Sources) {}
+
+  bool PopsUnpushed = false;
+
+private:
+  void PragmaDirective(clang::SourceLocation Where,
+                       clang::PragmaIntroducerKind) override {
+    auto [Verb, Rest] = lineFrom(Where, Sources).split("_macro");
+    StringRef Name = Rest.split('"').second.split('"').first;
+    if (Verb.ends_with("push"))
+      ++Depths[Name];
+    else if (Verb.ends_with("pop"))
+      PopsUnpushed |= --Depths[Name] < 0;
+  }
+
+  const clang::SourceManager &Sources;
+  llvm::StringMap<int> Depths;
+};
+} // namespace
+
 size_t Continuation::countFitting(const Opening &Found) const {
   auto IsFlag = [](const Directive &Line) {
     return Line.Kind == Directive::Flag;
@@ -33,7 +57,11 @@ Expected<Tokens> Continuation::read(Reader &In, unsigned Variant) {
   // The watcher is not called again once the tokens have been read.
   Opening Found;
   watchOpening(In.preprocessor(), Includes, Found);
+  auto *Pops = new PopWatcher(In.compiler().getSourceManager());
+  In.preprocessor().addPPCallbacks(std::unique_ptr<PopWatcher>(Pops));
   Tokens All = In.readAll();
+  if (Pops->PopsUnpushed)
+    return makeError("the source pops a macro that it has not pushed");
   if (size_t Count = countFitting(Found); Count != Includes) {
     Fitting = Count;
     return makeError("the directives between the includes depend on them");

@@ -152,7 +152,7 @@ PassReport compileDevices(const Source &Src, StringRef ManifestPath,
     };
     if (HasSame(Targets.front()) && HasSame(Targets.back()))
       return std::move(Report);
-    Result.Gap = "together they give an error";
+    Result.Gap = "together they give " + firstError(Report);
   }
   if (!Result.Gap.empty())
     Report.Remarks.push_back("parsing for each architecture: " + Result.Gap);

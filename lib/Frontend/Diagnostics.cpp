@@ -1,4 +1,5 @@
 #include "Diagnostics.h"
+#include "spancc/Support/Message.h"
 #include "clang/Basic/DiagnosticOptions.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/TextDiagnostic.h"
@@ -60,6 +61,13 @@ void setNvccDiagnostic(DiagnosticsEngine &Engine, StringRef Name,
 bool isWarning(const Diagnostic &Info) {
   return Info.getDiags()->getDiagnosticIDs()->isWarningOrExtension(
       Info.getID());
+}
+
+std::string firstError(const PassReport &Report) {
+  for (StringRef Text : Report.Diagnostics)
+    if (StringRef Line = Text.split('\n').first; Line.contains("error: "))
+      return quote(Line);
+  return "an error";
 }
 
 void fail(PassReport &Report, Error Failure) {

@@ -41,6 +41,9 @@ void setNvccDiagnostic(clang::DiagnosticsEngine &Engine, StringRef Name,
                        clang::diag::Severity Severity,
                        clang::SourceLocation Where);
 
+/// The first line of the first error in \p Report, quoted.
+std::string firstError(const PassReport &Report);
+
 /// Adds \p Failure to \p Report and marks it as failed.
 void fail(PassReport &Report, Error Failure);
 

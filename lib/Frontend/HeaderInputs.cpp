@@ -1,5 +1,4 @@
 #include "HeaderInputs.h"
-#include "Tokens.h"
 #include "spancc/Support/File.h"
 #include "spancc/Support/Message.h"
 #include "spancc/Toolkit/Cache.h"
@@ -93,11 +92,6 @@ private:
                       const MacroDirective *) override {
     setMacro(Name, /*Replaces=*/true);
   }
-  void PragmaDirective(SourceLocation Where, PragmaIntroducerKind) override {
-    StringRef Line = lineFrom(Where, Sources);
-    Into.PushedMacros +=
-        Line.contains("push_macro") - Line.contains("pop_macro");
-  }
   void EmbedDirective(SourceLocation, StringRef, bool, OptionalFileEntryRef,
                       const LexEmbedParametersResult &) override {
     Into.Obstacle = "a header uses #embed";
@@ -182,8 +176,6 @@ void InputRecorder::watch(Preprocessor &PP) {
 void InputRecorder::collect(const Preprocessor &PP) {
   for (const auto &Identifier : PP.getIdentifierTable())
     Words.try_emplace(llvm::xxh3_64bits(Identifier.getKey()), 0);
-  if (PushedMacros != 0)
-    Obstacle = "a header leaves a macro pushed";
 }
 
 HeaderInputs InputRecorder::finish(HeaderSearch &Search) const {

@@ -78,7 +78,7 @@ private:
   llvm::DenseMap<uint64_t, uint64_t> Words;
   /// The macros of the command and the source, until a header asks about them.
   llvm::StringSet<> Unasked;
-  int PushedMacros = 0;
+
   std::string Obstacle;
 };
 

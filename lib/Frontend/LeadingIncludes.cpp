@@ -142,7 +142,7 @@ void OpeningWatcher::readCondition(SourceRange Condition) {
 
 void OpeningWatcher::PragmaDirective(SourceLocation Where,
                                      PragmaIntroducerKind) {
-  if (!isLeading())
+  if (!isLeading() || isPredefined(Sources.getExpansionLoc(Where)))
     return;
   Found.HasEnded = !lineFrom(Where, Sources)
                         .ltrim("# \t")

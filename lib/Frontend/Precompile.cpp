@@ -122,9 +122,7 @@ Error Precompiler::parseAndWrite() {
     Run.run(std::move(*All));
   if (In.Report.Failed) {
     Result.DividesVariants = !Request.Others.empty();
-    return makeError(
-        "alone they give an error: " +
-        StringRef(In.Report.Diagnostics.front()).split('\n').first);
+    return makeError("alone they give " + firstError(In.Report));
   }
   CompilerInstance &Compiler = In.compiler();
   Sema &S = Compiler.getSema();

@@ -35,6 +35,9 @@ bool Reader::open() {
     return false;
   }
   Compiler->createSema(Kind, nullptr);
+  // Comments and pragmas can draw a diagnostic before the parser has started.
+  Compiler->getSema().CurContext =
+      Compiler->getASTContext().getTranslationUnitDecl();
   // The parser's pragma handlers must be there when the tokens are read.
   Syntax = std::make_unique<Parser>(preprocessor(), Compiler->getSema(),
                                     /*SkipFunctionBodies=*/true);

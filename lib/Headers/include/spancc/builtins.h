@@ -1,9 +1,13 @@
-// Functions that NVIDIA's headers call without declaring them.
+// Functions that NVIDIA's headers and the frontend call without declaring them.
 
 #ifndef __SPANCC_BUILTINS_H
 #define __SPANCC_BUILTINS_H
 
 extern "C" {
+// Where one parse serves several architectures, tells whose code is running.
+// The frontend replaces each call with its answer.
+__host__ __device__ bool __spancc_variant(unsigned long long);
+
 __device__ unsigned __match32_any_sync(unsigned, unsigned);
 __device__ unsigned __match64_any_sync(unsigned, unsigned long long);
 __device__ unsigned __match32_all_sync(unsigned, unsigned, int *);

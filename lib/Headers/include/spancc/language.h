@@ -6,10 +6,6 @@
 // The frontend keeps its notes on precompiled headers here.
 typedef int __spancc_preamble;
 
-// Where one parse serves several architectures, tells whose code is running.
-// The frontend replaces each call with its answer.
-extern "C" __host__ __device__ bool __spancc_variant(unsigned long long);
-
 // The frontend sets the value of each instantiation: 1 for a __device__ lambda
 // and 2 for a __host__ __device__ one.
 template <class> struct __spancc_lambda_kind {
