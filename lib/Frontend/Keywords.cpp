@@ -1,6 +1,7 @@
 // The attributes behind __host__, __device__, __global__ and __shared__.
 
 #include "ExecutionSpace.h"
+#include "ParsedUnit.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Lookup.h"
 #include "clang/Sema/ParsedAttr.h"
@@ -99,6 +100,12 @@ static void handleUnchecked(Sema &S, Decl &D, SourceRange Where) {
       AnnotateAttr::Create(S.Context, "spancc.unchecked", nullptr, 0, Where));
 }
 
+static void handlePartial(Sema &S, Decl &D, SourceRange) {
+  if (auto *Function = dyn_cast<FunctionDecl>(&D))
+    static_cast<ParsedUnit &>(S.Consumer).addPartial(*Function);
+}
+
+static constexpr char PartialName[] = "spancc_partial";
 static constexpr char UncheckedName[] = "spancc_unchecked";
 static constexpr char LibraryName[] = "spancc_library";
 static constexpr char HostName[] = "spancc_host";
@@ -117,6 +124,7 @@ static const Register<BuiltinName, handleBuiltin> Builtin(BuiltinName, "");
 static const Register<UncheckedName, handleUnchecked> Unchecked(UncheckedName,
                                                                 "");
 
+static const Register<PartialName, handlePartial> Partial(PartialName, "");
 static const Register<LibraryName, handleLibrary> Library(LibraryName, "");
 
 /// clang declares operator new and delete once for each side.

@@ -24,6 +24,8 @@ public:
 
 private:
   Error compareInsides(const Piece &Ours, const Piece &Theirs, bool IsInClass);
+  Error import(const Piece &Theirs, size_t Near,
+               std::vector<Alternative> &Into);
   Error addBody(const Piece &Ours, const Piece &Theirs);
   Error insert(const Piece &Theirs, size_t Before);
   Error checkPartial(const Piece &P, ArrayRef<Token> All,
@@ -82,6 +84,24 @@ Error Merger::Comparer::checkPartial(const Piece &P, ArrayRef<Token> All,
   return Error::success();
 }
 
+static void shift(Piece &P, size_t Origin) {
+  for (size_t *Index : {&P.Begin, &P.Tail, &P.Open, &P.Close, &P.End})
+    *Index -= Origin;
+  if (P.Name)
+    *P.Name -= Origin;
+  for (Piece &Member : P.Members)
+    shift(Member, Origin);
+}
+
+Error Merger::Comparer::import(const Piece &Theirs, size_t Near,
+                               std::vector<Alternative> &Into) {
+  Into.push_back({Variant, {}, Theirs});
+  shift(Into.back().Shape, Theirs.Begin);
+  return importTokens(Other.slice(Theirs.Begin, Theirs.End - Theirs.Begin),
+                      OtherPP, M.Base[Near].getLocation(), M.PP)
+      .moveInto(Into.back().Text);
+}
+
 Error Merger::Comparer::addBody(const Piece &Ours, const Piece &Theirs) {
   ArrayRef<Token> Whole = Other.slice(Theirs.Begin, Theirs.End - Theirs.Begin);
   ArrayRef<Token> Body = Whole.drop_front(Theirs.Open - Theirs.Begin);
@@ -95,44 +115,30 @@ Error Merger::Comparer::addBody(const Piece &Ours, const Piece &Theirs) {
     return differs(M.Base[Ours.Begin], M.PP);
 
   std::vector<Alternative> &Bodies = M.Edits[Ours.Begin].Bodies;
-  auto Same = llvm::find_if(
-      Bodies, [&](const Alternative &A) { return A.Hash == Theirs.Hash; });
+  auto Same = llvm::find_if(Bodies, [&](const Alternative &A) {
+    return A.Shape.Hash == Theirs.Hash;
+  });
   if (Same != Bodies.end()) {
     Same->Having |= Variant;
     return Error::success();
   }
-  Bodies.push_back({Theirs.Hash, Variant, {}});
-  return importTokens(Body, OtherPP, M.Base[Ours.Open].getLocation(), M.PP)
-      .moveInto(Bodies.back().Text);
-}
-
-static void shift(Piece &P, size_t Origin) {
-  for (size_t *Index : {&P.Begin, &P.Open, &P.Close, &P.End})
-    *Index -= Origin;
-  if (P.Name)
-    *P.Name -= Origin;
-  for (Piece &Member : P.Members)
-    shift(Member, Origin);
+  return import(Theirs, Ours.Open, Bodies);
 }
 
 Error Merger::Comparer::insert(const Piece &Theirs, size_t Before) {
-  std::vector<Insertion> &Known = M.Edits[Before].Before;
-  auto Same = llvm::find_if(Known, [&](const Insertion &I) {
-    return I.Hash == Theirs.Hash && !(I.Having & Variant);
+  std::vector<Alternative> &Known = M.Edits[Before].Before;
+  auto Same = llvm::find_if(Known, [&](const Alternative &I) {
+    return I.Shape.Hash == Theirs.Hash && !(I.Having & Variant);
   });
   if (Same != Known.end()) {
     // It must still come after all that this variant has before it.
     if (std::any_of(Same, Known.end(),
-                    [&](const Insertion &I) { return I.Having & Variant; }))
+                    [&](const Alternative &I) { return I.Having & Variant; }))
       return differs(Other[Theirs.Begin], OtherPP);
     Same->Having |= Variant;
     return Error::success();
   }
-  Known.push_back({{Theirs.Hash, Variant, {}}, Theirs});
-  shift(Known.back().Shape, Theirs.Begin);
-  return importTokens(Other.slice(Theirs.Begin, Theirs.End - Theirs.Begin),
-                      OtherPP, M.Base[Before].getLocation(), M.PP)
-      .moveInto(Known.back().Text);
+  return import(Theirs, Before, Known);
 }
 
 Error Merger::Comparer::compareInsides(const Piece &Ours, const Piece &Theirs,

@@ -3,9 +3,11 @@
 //
 // The streams may differ in three ways:
 // - A function that is not constexpr has different bodies. They become the
-//   branches of `if (__spancc_variant(mask))`.
+//   branches of `if (__spancc_variant(mask))`. Likewise for the number in a
+//   constructor's last initializer.
 // - A function or class outside classes exists in only some variants. It is
-//   kept, and only those variants' code may name it.
+//   kept, and only those variants' code may name it. A system header's function
+//   may share its name with others, as PartialUses sees which is chosen.
 // - A constant has different values. It is dropped, and nothing may name it.
 
 #ifndef SPANCC_LIB_FRONTEND_MERGE_H
@@ -25,11 +27,19 @@ struct PartialName {
   std::string Name;
   Mask Having = 0;
   Mask Naming = 0; ///< The variants in whose code the name stands.
-  /// A system header's function may share its name with others, provided that
-  /// the parse never chooses it. It bears the annotation "only".
-  bool MayBeOverloaded = false;
 
-  auto fields() { return std::tie(Name, Having, Naming, MayBeOverloaded); }
+  auto fields() { return std::tie(Name, Having, Naming); }
+};
+
+/// Tokens up to \p End belong to the variants \p Having.
+struct Run {
+  size_t End;
+  Mask Having;
+};
+
+struct MergedTokens {
+  Tokens All;
+  std::vector<Run> Runs; ///< Empty where there is one variant.
 };
 
 class Merger {
@@ -47,22 +57,20 @@ public:
             const clang::Preprocessor &OtherPP);
 
   /// \p Names has those of the preamble, if any, and gains the new ones.
-  Expected<Tokens> finish(std::vector<PartialName> &Names);
+  Expected<MergedTokens> finish(std::vector<PartialName> &Names);
 
 private:
   struct Alternative {
-    uint64_t Hash;
     Mask Having;
     Tokens Text;
-  };
-  struct Insertion : Alternative {
     Piece Shape; ///< Its indices are into Text.
   };
+
   /// How the other variants differ at one piece of the base.
   struct Edit {
     Mask Lacking = 0;
     std::vector<Alternative> Bodies;
-    std::vector<Insertion> Before;
+    std::vector<Alternative> Before;
   };
   class Comparer;
   class Writer;

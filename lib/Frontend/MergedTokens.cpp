@@ -12,11 +12,13 @@ class Merger::Writer {
 public:
   Writer(Merger &M, std::vector<PartialName> &Names) : M(M), Names(Names) {}
 
-  Expected<Tokens> run();
+  Expected<MergedTokens> run();
 
 private:
   void copy(ArrayRef<Token> Range, Mask Having);
-  void say(const Twine &Text, const Token &Near);
+  void say(const Twine &Text, const Token &Near, Mask Having);
+  void writeInitializer(const Piece &P, ArrayRef<Alternative> Others,
+                        Mask Having);
   void writeBranches(const Piece &P, ArrayRef<Alternative> Others, Mask Having);
   void writePiece(const Piece &P, ArrayRef<Token> All, Mask Having,
                   bool IsPartial);
@@ -29,19 +31,45 @@ private:
   Merger &M;
   std::vector<PartialName> &Names;
   Tokens Out;
-  /// Where each run of Out ends, and the variants that it belongs to.
-  std::vector<std::pair<size_t, Mask>> Runs;
+  std::vector<Run> Runs;
 };
 
 void Merger::Writer::copy(ArrayRef<Token> Range, Mask Having) {
   llvm::append_range(Out, Range);
-  Runs.emplace_back(Out.size(), Having);
+  if (!Runs.empty() && Runs.back().Having == Having)
+    Runs.pop_back();
+  Runs.push_back({Out.size(), Having});
 }
 
-void Merger::Writer::say(const Twine &Text, const Token &Near) {
+void Merger::Writer::say(const Twine &Text, const Token &Near, Mask Having) {
   SourceLocation Where =
       M.PP.getSourceManager().getExpansionLoc(Near.getLocation());
-  copy(makeTokens(Text.str(), Where, M.PP), 0);
+  copy(makeTokens(Text.str(), Where, M.PP), Having);
+}
+
+void Merger::Writer::writeInitializer(const Piece &P,
+                                      ArrayRef<Alternative> Others,
+                                      Mask Having) {
+  auto Group = [](ArrayRef<Token> All, const Piece &Shape) {
+    return All.slice(Shape.Tail, Shape.Open - Shape.Tail);
+  };
+  if (llvm::all_of(Others, [&](const Alternative &Other) {
+        return Other.Shape.InitializerHash == P.InitializerHash;
+      }))
+    return copy(Group(M.Base, P), Having);
+  const Token &Near = M.Base[P.Tail];
+  say("((", Near, Having);
+  for (const Alternative &Other : Others) {
+    say("::__spancc_variant(" + Twine(Other.Having) +
+            "ull) ? ::__spancc_number",
+        Near, Having);
+    copy(Group(Other.Text, Other.Shape), Other.Having);
+    say(":", Near, Having);
+    Having &= ~Other.Having;
+  }
+  say("::__spancc_number", Near, Having);
+  copy(Group(M.Base, P), Having);
+  say(").__value)", Near, Having);
 }
 
 void Merger::Writer::writeBranches(const Piece &P, ArrayRef<Alternative> Others,
@@ -49,9 +77,10 @@ void Merger::Writer::writeBranches(const Piece &P, ArrayRef<Alternative> Others,
   const Token &Open = M.Base[P.Open];
   copy(Open, Having);
   for (const Alternative &Other : Others) {
-    say("if (::__spancc_variant(" + Twine(Other.Having) + "ull))", Open);
-    copy(Other.Text, Other.Having);
-    say("else", Open);
+    say("if (::__spancc_variant(" + Twine(Other.Having) + "ull))", Open,
+        Having);
+    copy(ArrayRef(Other.Text).drop_front(Other.Shape.Open), Other.Having);
+    say("else", Open, Having);
     Having &= ~Other.Having;
   }
   copy(ArrayRef(M.Base).slice(P.Open, P.End - P.Open), Having);
@@ -76,23 +105,22 @@ void Merger::Writer::writePiece(const Piece &P, ArrayRef<Token> All,
 
   if (IsPartial && P.Name) {
     const Token &Name = All[*P.Name];
-    bool MayBeOverloaded =
-        P.Kind == Piece::Function &&
-        M.PP.getSourceManager().isInSystemHeader(Name.getLocation());
-    Names.push_back({Name.getIdentifierInfo()->getName().str(),
-                     P.Kind == Piece::Constant ? 0 : Having, 0,
-                     MayBeOverloaded});
+    if (P.Kind == Piece::Function &&
+        M.PP.getSourceManager().isInSystemHeader(Name.getLocation())) {
+      CopyUpTo(*P.Name);
+      say("__attribute__((__spancc_partial__, annotate(\"spancc.only\", " +
+              Twine(Having) + "ull)))",
+          Name, Having);
+    } else {
+      Names.push_back({Name.getIdentifierInfo()->getName().str(),
+                       P.Kind == Piece::Constant ? 0 : Having});
+    }
     if (P.Kind == Piece::Constant)
       return;
-    if (MayBeOverloaded) {
-      CopyUpTo(*P.Name);
-      say("__attribute__((annotate(\"spancc.only\", " + Twine(Having) +
-              "ull)))",
-          Name);
-    }
   }
   if (Change && !Change->Bodies.empty()) {
-    CopyUpTo(P.Open);
+    CopyUpTo(P.Tail);
+    writeInitializer(P, Change->Bodies, Having);
     writeBranches(P, Change->Bodies, Having);
     return;
   }
@@ -109,7 +137,7 @@ void Merger::Writer::writePiece(const Piece &P, ArrayRef<Token> All,
 
 void Merger::Writer::writeInsertions(size_t Before) {
   if (auto Found = M.Edits.find(Before); Found != M.Edits.end())
-    for (const Insertion &I : Found->second.Before)
+    for (const Alternative &I : Found->second.Before)
       writePiece(I.Shape, I.Text, I.Having, /*IsPartial=*/true);
 }
 
@@ -127,17 +155,17 @@ Error Merger::Writer::checkNames() {
 
   for (PartialName &Partial : Names) {
     Partial.Naming = Naming[M.PP.getIdentifierInfo(Partial.Name)];
-    if ((Partial.Naming & ~Partial.Having) && !Partial.MayBeOverloaded)
+    if (Partial.Naming & ~Partial.Having)
       return makeError("what " + quote(Partial.Name) +
                        " names depends on the architecture");
   }
   return Error::success();
 }
 
-Expected<Tokens> Merger::Writer::run() {
+Expected<MergedTokens> Merger::Writer::run() {
   if (M.Edits.empty()) {
     Out = std::move(M.Base);
-    Runs.emplace_back(Out.size(), everyone());
+    Runs.push_back({Out.size(), everyone()});
   } else {
     Out.reserve(M.Base.size() + M.Base.size() / 8);
     for (const Piece &P : M.Pieces)
@@ -147,10 +175,10 @@ Expected<Tokens> Merger::Writer::run() {
   }
   if (Error Failure = checkNames())
     return Failure;
-  return std::move(Out);
+  return MergedTokens{std::move(Out), std::move(Runs)};
 }
 
-Expected<Tokens> Merger::finish(std::vector<PartialName> &Names) {
+Expected<MergedTokens> Merger::finish(std::vector<PartialName> &Names) {
   return Writer(*this, Names).run();
 }
 

@@ -13,7 +13,7 @@ namespace {
 /// What the tokens before a declaration's `{` or `;` show.
 struct Head {
   size_t End = 0;
-  std::optional<size_t> Parameters, ClassKey, Equals;
+  std::optional<size_t> Parameters, ClassKey, Equals, Colon, Initializer;
   bool IsNamespace = false;
   bool IsOdd = false; ///< It has a keyword that no mergeable piece has.
 };
@@ -131,6 +131,10 @@ Head Outliner::readHead(size_t At) const {
     if (Tok.is(tok::l_paren) && I != At && !takesParentheses(All[I - 1]) &&
         !H.Parameters && !H.Equals)
       H.Parameters = I;
+    if (Tok.is(tok::l_paren) && H.Colon)
+      H.Initializer = I;
+    if (Tok.is(tok::colon) && H.Parameters)
+      H.Colon = I;
     if (isOpening(Tok))
       I = std::min(closingBracket(All, I), All.size() - 2);
     else if (Tok.is(tok::less) && !IsOperator && !H.Equals)
@@ -213,6 +217,7 @@ std::vector<Piece> Outliner::readScope(size_t &At) const {
   while (!All[At].isOneOf(tok::r_brace, tok::eof)) {
     Piece &P = Pieces.emplace_back();
     P.Begin = At;
+    std::optional<size_t> Tail;
     if (All[At].isAnnotation()) {
       P.Open = P.Close = P.End = At + 1;
     } else {
@@ -224,8 +229,13 @@ std::vector<Piece> Outliner::readScope(size_t &At) const {
           All[Name - 1].isNot(tok::coloncolon) &&
           All[Name - 1].isNot(tok::kw_operator))
         P.Name = Name;
+      if (P.Kind == Piece::Function && P.Open == H.End &&
+          All[P.Open - 1].is(tok::r_paren))
+        Tail = H.Initializer;
     }
-    P.HeadHash = hashRange(P.Begin, P.Open);
+    P.Tail = Tail.value_or(P.Open);
+    P.HeadHash = hashRange(P.Begin, P.Tail);
+    P.InitializerHash = hashRange(P.Tail, P.Open);
     P.Hash = hashRange(P.Begin, P.End);
     At = P.End;
   }

@@ -21,7 +21,11 @@ struct Piece {
   size_t Begin = 0, Open = 0, Close = 0, End = 0;
   /// Of the identifier that it declares, if that is plain and unqualified.
   std::optional<size_t> Name;
-  uint64_t HeadHash = 0; ///< Of the tokens before Open.
+  /// Where it may start to differ: Open, or the `(` of a constructor's last
+  /// initializer.
+  size_t Tail = 0;
+  uint64_t HeadHash = 0;        ///< Of the tokens before Tail.
+  uint64_t InitializerHash = 0; ///< Of those from there to Open.
   uint64_t Hash = 0;
   std::vector<Piece> Members;
 };

@@ -41,8 +41,7 @@ private:
   const Repairs &Known;
   Continuation *After;
   Reader In;
-  std::optional<Tokens> All;
-  std::vector<PartialName> Names;
+  std::optional<MergedTokens> Text;
   std::optional<Parsing> Run;
 };
 
@@ -54,7 +53,7 @@ static std::string unsharedRemark(const Twine &Cause) {
 
 void Attempt::giveUpSharing(Error Cause) {
   In.Report = {.Remarks = {unsharedRemark(llvm::toString(std::move(Cause)))}};
-  All.reset();
+  Text.reset();
 }
 
 Expected<Tokens> Attempt::readVariant(Reader &Each, unsigned Variant) {
@@ -64,6 +63,7 @@ Expected<Tokens> Attempt::readVariant(Reader &Each, unsigned Variant) {
 }
 
 Error Attempt::merge() {
+  std::vector<PartialName> Names;
   if (After)
     Names = After->From.PartialNames;
   size_t OldNames = Names.size();
@@ -75,38 +75,38 @@ Error Attempt::merge() {
     Misfit = joinErrors(std::move(Misfit), Theirs.takeError());
     return makeError("the preamble does not fit");
   };
-  Expected<Tokens> Merged = mergeVariants(
+  Expected<MergedTokens> Merged = mergeVariants(
       Request, !After || After->mayVary(In) ? Request.Others : ArrayRef<Arch>(),
-      In, std::move(*All), Read, Names);
+      In, std::move(Text->All), Read, Names);
   if (!Merged) {
     giveUpSharing(Merged.takeError());
     return Misfit;
   }
-  All = std::move(*Merged);
+  Text = std::move(*Merged);
   // A template in the preamble can find a later function by its arguments.
-  for (PartialName &New : llvm::drop_begin(Names, OldNames)) {
-    if (!After || !After->From.Inputs.find(New.Name))
-      continue;
-    New.Naming = ~Mask(0);
-    if (!New.MayBeOverloaded)
+  for (const PartialName &New : llvm::drop_begin(Names, OldNames))
+    if (After && After->From.Inputs.find(New.Name))
       return joinErrors(std::move(Misfit),
                         makeError("its headers may use " + quote(New.Name)));
-  }
   return Misfit;
 }
 
 Error Attempt::read() {
-  if (Error Misfit = readVariant(In, 0).moveInto(All))
+  if (Error Misfit = readVariant(In, 0).moveInto(Text.emplace().All))
     return Misfit;
-  if (All->empty() || In.compiler().getDiagnostics().hasFatalErrorOccurred())
-    All.reset();
-  return All && !Request.Others.empty() ? merge() : Error::success();
+  if (Text->All.empty() ||
+      In.compiler().getDiagnostics().hasFatalErrorOccurred())
+    Text.reset();
+  return Text && !Request.Others.empty() ? merge() : Error::success();
 }
 
 Error Attempt::finish() {
-  if (!All)
+  if (!Text)
     return Error::success();
-  Run.emplace(Request, Known, In).run(std::move(*All));
+  if (Error Cause = Run.emplace(Request, Known, In).run(std::move(*Text))) {
+    giveUpSharing(std::move(Cause));
+    return Error::success();
+  }
   if (After && Run->specializesLate())
     return makeError("the source specializes a template that its headers use");
   if (After && !Request.Target)
@@ -117,10 +117,8 @@ Error Attempt::finish() {
                        ", which comes later");
   if (In.Report.Failed || Run->usesBrokenTemplate())
     return Error::success();
-  if (Error Cause = checkPartialFunctions(In.unit(), Names))
-    giveUpSharing(std::move(Cause));
-  else
-    Request.Finish(In.unit(), In.Report);
+
+  Request.Finish(In.unit(), In.Report);
   return In.unit().HasLostError ? makeError("a header's function has an error")
                                 : Error::success();
 }

@@ -27,9 +27,7 @@ void ParsedUnit::dropDeferredChecks() {
 }
 
 void ParsedUnit::add(Decl *D) {
-  if (FunctionDecl *Function = D->getAsFunction();
-      Function && annotation(*Function, "only"))
-    Partial.insert(Function);
+
   if (D->isTemplated())
     return;
   if (isa<NamespaceDecl, LinkageSpecDecl>(D)) {
@@ -131,8 +129,13 @@ void ParsedUnit::resume() {
   ExternalASTSource *Preamble = Context.getExternalSource();
   if (!Preamble)
     return;
-  for (Expr *Name : noteHolder(Context)->getAttr<AnnotateAttr>()->args())
-    add(cast<DeclRefExpr>(Name)->getDecl());
+  for (Expr *Name : noteHolder(Context)->getAttr<AnnotateAttr>()->args()) {
+    ValueDecl *D = cast<DeclRefExpr>(Name)->getDecl();
+    add(D);
+    if (auto *Function = dyn_cast<FunctionDecl>(D);
+        Function && annotation(*D, "only"))
+      addPartial(*Function);
+  }
   Preamble->StartTranslationUnit(this);
 }
 

@@ -49,6 +49,8 @@ public:
     return Partial.getArrayRef();
   }
 
+  void addPartial(clang::FunctionDecl &Function) { Partial.insert(&Function); }
+
   /// Notes in the AST of a preamble which declarations matter unasked.
   void suspend();
   /// Takes those up, if there is a preamble.

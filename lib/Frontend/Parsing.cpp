@@ -13,21 +13,27 @@ using namespace clang;
 
 namespace {
 
-/// Keeps an AbsentBodyScope open around each explicit instantiation.
+/// Keeps an AbsentBodyScope open around each explicit instantiation, and tells
+/// PartialUses of every instantiation.
 class InstantiationWatcher : public TemplateInstantiationCallback {
 public:
-  explicit InstantiationWatcher(Side Where) : Where(Where) {}
+  InstantiationWatcher(Side Where, std::optional<PartialUses> &Uses)
+      : Where(Where), Uses(Uses) {}
 
   void initialize(const Sema &) override {}
   void finalize(const Sema &) override {}
   void atTemplateBegin(const Sema &,
                        const Sema::CodeSynthesisContext &Step) override {
+    if (Uses)
+      Uses->enterTemplate();
     FunctionDecl *Function = instantiated(Step);
     if (Function && isAbsentOn(*Function, Where))
       Scopes.emplace_back(*Function, Where);
   }
   void atTemplateEnd(const Sema &,
                      const Sema::CodeSynthesisContext &Step) override {
+    if (Uses)
+      Uses->leaveTemplate();
     if (!Scopes.empty() && &Scopes.back().function() == instantiated(Step))
       Scopes.pop_back();
   }
@@ -45,6 +51,7 @@ private:
   }
 
   Side Where;
+  std::optional<PartialUses> &Uses;
   std::list<AbsentBodyScope> Scopes;
 };
 
@@ -101,7 +108,7 @@ bool Parsing::inspect(const Diagnostic &Info) {
        diag::err_explicit_instantiation_declaration_after_definition,
        diag::err_explicit_instantiation_duplicate},
       Info.getID());
-  if (S)
+  if (S && !Uses)
     Found.note(Info, *S);
   return true;
 }
@@ -133,6 +140,8 @@ bool Parsing::skipBody(FunctionDecl &Function) {
 
 void Parsing::followParser(const Token &Tok) {
   finishKeywords(*S);
+  if (Uses)
+    Uses->follow(Tok);
   if (Tok.is(tok::eof)) {
     for (FunctionDecl *Template : DeviceTemplates)
       Template->setHasSkippedBody();
@@ -161,14 +170,17 @@ Parsing::Parsing(const ParseRequest &Request, const Repairs &Known, Reader &In)
 
 Parsing::~Parsing() { In.Collector.Filter = nullptr; }
 
-void Parsing::run(Tokens All) {
+Error Parsing::run(MergedTokens Text) {
+  Tokens &All = Text.All;
+  if (!Text.Runs.empty())
+    Uses.emplace(Unit, Text, (Mask(2) << Request.Others.size()) - 1);
   llvm::TimeTraceScope Timer("Parse");
   Preprocessor &PP = In.preprocessor();
   Parser &Syntax = In.parser();
   Known.apply(All, PP);
   S = &In.compiler().getSema();
   S->TemplateInstCallbacks.push_back(
-      std::make_unique<InstantiationWatcher>(Unit.side()));
+      std::make_unique<InstantiationWatcher>(Unit.side(), Uses));
   PP.EnterTokenStream(All, /*DisableMacroExpansion=*/true,
                       /*IsReinject=*/false);
   PP.setTokenWatcher([this](const Token &Tok) { followParser(Tok); });
@@ -189,7 +201,9 @@ void Parsing::run(Tokens All) {
   for (Decl *Alias : S->WeakTopLevelDecls())
     Unit.HandleTopLevelDecl(DeclGroupRef(Alias));
   PP.setTokenWatcher(nullptr);
+  S->TemplateInstCallbacks.clear();
   S = nullptr;
+  return Uses ? Uses->finish() : Error::success();
 }
 
 bool Parsing::usesBrokenTemplate() const {

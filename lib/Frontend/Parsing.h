@@ -5,6 +5,7 @@
 
 #include "ExecutionSpace.h"
 #include "Parse.h"
+#include "PartialUses.h"
 #include "Repairs.h"
 
 namespace clang {
@@ -23,7 +24,8 @@ public:
   Parsing &operator=(const Parsing &) = delete;
   ~Parsing();
 
-  void run(Tokens All);
+  /// Fails if the parse is not good for every variant.
+  Error run(MergedTokens Text);
 
   /// The declarations that were written outside all others.
   ArrayRef<clang::Decl *> topLevel() const { return TopLevel; }
@@ -51,6 +53,7 @@ private:
   /// Templates of device code, which the host pass need not instantiate.
   std::vector<clang::FunctionDecl *> DeviceTemplates;
   std::vector<clang::Decl *> TopLevel;
+  std::optional<PartialUses> Uses;
   bool SpecializesLate = false;
 };
 

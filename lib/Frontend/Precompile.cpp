@@ -33,7 +33,7 @@ public:
 
 private:
   Expected<Tokens> read(Reader &Each);
-  Expected<Tokens> readVariants();
+  Expected<MergedTokens> readVariants();
   Error parseAndWrite();
   void compareMacros(const MacroTable &Base, const MacroTable &Other);
 
@@ -86,11 +86,13 @@ Expected<Tokens> Precompiler::read(Reader &Each) {
   return All;
 }
 
-Expected<Tokens> Precompiler::readVariants() {
+Expected<MergedTokens> Precompiler::readVariants() {
   Expected<Tokens> All = read(In);
   Result.VariantMacros.emplace_back();
-  if (!All || Request.Others.empty() || In.Report.Failed)
-    return All;
+  if (!All)
+    return All.takeError();
+  if (Request.Others.empty() || In.Report.Failed)
+    return MergedTokens{std::move(*All)};
   MacroTable Base = listMacros(In.preprocessor());
   auto ReadOther = [&](Reader &Other, unsigned) -> Expected<Tokens> {
     Expected<Tokens> Theirs = read(Other);
@@ -102,14 +104,15 @@ Expected<Tokens> Precompiler::readVariants() {
       return makeError("__COUNTER__ depends on the architecture");
     return Theirs;
   };
-  All = mergeVariants(Request, Request.Others, In, std::move(*All), ReadOther,
-                      Result.PartialNames);
-  Result.DividesVariants = !All;
-  return All;
+  Expected<MergedTokens> Merged =
+      mergeVariants(Request, Request.Others, In, std::move(*All), ReadOther,
+                    Result.PartialNames);
+  Result.DividesVariants = !Merged;
+  return Merged;
 }
 
 Error Precompiler::parseAndWrite() {
-  Expected<Tokens> All = readVariants();
+  Expected<MergedTokens> All = readVariants();
   if (!All)
     return All.takeError();
   if (!Recorder.obstacle().empty())
@@ -118,11 +121,13 @@ Error Precompiler::parseAndWrite() {
     return makeError("alone they name other files");
   Repairs None;
   Parsing Run(Request, None, In);
-  if (!In.Report.Failed)
-    Run.run(std::move(*All));
-  if (In.Report.Failed) {
+  Error Failure =
+      In.Report.Failed ? Error::success() : Run.run(std::move(*All));
+  if (!Failure && In.Report.Failed)
+    Failure = makeError("the leading headers give " + firstError(In.Report));
+  if (Failure) {
     Result.DividesVariants = !Request.Others.empty();
-    return makeError("alone they give " + firstError(In.Report));
+    return Failure;
   }
   CompilerInstance &Compiler = In.compiler();
   Sema &S = Compiler.getSema();

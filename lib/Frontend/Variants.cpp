@@ -1,8 +1,6 @@
 #include "Variants.h"
-#include "ParsedUnit.h"
 #include "Reader.h"
 #include "spancc/Support/Message.h"
-#include "clang/AST/DeclTemplate.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
@@ -13,10 +11,10 @@ namespace spancc {
 
 using namespace llvm;
 
-Expected<Tokens> mergeVariants(const ParseRequest &Request,
-                               ArrayRef<Arch> Others, Reader &In, Tokens Base,
-                               VariantReading Read,
-                               std::vector<PartialName> &Names) {
+Expected<MergedTokens> mergeVariants(const ParseRequest &Request,
+                                     ArrayRef<Arch> Others, Reader &In,
+                                     Tokens Base, VariantReading Read,
+                                     std::vector<PartialName> &Names) {
   const DeviceOptions &Device = Request.Src.Device;
   Merger Merging(std::move(Base), In.preprocessor(),
                  {.Variants = static_cast<unsigned>(Request.Others.size() + 1),
@@ -42,32 +40,6 @@ Expected<Tokens> mergeVariants(const ParseRequest &Request,
         In.Report.Dependencies.push_back(Header);
   }
   return Merging.finish(Names);
-}
-
-static bool isChosen(const clang::FunctionDecl &Function) {
-  const clang::FunctionTemplateDecl *Template =
-      Function.getDescribedFunctionTemplate();
-  return Function.isReferenced() ||
-         (Template &&
-          any_of(Template->specializations(), [](const auto *Instance) {
-            return Instance->isReferenced();
-          }));
-}
-
-Error checkPartialFunctions(const ParsedUnit &Unit,
-                            ArrayRef<PartialName> Names) {
-  StringMap<Mask> Naming;
-  for (const PartialName &Partial : Names)
-    Naming[Partial.Name] |= Partial.Naming;
-  for (const clang::FunctionDecl *Function : Unit.partialFunctions()) {
-    Mask Having = annotation(*Function, "only")
-                      .value_or(SmallVector<int64_t, 3>{0})
-                      .front();
-    if ((Naming.lookup(Function->getName()) & ~Having) && isChosen(*Function))
-      return makeError("only some architectures have the " +
-                       quote(Function->getName()) + " that is called");
-  }
-  return Error::success();
 }
 
 void selectVariant(Module &M, unsigned Variant) {

@@ -20,14 +20,10 @@ using VariantReading =
 
 /// Merges the tokens of \p Others into \p Base, which \p In has read, and adds
 /// their dependencies to its report.
-Expected<Tokens> mergeVariants(const ParseRequest &Request,
-                               ArrayRef<Arch> Others, Reader &In, Tokens Base,
-                               VariantReading Read,
-                               std::vector<PartialName> &Names);
-
-/// Fails if code of a variant may have chosen a function that it lacks.
-Error checkPartialFunctions(const ParsedUnit &Unit,
-                            ArrayRef<PartialName> Names);
+Expected<MergedTokens> mergeVariants(const ParseRequest &Request,
+                                     ArrayRef<Arch> Others, Reader &In,
+                                     Tokens Base, VariantReading Read,
+                                     std::vector<PartialName> &Names);
 
 /// Leaves in \p M only the code of \p Variant.
 void selectVariant(llvm::Module &M, unsigned Variant);

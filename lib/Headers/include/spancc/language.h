@@ -6,6 +6,19 @@
 // The frontend keeps its notes on precompiled headers here.
 typedef int __spancc_preamble;
 
+// The frontend wraps each architecture's initializer of a member in this, so
+// that `?:` accepts them only if they are numbers of one type.
+template <class _Tp> struct __spancc_wrapped {
+  _Static_assert(__is_arithmetic(_Tp), "not a number");
+  _Tp __value;
+};
+template <class _Tp>
+__host__ __device__ __forceinline__ __spancc_wrapped<_Tp>
+__spancc_number(_Tp __value) {
+  __spancc_wrapped<_Tp> __result = {__value};
+  return __result;
+}
+
 // The frontend sets the value of each instantiation: 1 for a __device__ lambda
 // and 2 for a __host__ __device__ one.
 template <class> struct __spancc_lambda_kind {

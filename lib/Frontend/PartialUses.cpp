@@ -1,0 +1,66 @@
+#include "PartialUses.h"
+#include "ParsedUnit.h"
+#include "spancc/Support/Message.h"
+#include "clang/AST/DeclTemplate.h"
+
+namespace spancc {
+
+using namespace clang;
+
+/// The parser may look this far past the code that it is working on.
+static constexpr size_t LookAhead = 2;
+
+static bool takeMark(FunctionDecl &Function) {
+  bool WasMarked = Function.isReferenced();
+  for (FunctionDecl *Each : Function.redecls())
+    Each->setReferenced(false);
+  if (FunctionTemplateDecl *Template = Function.getDescribedFunctionTemplate())
+    for (FunctionDecl *Instance : Template->specializations())
+      WasMarked |= takeMark(*Instance);
+  return WasMarked;
+}
+
+void PartialUses::readMarks(Mask Choosing) {
+  for (size_t I = 0; I != Unit.partialFunctions().size(); ++I) {
+    FunctionDecl &Function = *Unit.partialFunctions()[I];
+    if (!takeMark(Function))
+      continue;
+    auto Having = annotation(Function, "only");
+    if (!Having || (Choosing & ~Mask(Having->front())))
+      Misused = Function.getName();
+  }
+}
+
+void PartialUses::follow(const Token &Tok) {
+  // Pragmas feed the parser tokens of their own.
+  if (NextToken == Text.All.size() ||
+      Tok.getLocation() != Text.All[NextToken].getLocation())
+    return;
+  while (Text.Runs[ThisRun].End <= NextToken)
+    ++ThisRun;
+  size_t Start = ThisRun == 0 ? 0 : Text.Runs[ThisRun - 1].End;
+  Mask Having = Text.Runs[ThisRun].Having;
+  Mask Now = NextToken++ < Start + LookAhead ? Context | Having : Having;
+  if (Now != Context)
+    readMarks(std::exchange(Context, Now));
+}
+
+void PartialUses::enterTemplate() {
+  if (Templates++ == 0 && Context != Everyone)
+    readMarks(Context);
+}
+
+void PartialUses::leaveTemplate() {
+  if (--Templates == 0 && Context != Everyone)
+    readMarks(Everyone);
+}
+
+Error PartialUses::finish() {
+  readMarks(Everyone);
+  if (Misused.empty())
+    return Error::success();
+  return makeError("only some architectures have the " + quote(Misused) +
+                   " that is called");
+}
+
+} // namespace spancc

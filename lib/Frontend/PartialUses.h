@@ -1,0 +1,45 @@
+// Watches a shared parse for code that chooses a function which one of its
+// variants lacks.
+//
+// clang marks a function when it chooses it, even in an unevaluated operand.
+// The marks are read and wiped whenever the parser passes into the code of
+// other variants.
+
+#ifndef SPANCC_LIB_FRONTEND_PARTIALUSES_H
+#define SPANCC_LIB_FRONTEND_PARTIALUSES_H
+
+#include "Merge.h"
+
+namespace spancc {
+
+class ParsedUnit;
+
+class PartialUses {
+public:
+  PartialUses(const ParsedUnit &Unit, const MergedTokens &Text, Mask Everyone)
+      : Unit(Unit), Text(Text), Everyone(Everyone), Context(Everyone) {}
+
+  /// For each token that the parser takes.
+  void follow(const clang::Token &Tok);
+  /// An instantiation may serve any variant, whichever asked for it first.
+  void enterTemplate();
+  void leaveTemplate();
+
+  Error finish();
+
+private:
+  void readMarks(Mask Choosing);
+
+  const ParsedUnit &Unit;
+  const MergedTokens &Text;
+  Mask Everyone;
+  Mask Context;
+  size_t NextToken = 0;
+  size_t ThisRun = 0;
+  unsigned Templates = 0;
+  std::string Misused;
+};
+
+} // namespace spancc
+
+#endif
