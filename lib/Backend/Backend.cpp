@@ -161,7 +161,8 @@ Expected<std::string> generatePTX(const BackendJob &Job) {
   std::string Errors;
   // Never freed: the process ends with this job.
   LLVMContext &Context = *new LLVMContext;
-  Context.setDiagnosticHandlerCallBack(collectError, &Errors);
+  Context.setDiscardValueNames(true);
+ Context.setDiagnosticHandlerCallBack(collectError, &Errors);
   auto Loaded = loadInputs(Job, Context);
   if (!Loaded)
     return Errors.empty() ? Loaded.takeError()

@@ -66,7 +66,7 @@ static void makeCUDAPass(std::vector<std::string> &Args, const Source &Src,
 std::unique_ptr<CompilerInstance>
 createCompiler(const Source &Src, std::optional<Arch> Target,
                DiagnosticConsumer &Diagnostics,
-               IntrusiveRefCntPtr<llvm::vfs::FileSystem> Overlay) {
+               IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
   llvm::InitializeNativeTarget();
   llvm::InitializeNativeTargetAsmPrinter();
   llvm::InitializeNativeTargetAsmParser();
@@ -88,11 +88,7 @@ createCompiler(const Source &Src, std::optional<Arch> Target,
     return nullptr;
 
   Compiler->getDiagnosticOpts().ErrorLimit = 100;
-  auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
-      llvm::vfs::getRealFileSystem());
-  if (Overlay)
-    Files->pushOverlay(Overlay);
-  Compiler->createVirtualFileSystem(Files);
+  Compiler->createVirtualFileSystem(std::move(Files));
   Compiler->createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
   for (StringRef Name : Src.SuppressedDiagnostics)
     setNvccDiagnostic(Compiler->getDiagnostics(), Name, diag::Severity::Ignored,

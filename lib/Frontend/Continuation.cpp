@@ -1,34 +1,11 @@
 #include "Continuation.h"
+#include "MacroStacks.h"
 #include "Reader.h"
 #include "spancc/Support/Message.h"
 #include "clang/Lex/Preprocessor.h"
-#include <numeric>
+
 
 namespace spancc {
-
-namespace {
-/// A precompiled header forgets the macros that were pushed.
-class PopWatcher : public clang::PPCallbacks {
-public:
-  explicit PopWatcher(const clang::SourceManager &Sources) : Sources(Sources) {}
-
-  bool PopsUnpushed = false;
-
-private:
-  void PragmaDirective(clang::SourceLocation Where,
-                       clang::PragmaIntroducerKind) override {
-    auto [Verb, Rest] = lineFrom(Where, Sources).split("_macro");
-    StringRef Name = Rest.split('"').second.split('"').first;
-    if (Verb.ends_with("push"))
-      ++Depths[Name];
-    else if (Verb.ends_with("pop"))
-      PopsUnpushed |= --Depths[Name] < 0;
-  }
-
-  const clang::SourceManager &Sources;
-  llvm::StringMap<int> Depths;
-};
-} // namespace
 
 size_t Continuation::countFitting(const Opening &Found) const {
   auto IsFlag = [](const Directive &Line) {
@@ -51,17 +28,17 @@ Expected<Tokens> Continuation::read(Reader &In, unsigned Variant) {
   for (const Directive &Line : Lines)
     if (Line.Kind == Directive::Flag && !From.Inputs.find(Line.Name))
       Macros += Line.Text;
-  if (!In.openAfter(From.AST.Contents, Macros))
+  if (!In.openAfter(From.AST.Contents, From.RelativePaths, Macros))
     return makeError("clang cannot load it");
 
   // The watcher is not called again once the tokens have been read.
   Opening Found;
-  watchOpening(In.preprocessor(), Includes, Found);
-  auto *Pops = new PopWatcher(In.compiler().getSourceManager());
-  In.preprocessor().addPPCallbacks(std::unique_ptr<PopWatcher>(Pops));
+  watchOpening(In.preprocessor(), Which, Includes, Found);
+  const MacroStacks &Stacks = MacroStacks::watch(In.preprocessor());
   Tokens All = In.readAll();
-  if (Pops->PopsUnpushed)
-    return makeError("the source pops a macro that it has not pushed");
+  for (StringRef Name : From.PushedMacros)
+    if (Stacks.Underflows.contains(Name))
+      return makeError("the source pops the " + quote(Name) + " that a header pushed");
   if (size_t Count = countFitting(Found); Count != Includes) {
     Fitting = Count;
     return makeError("the directives between the includes depend on them");
@@ -71,9 +48,7 @@ Expected<Tokens> Continuation::read(Reader &In, unsigned Variant) {
       return makeError("only some architectures have read " +
                        quote(Header.Path));
 
-  Found.Sizes.resize(std::min(Found.Sizes.size(), countIncludes(Lines)));
-  LeavesMuch |=
-      std::reduce(Found.Sizes.begin(), Found.Sizes.end()) > From.Size / 4;
+  LeavesMuch |= Found.TotalSize > From.Size / 4;
   return All;
 }
 

@@ -13,9 +13,7 @@ namespace spancc {
 
 class Continuation {
 public:
-  /// \p Lines are the source's, as PreambleShelf found them.
-  Continuation(const Preamble &From, ArrayRef<Directive> Lines)
-      : From(From), Lines(Lines), Includes(countIncludes(From.Lines)) {}
+  Continuation(const Preamble &From, const PreambleShelf &Shelf) : From(From), Lines(Shelf.lines()), Which(Shelf.libraries()), Includes(countIncludes(From.Lines)) {}
 
   /// Opens \p In and reads its tokens. It fails if the preamble does not fit.
   Expected<Tokens> read(Reader &In, unsigned Variant);
@@ -26,7 +24,7 @@ public:
   /// After a failure of read: how many includes a preamble may have.
   std::optional<size_t> fittingIncludes() const { return Fitting; }
 
-  /// Whether the leading includes after the preamble are worth a longer one.
+  /// Whether the headers after the preamble may be worth a longer one.
   bool leavesMuch() const { return LeavesMuch; }
 
   const Preamble &From;
@@ -35,7 +33,8 @@ private:
   size_t countFitting(const Opening &Found) const;
 
   ArrayRef<Directive> Lines;
-  size_t Includes;
+  Libraries Which;
+ size_t Includes;
   std::optional<size_t> Fitting;
   bool LeavesMuch = false;
 };

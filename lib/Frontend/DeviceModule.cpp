@@ -26,6 +26,7 @@ static clang::CodeGenOptions deviceOptions(const clang::CodeGenOptions &Host,
   Options.OptimizationLevel = 3;
   Options.setInlining(clang::CodeGenOptions::NormalInlining);
   Options.UnrollLoops = true;
+ Options.DiscardValueNames = true;
   // nvcc assumes nothing from types, and lets a function fall off its end.
   Options.RelaxedAliasing = true;
   Options.StrictReturn = false;

@@ -155,7 +155,7 @@ PassReport compileDevices(const Source &Src, StringRef ManifestPath,
     Result.Gap = "together they give " + firstError(Report);
   }
   if (!Result.Gap.empty())
-    Report.Remarks.push_back("parsing for each architecture: " + Result.Gap);
+    Report.Remarks.push_back(unsharedRemark(Result.Gap));
   if (!Result.Gap.empty() || Result.Bitcode.empty())
     return {.Remarks = std::move(Report.Remarks)};
   for (auto [Path, Bitcode] :

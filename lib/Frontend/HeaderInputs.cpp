@@ -154,8 +154,7 @@ void InputRecorder::Watcher::LexedFileChanged(FileID File,
   if (Reason != LexedFileChangeReason::EnterFile || !Entry ||
       File == Sources.getMainFileID())
     return;
-  if (!llvm::sys::path::is_absolute(Entry->getName()))
-    Into.Obstacle = quote(Entry->getName()) + " is found by a relative path";
+  
   FileUse &Use = Into.Files[Entry->getName()];
   if (std::exchange(Use.LastReader, Into.Readers) == Into.Readers)
     return;

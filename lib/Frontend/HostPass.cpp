@@ -89,7 +89,8 @@ PassReport compileHost(const Source &Src, StringRef ObjectPath,
     // clang registers kernels only if it has a fat binary to embed. Any file
     // that is not empty will do, as the section's contents are replaced.
     clang::CodeGenOptions &Options = Unit.compiler().getCodeGenOpts();
-    Options.CudaGpuBinaryFileName =
+    Options.DiscardValueNames = true;
+ Options.CudaGpuBinaryFileName =
         joinPath(resourceDir(), "include/spancc/language.h");
     Module *M = Unit.generate(Options);
     if (!M)

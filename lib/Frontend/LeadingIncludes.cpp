@@ -45,8 +45,8 @@ namespace {
 
 class OpeningWatcher : public MacroQuestions {
 public:
-  OpeningWatcher(Preprocessor &PP, size_t Skipped, Opening &Found)
-      : PP(PP), Sources(PP.getSourceManager()), Skipped(Skipped), Found(Found) {
+  OpeningWatcher(Preprocessor &PP, Libraries Which, size_t Skipped, Opening &Found)
+      : PP(PP), Sources(PP.getSourceManager()), Which(Which), Skipped(Skipped), Found(Found) {
   }
 
 private:
@@ -99,8 +99,8 @@ private:
 
   Preprocessor &PP;
   const SourceManager &Sources;
-  size_t Skipped;
-  Opening &Found;
+  Libraries Which;
+ size_t Skipped; Opening &Found;
   bool EntersLibrary = false;
   unsigned Depth = 0;      ///< Of files within a library.
   unsigned TokensSeen = 0; ///< When the last library ended.
@@ -164,10 +164,10 @@ void OpeningWatcher::InclusionDirective(SourceLocation Hash,
     return;
   StringRef Path = File->getName();
   StringRef Folder = llvm::sys::path::parent_path(Sources.getFilename(Hash));
-  // A preamble would give a relative path back as an absolute one.
-  if (!llvm::sys::path::is_absolute(Path) ||
-      (!IsAngled && !isPredefined(Hash) && Path == joinPath(Folder, Name)))
-    return;
+  if (Which == Libraries::OnSearchPath && !IsAngled && withoutDots(Path) == withoutDots(joinPath(Folder, Name)) && !(isPredefined(Hash) && llvm::sys::path::is_absolute(Name))) {
+ Found.HasOwnHeader = true;
+ return;
+}
   std::string Header = (IsAngled ? "<" + Name + ">" : "\"" + Name + "\"").str();
   Found.Lines.push_back(
       {Directive::Include, Path.str(), "#include " + Header + "\n"});
@@ -183,19 +183,19 @@ void OpeningWatcher::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
       TokensSeen = PP.getTokenCount();
     return;
   }
-  if (!std::exchange(EntersLibrary, false) && Depth == 0)
-    return;
-  ++Depth;
   size_t Size = Sources.getBufferData(File).size();
-  if (Found.Sizes.size() > Skipped)
+  if (std::exchange(EntersLibrary, false) || Depth != 0) {
+    ++Depth;
+    if (Found.Sizes.size() <= Skipped)
+      return static_cast<Lexer *>(PP.getCurrentFileLexer())->seek(Size, /*IsAtStartOfLine=*/true);
     Found.Sizes.back() += Size;
-  else
-    static_cast<Lexer *>(PP.getCurrentFileLexer())
-        ->seek(Size, /*IsAtStartOfLine=*/true);
+  }
+  if (File != Sources.getMainFileID())
+    Found.TotalSize += Size;
 }
 
-void watchOpening(Preprocessor &PP, size_t Skipped, Opening &Found) {
-  PP.addPPCallbacks(std::make_unique<OpeningWatcher>(PP, Skipped, Found));
+void watchOpening(Preprocessor &PP, Libraries Which, size_t Skipped, Opening &Found) {
+  PP.addPPCallbacks(std::make_unique<OpeningWatcher>(PP, Which, Skipped, Found));
 }
 
 } // namespace spancc

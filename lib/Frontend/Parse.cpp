@@ -1,210 +1,122 @@
 // Tries the ways to parse a source, from the fastest to the surest.
 
-#include "Parse.h"
+#include "Attempt.h"
 #include "Continuation.h"
-#include "EarlyUses.h"
-#include "MissingFeatures.h"
-#include "ParsedUnit.h"
-#include "Parsing.h"
-#include "Reader.h"
-#include "Variants.h"
-#include "spancc/Support/Message.h"
-#include "clang/AST/Decl.h"
-#include "llvm/Support/BuryPointer.h"
+#include "spancc/Support/Heap.h"
+#include <list>
+#include <numeric>
 
 namespace spancc {
 
 namespace {
 
-/// One parse of the source, after a preamble or not.
-class Attempt {
+class PreambleChooser {
 public:
-  Attempt(const ParseRequest &Request, const Repairs &Known,
-          Continuation *After)
-      : Request(Request), Known(Known), After(After),
-        In(Request.Src, Request.Target) {}
+  explicit PreambleChooser(const ParseRequest &Request) : Request(Request) {
+    if (Shelves.emplace_front(Request, Libraries::OnSearchPath).hasOwnHeader())
+      Shelves.emplace_back(Request, Libraries::All);
+  }
 
-  /// Reads the tokens. These two fail if the preamble cannot be used.
-  Error read();
-  Error finish();
+  /// None if no preamble will do.
+  std::optional<PassReport> run();
 
-  PassReport &report() { return In.Report; }
-  /// Null unless the parser ran.
-  const Parsing *parsing() const { return Run ? &*Run : nullptr; }
+  PassReport Notes;
 
 private:
-  Expected<Tokens> readVariant(Reader &Each, unsigned Variant);
-  Error merge();
-  void giveUpSharing(Error Cause);
+  std::optional<PassReport> tryPreamble(const Preamble &From, PreambleShelf &Shelf, bool MayDecline);
+  std::optional<PassReport> tryOld();
+  std::optional<PassReport> tryNew();
 
   const ParseRequest &Request;
-  const Repairs &Known;
-  Continuation *After;
-  Reader In;
-  std::optional<MergedTokens> Text;
-  std::optional<Parsing> Run;
+  /// The first has the preambles that most sources can share.
+  std::list<PreambleShelf> Shelves;
+  /// Whether a shelf was shortened since this was last cleared.
+  bool HasShortened = false;
 };
 
 } // namespace
 
-static std::string unsharedRemark(const Twine &Cause) {
+std::string unsharedRemark(const Twine &Cause) {
   return ("parsing for each architecture: " + Cause).str();
 }
 
-void Attempt::giveUpSharing(Error Cause) {
-  In.Report = {.Remarks = {unsharedRemark(llvm::toString(std::move(Cause)))}};
-  Text.reset();
-}
-
-Expected<Tokens> Attempt::readVariant(Reader &Each, unsigned Variant) {
-  if (After)
-    return After->read(Each, Variant);
-  return Each.openSource() ? Each.readAll() : Tokens();
-}
-
-Error Attempt::merge() {
-  std::vector<PartialName> Names;
-  if (After)
-    Names = After->From.PartialNames;
-  size_t OldNames = Names.size();
-  Error Misfit = Error::success();
-  auto Read = [&](Reader &Other, unsigned Variant) -> Expected<Tokens> {
-    Expected<Tokens> Theirs = readVariant(Other, Variant);
-    if (Theirs)
-      return Theirs;
-    Misfit = joinErrors(std::move(Misfit), Theirs.takeError());
-    return makeError("the preamble does not fit");
-  };
-  Expected<MergedTokens> Merged = mergeVariants(
-      Request, !After || After->mayVary(In) ? Request.Others : ArrayRef<Arch>(),
-      In, std::move(Text->All), Read, Names);
-  if (!Merged) {
-    giveUpSharing(Merged.takeError());
-    return Misfit;
+std::optional<PassReport> PreambleChooser::tryPreamble(const Preamble &From, PreambleShelf &Shelf, bool MayDecline) {
+  if (From.DividesVariants)
+    return PassReport{.Remarks = {unsharedRemark(From.Obstacle)}};
+  if (!From.Obstacle.empty()) {
+    Notes.Remarks.push_back("not caching the leading headers: " + From.Obstacle);
+    Shelf.shorten(countIncludes(From.Lines) > 1 ? 1 : 0);
+    HasShortened = true;
+    return std::nullopt;
   }
-  Text = std::move(*Merged);
-  // A template in the preamble can find a later function by its arguments.
-  for (const PartialName &New : llvm::drop_begin(Names, OldNames))
-    if (After && After->From.Inputs.find(New.Name))
-      return joinErrors(std::move(Misfit),
-                        makeError("its headers may use " + quote(New.Name)));
-  return Misfit;
+  Continuation After(From, Shelf);
+  Expected<PassReport> Report = parseAndMend(Request, &After, MayDecline);
+  if (Report)
+    return std::move(*Report);
+  Notes.Remarks.push_back("not using a cached parse: " + llvm::toString(Report.takeError()));
+  if (MayDecline && After.leavesMuch() && !After.fittingIncludes())
+    return std::nullopt;
+  // Where the source itself is at odds with it, the prelude alone may do.
+  Shelf.shorten(After.fittingIncludes().value_or(countIncludes(From.Lines) > 1 ? 1 : 0));
+  HasShortened = true;
+  return std::nullopt;
 }
 
-Error Attempt::read() {
-  if (Error Misfit = readVariant(In, 0).moveInto(Text.emplace().All))
-    return Misfit;
-  if (Text->All.empty() ||
-      In.compiler().getDiagnostics().hasFatalErrorOccurred())
-    Text.reset();
-  return Text && !Request.Others.empty() ? merge() : Error::success();
-}
-
-Error Attempt::finish() {
-  if (!Text)
-    return Error::success();
-  if (Error Cause = Run.emplace(Request, Known, In).run(std::move(*Text))) {
-    giveUpSharing(std::move(Cause));
-    return Error::success();
-  }
-  if (After && Run->specializesLate())
-    return makeError("the source specializes a template that its headers use");
-  if (After && !Request.Target)
-    if (const clang::NamedDecl *Late = findLateDeclaration(
-            Run->topLevel(), After->From.EarlyUses, In.compiler().getSema()))
-      return makeError("its templates could use " +
-                       quote(Late->getQualifiedNameAsString()) +
-                       ", which comes later");
-  if (In.Report.Failed || Run->usesBrokenTemplate())
-    return Error::success();
-
-  Request.Finish(In.unit(), In.Report);
-  return In.unit().HasLostError ? makeError("a header's function has an error")
-                                : Error::success();
-}
-
-template <class T>
-static void prepend(std::vector<T> &List, const std::vector<T> &First) {
-  List.insert(List.begin(), First.begin(), First.end());
-}
-
-/// Parses again for as long as there are errors that a repair can mend. With
-/// \p MayDecline it fails also for a preamble that is too short.
-static Expected<PassReport> parseAndMend(const ParseRequest &Request,
-                                         Continuation *After, bool MayDecline) {
-  Repairs Known;
-  PassReport Unmended;
-  while (true) {
-    auto Try = std::make_unique<Attempt>(Request, Known, After);
-    if (Error Misfit = Try->read())
-      return Misfit;
-    if (MayDecline && After->leavesMuch())
-      return makeError("more headers follow it");
-    if (Error Misfit = Try->finish())
-      return Misfit;
-
-    const Parsing *Run = Try->parsing();
-    if (Run && Run->usesBrokenTemplate())
-      return Unmended;
-    PassReport Report = std::move(Try->report());
-    if (After) {
-      prepend(Report.Dependencies, After->From.Dependencies);
-      prepend(Report.Diagnostics, After->From.Diagnostics);
+std::optional<PassReport> PreambleChooser::tryOld() {
+  std::optional<Preamble> Best;
+  PreambleShelf *Home = nullptr;
+  for (PreambleShelf &Shelf : Shelves) {
+    if (std::optional<Preamble> Found = Shelf.find(Notes); Found && (!Best || Found->Size > Best->Size)) {
+      Best = std::move(Found);
+      Home = &Shelf;
     }
-    if (Report.Failed && Request.Target)
-      explainMissingFeatures(Report, *Request.Target);
-    if (!Report.Failed || !Run || Run->found().size() == Known.size()) {
-      if (!Report.Failed)
-        llvm::BuryPointer(std::move(Try));
+  }
+  if (!Best)
+    return std::nullopt;
+  bool IsLongest = Home == &Shelves.back() && countIncludes(Best->Lines) == countIncludes(Home->lines());
+  return tryPreamble(*Best, *Home, /*MayDecline=*/!IsLongest);
+}
+
+std::optional<PassReport> PreambleChooser::tryNew() {
+  PreambleShelf *Home = nullptr;
+  uint64_t Size = 0;
+  size_t Includes = 0;
+  for (PreambleShelf &Shelf : Shelves) {
+    std::vector<uint64_t> Sizes = Shelf.weigh();
+    if (uint64_t Sum = std::reduce(Sizes.begin(), Sizes.end()); Sum > Size + Size / 4) {
+      Home = &Shelf;
+      Size = Sum;
+      Includes = Sizes.size();
+    }
+  }
+  if (!Home)
+    return std::nullopt;
+  return tryPreamble(Home->build(Includes, Notes), *Home, /*MayDecline=*/false);
+}
+
+std::optional<PassReport> PreambleChooser::run() {
+  do {
+    HasShortened = false;
+    if (std::optional<PassReport> Report = tryOld())
       return Report;
-    }
-    Known = Run->found();
-    Unmended = std::move(Report);
-  }
-}
-
-/// None if no preamble will do; \p Notes then say why.
-static std::optional<PassReport> parseAfterPreamble(const ParseRequest &Request,
-                                                    PassReport &Notes) {
-  PreambleShelf Shelf(Request);
-  size_t Most = countIncludes(Shelf.lines());
-  std::optional<Preamble> From = Shelf.find(1, Most, Notes);
-  bool IsOld = From.has_value();
-  for (size_t Fewest = 1; Fewest <= Most; From.reset(), IsOld = false) {
-    if (!From)
-      From = Shelf.build(std::max(Fewest, Shelf.chooseLength(Most)), Notes);
-    if (From->DividesVariants)
-      return PassReport{.Remarks = {unsharedRemark(From->Obstacle)}};
-    if (!From->Obstacle.empty()) {
-      Notes.Remarks.push_back("not caching the leading headers: " +
-                              From->Obstacle);
-      break;
-    }
-    Continuation After(*From, Shelf.lines());
-    Expected<PassReport> Report =
-        parseAndMend(Request, &After, /*MayDecline=*/IsOld);
-    if (Report)
-      return std::move(*Report);
-    Notes.Remarks.push_back("not using a cached parse: " +
-                            llvm::toString(Report.takeError()));
-    if (std::optional<size_t> Fitting = After.fittingIncludes())
-      Most = *Fitting;
-    else
-      Fewest = IsOld && After.leavesMuch()
-                   ? countIncludes(From->Lines) + 1
-                   : std::max(Most, countIncludes(From->Lines) + 1);
-  }
+    if (std::optional<PassReport> Report = HasShortened ? std::nullopt : tryNew())
+      return Report;
+  } while (HasShortened);
   return std::nullopt;
 }
 
 PassReport parse(const ParseRequest &Request) {
-  PassReport Notes;
+  useHugePages();
   std::optional<PassReport> Report;
-  if (!Request.Src.Plain && hasCache())
-    Report = parseAfterPreamble(Request, Notes);
+  std::vector<std::string> Remarks;
+  if (!Request.Src.Plain && hasCache()) {
+    PreambleChooser Chooser(Request);
+    Report = Chooser.run();
+    Remarks = std::move(Chooser.Notes.Remarks);
+  }
   if (!Report)
     Report = cantFail(parseAndMend(Request, nullptr, /*MayDecline=*/false));
-  prepend(Report->Remarks, Notes.Remarks);
+  Report->Remarks.insert(Report->Remarks.begin(), Remarks.begin(), Remarks.end());
   return std::move(*Report);
 }
 

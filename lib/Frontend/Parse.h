@@ -30,6 +30,9 @@ struct ParseRequest {
 /// it does not call Finish, and says why in a remark.
 PassReport parse(const ParseRequest &Request);
 
+/// That remark.
+std::string unsharedRemark(const Twine &Cause);
+
 } // namespace spancc
 
 #endif

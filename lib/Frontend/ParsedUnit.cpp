@@ -102,10 +102,9 @@ static bool isEager(const Decl &D) {
   return D.hasAttr<CUDAGlobalAttr>() || D.getASTContext().DeclMustBeEmitted(&D);
 }
 
-/// The declaration in spancc/language.h that carries a preamble's notes.
 static Decl *noteHolder(ASTContext &Context) {
   return Context.getTranslationUnitDecl()
-      ->lookup(&Context.Idents.get("__spancc_preamble"))
+      ->lookup(&Context.Idents.get(NoteHolder))
       .front();
 }
 
@@ -201,7 +200,7 @@ llvm::Module *ParsedUnit::generate(const CodeGenOptions &Options) {
   // The generator gives up after any error, even a dropped one.
   Compiler.getDiagnostics().Reset(/*soft=*/true);
   Context = std::make_unique<llvm::LLVMContext>();
-  Context->setDiscardValueNames(true);
+  
   Generator = CreateLLVMCodeGen(
       Compiler.getDiagnostics(), Compiler.getFrontendOpts().Inputs[0].getFile(),
       Compiler.getVirtualFileSystemPtr(), Compiler.getHeaderSearchOpts(),

@@ -25,6 +25,9 @@ class CompilerInstance;
 
 namespace spancc {
 
+/// The declaration in spancc/language.h that carries a preamble's notes.
+constexpr llvm::StringLiteral NoteHolder = "__spancc_preamble";
+
 class ParsedUnit : public clang::ASTConsumer {
 public:
   explicit ParsedUnit(clang::CompilerInstance &Compiler);

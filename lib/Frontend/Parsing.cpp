@@ -93,10 +93,22 @@ const FunctionDecl *Parsing::subjectOf(const Diagnostic &Info) const {
   return nullptr;
 }
 
+/// nvcc says less of unused variables in templates, and of a class type.
+static bool nvccOverlooks(const Diagnostic &Unused) {
+  if (Unused.getArgKind(0) != DiagnosticsEngine::ak_nameddecl)
+    return false;
+  const auto *Variable = dyn_cast<VarDecl>(reinterpret_cast<const NamedDecl *>(Unused.getRawArg(0)));
+  const auto *Function = Variable ? dyn_cast<FunctionDecl>(Variable->getDeclContext()) : nullptr;
+  return Variable && (Variable->getType()->isRecordType() ||
+         (Function && (Function->isDependentContext() || Function->isTemplateInstantiation())));
+}
+
 bool Parsing::inspect(const Diagnostic &Info) {
   // Each pass warns about its own code; host flags do not apply to kernels.
   if (isWarning(Info)) {
     const FunctionDecl *Function = subjectOf(Info);
+    if (Info.getID() == diag::warn_unused_variable && nvccOverlooks(Info))
+      return false;
     if (!Request.Target)
       return !Function || !isDeviceCode(*Function);
     return !S || !Request.HasHostPass ||
@@ -113,6 +125,12 @@ bool Parsing::inspect(const Diagnostic &Info) {
   return true;
 }
 
+/// NVIDIA's headers give the device some of the C++ library's functions after
+/// they have been defined.
+bool Parsing::isPastPrelude() const {
+  return S->Context.getExternalSource() || PreludeEnd->getFETokenInfo();
+}
+
 bool Parsing::skipBody(FunctionDecl &Function) {
   if (Known.isBrokenTemplate(Function))
     return true;
@@ -122,7 +140,7 @@ bool Parsing::skipBody(FunctionDecl &Function) {
   const SourceManager &Sources = S->getSourceManager();
   SourceLocation Where = Sources.getExpansionLoc(Function.getLocation());
   if (Request.Target)
-    return Request.KeptBodies && spaceOf(Function) == Space::Host &&
+    return Request.KeptBodies && isPastPrelude() && spaceOf(Function) == Space::Host &&
            !Sources.isInMainFile(Where) &&
            !Request.KeptBodies->contains(positionOf(Where, Sources));
 
@@ -161,7 +179,7 @@ void Parsing::followParser(const Token &Tok) {
 }
 
 Parsing::Parsing(const ParseRequest &Request, const Repairs &Known, Reader &In)
-    : Request(Request), Known(Known), Found(Known), In(In), Unit(In.unit()) {
+    : Request(Request), Known(Known), Found(Known), In(In), Unit(In.unit()), PreludeEnd(In.preprocessor().getIdentifierInfo(NoteHolder)) {
   In.Collector.Filter = [this](const Diagnostic &Info) {
     return inspect(Info);
   };

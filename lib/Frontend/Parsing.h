@@ -39,7 +39,8 @@ private:
   /// Decides whether a diagnostic is shown, and notes what would mend it.
   bool inspect(const clang::Diagnostic &Info);
   const clang::FunctionDecl *subjectOf(const clang::Diagnostic &Info) const;
-  bool skipBody(clang::FunctionDecl &Function);
+  bool isPastPrelude() const;
+ bool skipBody(clang::FunctionDecl &Function);
   void followParser(const clang::Token &Tok);
 
   const ParseRequest &Request;
@@ -47,6 +48,7 @@ private:
   Repairs Found;
   Reader &In;
   ParsedUnit &Unit;
+ const clang::IdentifierInfo *PreludeEnd;
   clang::Sema *S = nullptr; ///< Set while the parser runs.
   const clang::DeclContext *LastContext = nullptr;
   std::optional<AbsentBodyScope> AbsentBody;

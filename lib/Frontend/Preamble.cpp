@@ -6,7 +6,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/Support/xxhash.h"
-#include <numeric>
 
 namespace spancc {
 
@@ -45,16 +44,15 @@ static std::string describeSettings(const ParseRequest &Request,
   return toBytes(Words);
 }
 
-PreambleShelf::PreambleShelf(const ParseRequest &Request)
-    : Request(Request),
-      Scout(std::make_unique<Reader>(Request.Src, Request.Target)) {
-  if (!Scout->openSource())
+PreambleShelf::PreambleShelf(const ParseRequest &Request, Libraries Which) : Request(Request),
+      Scout(std::make_unique<Reader>(Request.Src, Request.Target)), Which(Which) { if (!Scout->openSource())
     return;
   // The watcher is not called again once the reading has stopped.
   Opening Found;
-  watchOpening(Scout->preprocessor(), /*Skipped=*/SIZE_MAX, Found);
+  watchOpening(Scout->preprocessor(), Which, /*Skipped=*/SIZE_MAX, Found);
   Scout->skim(/*ToEnd=*/false);
   Lines = std::move(Found.Lines);
+ HasOwnHeader = Found.HasOwnHeader;
   Settings = describeSettings(Request, Scout->compiler().getInvocation());
 }
 
@@ -96,57 +94,60 @@ static std::optional<Preamble> load(StringRef Key) {
   return fromBytes<Preamble>(Entry->Contents);
 }
 
-std::optional<Preamble> PreambleShelf::find(size_t Fewest, size_t Most,
-                                            PassReport &Report) {
-  llvm::TimeTraceScope Timer("Find preamble");
-  for (size_t Includes = Most; Includes >= Fewest; --Includes) {
-    for (unsigned Slot = 0; Slot != Slots; ++Slot) {
-      std::optional<Preamble> P = load(key("inputs", Includes, Slot));
-      if (!P || !suits(*P, Includes))
-        continue;
-      std::string Change =
-          P->Inputs.findChange(Scout->preprocessor().getHeaderSearchInfo());
-      if (!Change.empty()) {
-        Report.Remarks.push_back("not using a cached parse: " + Change);
-        continue;
-      }
-      if (!P->Obstacle.empty())
-        return P;
-      if (std::optional<CacheEntry> AST = loadFromCache(P->ASTKey)) {
-        P->AST = std::move(*AST);
-        return P;
-      }
+std::optional<Preamble> PreambleShelf::find(size_t Includes, PassReport &Report) {
+  for (unsigned Slot = 0; Slot != Slots; ++Slot) {
+    std::optional<Preamble> P = load(key("inputs", Includes, Slot));
+    if (!P || !suits(*P, Includes))
+      continue;
+    std::string Change = P->Inputs.findChange(Scout->preprocessor().getHeaderSearchInfo());
+    if (!Change.empty()) {
+      Report.Remarks.push_back("not using a cached parse: " + Change);
+      continue;
+    }
+    if (!P->Obstacle.empty())
+      return P;
+    if (std::optional<CacheEntry> AST = loadFromCache(P->ASTKey)) {
+      P->AST = std::move(*AST);
+      return P;
     }
   }
   return std::nullopt;
 }
 
-size_t PreambleShelf::chooseLength(size_t Most) const {
+std::optional<Preamble> PreambleShelf::find(PassReport &Report) {
+  llvm::TimeTraceScope Timer("Find preamble");
+  for (size_t Includes = countIncludes(Lines); Includes != 0; --Includes)
+    if (std::optional<Preamble> P = find(Includes, Report))
+      return P;
+  return std::nullopt;
+}
+
+std::vector<uint64_t> PreambleShelf::weigh() const {
   Reader In(Request.Src, Request.Target);
-  if (Most == 1 || !In.openScript(upToInclude(Lines, Most)))
-    return Most;
+  if (!In.openScript(Lines, Which))
+    return {};
   Opening Found;
-  watchOpening(In.preprocessor(), /*Skipped=*/0, Found);
+  watchOpening(In.preprocessor(), Which, /*Skipped=*/0, Found);
   In.skim(/*ToEnd=*/true);
-  uint64_t Spare = std::reduce(Found.Sizes.begin(), Found.Sizes.end()) / 10;
+  uint64_t Spare = Found.TotalSize / 10;
   while (Found.Sizes.size() > 1 && Found.Sizes.back() <= Spare) {
     Spare -= Found.Sizes.back();
     Found.Sizes.pop_back();
   }
-  return std::clamp<size_t>(Found.Sizes.size(), 1, Most);
+  return std::move(Found.Sizes);
 }
 
 Preamble PreambleShelf::build(size_t Includes, PassReport &Report) {
   CacheLock Lock(key("lock", Includes, 0));
   PassReport Repeated;
-  if (std::optional<Preamble> Theirs = find(Includes, Includes, Repeated))
+  if (std::optional<Preamble> Theirs = find(Includes, Repeated))
     return std::move(*Theirs);
 
   Report.Remarks.push_back(
       "parsing up to " +
       StringRef(upToInclude(Lines, Includes).back().Text).rtrim().str() +
       " for the cache");
-  Preamble P = precompile(Request, upToInclude(Lines, Includes));
+  Preamble P = precompile(Request, upToInclude(Lines, Includes), Which);
   P.KeptBodies = keptBodiesIn(P);
   llvm::TimeTraceScope Timer("Store preamble");
   if (P.Obstacle.empty()) {

@@ -6,11 +6,12 @@
 #include "HeaderInputs.h"
 #include "Merge.h"
 #include "Parse.h"
+#include "Reader.h"
 #include "spancc/Toolkit/Cache.h"
 
 namespace spancc {
 
-class Reader;
+
 
 struct Preamble {
   /// The directives that it stands for, but for those that make no difference.
@@ -29,7 +30,10 @@ struct Preamble {
   std::vector<std::string> Diagnostics;
   /// Undefines the macros that were the first source's own.
   std::string Forgetting;
-  /// From findEarlyUses.
+  std::vector<std::string> PushedMacros;
+ /// clang stores absolute paths. These are the ones that were relative.
+ std::vector<Renaming> RelativePaths;
+ /// From findEarlyUses.
   std::vector<uint64_t> EarlyUses;
 
   /// For each variant, the directives that turn the base's macros into its own.
@@ -42,7 +46,7 @@ struct Preamble {
 
   auto fields() {
     return std::tie(Lines, Inputs, KeptBodies, Obstacle, DividesVariants, Size,
-                    Dependencies, Diagnostics, Forgetting, EarlyUses,
+                    Dependencies, Diagnostics, Forgetting, PushedMacros, RelativePaths, EarlyUses,
                     VariantMacros, VaryingMacros, UnevenFiles, PartialNames,
                     ASTKey);
   }
@@ -52,35 +56,42 @@ struct Preamble {
 class PreambleShelf {
 public:
   /// Reads the source's leading directives, taking each library for empty.
-  explicit PreambleShelf(const ParseRequest &Request);
+  PreambleShelf(const ParseRequest &Request, Libraries Which);
   ~PreambleShelf();
 
   const Script &lines() const { return Lines; }
+ Libraries libraries() const { return Which; }
+ bool hasOwnHeader() const { return HasOwnHeader; }
 
-  /// The longest valid one with from \p Fewest to \p Most includes.
-  std::optional<Preamble> find(size_t Fewest, size_t Most, PassReport &Report);
+ /// Later preambles have at most \p Includes includes.
+ void shorten(size_t Includes) { Lines.resize(upToInclude(Lines, Includes).size()); }
+
+  /// The longest that is valid.
+  std::optional<Preamble> find(PassReport &Report);
 
   /// Makes and stores one with \p Includes includes, unless another process
   /// does.
   Preamble build(size_t Includes, PassReport &Report);
 
-  /// How many of the first \p Most includes a new preamble should have. It
-  /// leaves out light ones at the end, so that more sources can use it.
-  size_t chooseLength(size_t Most) const;
+  /// The bytes of each include that a new preamble should have. It leaves out
+  /// light ones at the end, so that more sources can use it.
+  std::vector<uint64_t> weigh() const;
 
 private:
-  std::string key(StringRef Kind, size_t Includes, unsigned Slot) const;
+  std::optional<Preamble> find(size_t Includes, PassReport &Report);
+ std::string key(StringRef Kind, size_t Includes, unsigned Slot) const;
   std::vector<std::string> keptBodiesIn(const Preamble &P) const;
   bool suits(const Preamble &P, size_t Includes) const;
 
   const ParseRequest &Request;
   std::unique_ptr<Reader> Scout;
-  Script Lines;
-  std::string Settings; ///< All that matters but for macros and search paths.
+  Libraries Which;
+ bool HasOwnHeader = false;
+ Script Lines; std::string Settings; ///< All that matters but for macros and search paths.
 };
 
 /// Parses \p Lines, and fills all but KeptBodies and ASTKey.
-Preamble precompile(const ParseRequest &Request, ArrayRef<Directive> Lines);
+Preamble precompile(const ParseRequest &Request, ArrayRef<Directive> Lines, Libraries Which);
 
 } // namespace spancc
 

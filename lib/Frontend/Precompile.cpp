@@ -4,6 +4,7 @@
 #include "ParsedUnit.h"
 #include "Parsing.h"
 #include "Preamble.h"
+#include "MacroStacks.h"
 #include "Reader.h"
 #include "SpaceCheck.h"
 #include "Variants.h"
@@ -12,7 +13,7 @@
 #include "clang/Serialization/ASTWriter.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 #include "llvm/Support/TimeProfiler.h"
-#include <numeric>
+
 
 namespace spancc {
 
@@ -25,8 +26,7 @@ using MacroTable = llvm::StringMap<std::string>;
 
 class Precompiler {
 public:
-  Precompiler(const ParseRequest &Request, ArrayRef<Directive> Lines)
-      : Request(Request), Lines(Lines), Recorder(Lines),
+  Precompiler(const ParseRequest &Request, ArrayRef<Directive> Lines, Libraries Which) : Request(Request), Lines(Lines), Which(Which), Recorder(Lines),
         In(Request.Src, Request.Target) {}
 
   Preamble run();
@@ -39,7 +39,8 @@ private:
 
   const ParseRequest &Request;
   ArrayRef<Directive> Lines;
-  InputRecorder Recorder;
+  Libraries Which;
+ InputRecorder Recorder;
   Opening Found;
   Reader In;
   Preamble Result;
@@ -76,12 +77,16 @@ void Precompiler::compareMacros(const MacroTable &Base,
 }
 
 Expected<Tokens> Precompiler::read(Reader &Each) {
-  if (!Each.openScript(Lines))
+  if (!Each.openScript(Lines, Which))
     return makeError("clang refuses the flags");
   Recorder.watch(Each.preprocessor());
   if (&Each == &In)
-    watchOpening(In.preprocessor(), /*Skipped=*/0, Found);
-  Tokens All = Each.readAll();
+    watchOpening(In.preprocessor(), Which, /*Skipped=*/0, Found);
+  const MacroStacks &Stacks = MacroStacks::watch(Each.preprocessor());
+ Tokens All = Each.readAll();
+ for (const auto &[Name, Depth] : Stacks.Depths)
+   if (Depth != 0)
+     Result.PushedMacros.push_back(Name.str());
   Recorder.collect(Each.preprocessor());
   return All;
 }
@@ -156,8 +161,11 @@ Error Precompiler::parseAndWrite() {
 Preamble Precompiler::run() {
   Result.Obstacle = llvm::toString(parseAndWrite());
   Result.Inputs = Recorder.finish(In.preprocessor().getHeaderSearchInfo());
+  for (const HeaderInputs::File &Header : Result.Inputs.Files)
+    if (SmallString<256> Path(Header.Path); In.compiler().getFileManager().makeAbsolutePath(Path))
+      Result.RelativePaths.push_back({withoutDots(Path), Header.Path});
   Result.Lines = Result.Inputs.relevant(Lines);
-  Result.Size = std::reduce(Found.Sizes.begin(), Found.Sizes.end());
+  Result.Size = Found.TotalSize;
   Result.Dependencies = std::move(In.Report.Dependencies);
   Result.Diagnostics = std::move(In.Report.Diagnostics);
   Result.VaryingMacros.assign(Varying.keys().begin(), Varying.keys().end());
@@ -169,9 +177,8 @@ Preamble Precompiler::run() {
   return std::move(Result);
 }
 
-Preamble precompile(const ParseRequest &Request, ArrayRef<Directive> Lines) {
-  llvm::TimeTraceScope Timer("Precompile");
-  return Precompiler(Request, Lines).run();
+Preamble precompile(const ParseRequest &Request, ArrayRef<Directive> Lines, Libraries Which) { llvm::TimeTraceScope Timer("Precompile");
+  return Precompiler(Request, Lines, Which).run();
 }
 
 } // namespace spancc

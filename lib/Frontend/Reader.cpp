@@ -4,6 +4,7 @@
 #include "spancc/Support/File.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Parse/Parser.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -51,7 +52,7 @@ bool Reader::openSource() {
   return Compiler && open();
 }
 
-bool Reader::openScript(ArrayRef<Directive> Lines) {
+bool Reader::openScript(ArrayRef<Directive> Lines, Libraries Which) {
   Compiler = createCompiler(Src, Target, Collector);
   if (!Compiler)
     return false;
@@ -59,7 +60,7 @@ bool Reader::openScript(ArrayRef<Directive> Lines) {
   for (const Directive &Line : Lines)
     if (Line.Kind != Directive::Flag)
       Text += Line.Text;
-  std::string Path = joinPath(resourceDir(), "<leading includes>");
+  std::string Path = joinPath(Which == Libraries::All ? llvm::sys::path::parent_path(Src.Path).str() : resourceDir(), "<leading includes>");
   PreprocessorOptions &Options = Compiler->getPreprocessorOpts();
   Options.Includes.clear();
   Options.addRemappedFile(Path,
@@ -72,11 +73,37 @@ bool Reader::openScript(ArrayRef<Directive> Lines) {
   return open();
 }
 
-bool Reader::openAfter(StringRef AST, StringRef Macros) {
+namespace {
+/// Has some paths lead to other files, which then go by their own names.
+class RenamingFiles : public llvm::vfs::ProxyFileSystem {
+public:
+  explicit RenamingFiles(ArrayRef<Renaming> Paths) : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {
+    for (const Renaming &Path : Paths)
+      Names[Path.From] = Path.To;
+  }
+
+private:
+  llvm::ErrorOr<llvm::vfs::Status> status(const Twine &Path) override {
+    auto Renamed = Names.find(Path.str());
+    if (Renamed == Names.end())
+      return ProxyFileSystem::status(Path);
+    llvm::ErrorOr<llvm::vfs::Status> Found = ProxyFileSystem::status(Renamed->second);
+    if (Found)
+      Found->ExposesExternalVFSPath = true;
+    return Found;
+  }
+
+  llvm::StringMap<std::string> Names;
+};
+} // namespace
+
+bool Reader::openAfter(StringRef AST, ArrayRef<Renaming> Paths, StringRef Macros) {
   std::string Path = joinPath(resourceDir(), "<preamble>");
   auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   Memory->addFileNoOwn(Path, 0, llvm::MemoryBufferRef(AST, Path));
-  Compiler = createCompiler(Src, Target, Collector, Memory);
+  auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<RenamingFiles>(Paths));
+ Files->pushOverlay(Memory);
+ Compiler = createCompiler(Src, Target, Collector, Files);
   if (!Compiler)
     return false;
   PreprocessorOptions &Options = Compiler->getPreprocessorOpts();

@@ -17,6 +17,11 @@ namespace spancc {
 
 class ParsedUnit;
 
+struct Renaming {
+  std::string From, To;
+  auto fields() { return std::tie(From, To); }
+};
+
 class Reader : clang::ASTFrontendAction {
 public:
   /// No \p Target means the host pass.
@@ -26,10 +31,10 @@ public:
   /// Each of these opens the reader, and fails if clang refuses the flags.
   bool openSource();
   /// The main file is \p Lines, and its end is not the program's.
-  bool openScript(ArrayRef<Directive> Lines);
+  bool openScript(ArrayRef<Directive> Lines, Libraries Which);
   /// The source is read after \p AST and then \p Macros, which replace the
   /// command's.
-  bool openAfter(StringRef AST, StringRef Macros);
+  bool openAfter(StringRef AST, ArrayRef<Renaming> Paths, StringRef Macros);
 
   /// Reads the rest, in clang's dialect.
   Tokens readAll();

@@ -1,0 +1,158 @@
+#include "Attempt.h"
+#include "Continuation.h"
+#include "EarlyUses.h"
+#include "MissingFeatures.h"
+#include "ParsedUnit.h"
+#include "Parsing.h"
+#include "Reader.h"
+#include "Variants.h"
+#include "spancc/Support/Message.h"
+#include "clang/AST/Decl.h"
+#include "llvm/Support/BuryPointer.h"
+
+namespace spancc {
+
+namespace {
+
+/// One parse of the source, after a preamble or not.
+class Attempt {
+public:
+  Attempt(const ParseRequest &Request, const Repairs &Known,
+          Continuation *After)
+      : Request(Request), Known(Known), After(After),
+        In(Request.Src, Request.Target) {}
+
+  /// Reads the tokens. These two fail if the preamble cannot be used.
+  Error read();
+  Error finish();
+
+  PassReport &report() { return In.Report; }
+  /// Null unless the parser ran.
+  const Parsing *parsing() const { return Run ? &*Run : nullptr; }
+
+private:
+  Expected<Tokens> readVariant(Reader &Each, unsigned Variant);
+  Error merge();
+  void giveUpSharing(Error Cause);
+
+  const ParseRequest &Request;
+  const Repairs &Known;
+  Continuation *After;
+  Reader In;
+  std::optional<MergedTokens> Text;
+  std::optional<Parsing> Run;
+};
+
+} // namespace
+
+void Attempt::giveUpSharing(Error Cause) {
+  In.Report = {.Remarks = {unsharedRemark(llvm::toString(std::move(Cause)))}};
+  Text.reset();
+}
+
+Expected<Tokens> Attempt::readVariant(Reader &Each, unsigned Variant) {
+  if (After)
+    return After->read(Each, Variant);
+  return Each.openSource() ? Each.readAll() : Tokens();
+}
+
+Error Attempt::merge() {
+  std::vector<PartialName> Names;
+  if (After)
+    Names = After->From.PartialNames;
+  size_t OldNames = Names.size();
+  Error Misfit = Error::success();
+  auto Read = [&](Reader &Other, unsigned Variant) -> Expected<Tokens> {
+    Expected<Tokens> Theirs = readVariant(Other, Variant);
+    if (Theirs)
+      return Theirs;
+    Misfit = joinErrors(std::move(Misfit), Theirs.takeError());
+    return makeError("the preamble does not fit");
+  };
+  Expected<MergedTokens> Merged = mergeVariants(
+      Request, !After || After->mayVary(In) ? Request.Others : ArrayRef<Arch>(),
+      In, std::move(Text->All), Read, Names);
+  if (!Merged) {
+    giveUpSharing(Merged.takeError());
+    return Misfit;
+  }
+  Text = std::move(*Merged);
+  // A template in the preamble can find a later function by its arguments.
+  for (const PartialName &New : llvm::drop_begin(Names, OldNames))
+    if (After && After->From.Inputs.find(New.Name))
+      return joinErrors(std::move(Misfit),
+                        makeError("its headers may use " + quote(New.Name)));
+  return Misfit;
+}
+
+Error Attempt::read() {
+  if (Error Misfit = readVariant(In, 0).moveInto(Text.emplace().All))
+    return Misfit;
+  if (Text->All.empty() ||
+      In.compiler().getDiagnostics().hasFatalErrorOccurred())
+    Text.reset();
+  return Text && !Request.Others.empty() ? merge() : Error::success();
+}
+
+Error Attempt::finish() {
+  if (!Text)
+    return Error::success();
+  if (Error Cause = Run.emplace(Request, Known, In).run(std::move(*Text))) {
+    giveUpSharing(std::move(Cause));
+    return Error::success();
+  }
+  if (After && Run->specializesLate())
+    return makeError("the source specializes a template that its headers use");
+  if (After && !Request.Target)
+    if (const clang::NamedDecl *Late = findLateDeclaration(
+            Run->topLevel(), After->From.EarlyUses, In.compiler().getSema()))
+      return makeError("its templates could use " +
+                       quote(Late->getQualifiedNameAsString()) +
+                       ", which comes later");
+  if (In.Report.Failed || Run->usesBrokenTemplate())
+    return Error::success();
+
+  Request.Finish(In.unit(), In.Report);
+  return In.unit().HasLostError ? makeError("a header's function has an error")
+                                : Error::success();
+}
+
+template <class T>
+static void prepend(std::vector<T> &List, const std::vector<T> &First) {
+  List.insert(List.begin(), First.begin(), First.end());
+}
+
+Expected<PassReport> parseAndMend(const ParseRequest &Request,
+                                         Continuation *After, bool MayDecline) {
+  Repairs Known;
+  PassReport Unmended;
+  while (true) {
+    auto Try = std::make_unique<Attempt>(Request, Known, After);
+    if (Error Misfit = Try->read())
+      return Misfit;
+    if (MayDecline && After->leavesMuch())
+      return makeError("more headers follow it");
+    if (Error Misfit = Try->finish())
+      return Misfit;
+
+    const Parsing *Run = Try->parsing();
+    if (Run && Run->usesBrokenTemplate())
+      return Unmended;
+    PassReport Report = std::move(Try->report());
+    if (After) {
+      prepend(Report.Dependencies, After->From.Dependencies);
+      prepend(Report.Diagnostics, After->From.Diagnostics);
+    }
+    if (Report.Failed && Request.Target)
+      explainMissingFeatures(Report, *Request.Target);
+    if (!Report.Failed || !Run || Run->found().size() == Known.size()) {
+      if (!Report.Failed)
+        llvm::BuryPointer(std::move(Try));
+      return Report;
+    }
+    Known = Run->found();
+    Unmended = std::move(Report);
+  }
+}
+
+} // namespace spancc
