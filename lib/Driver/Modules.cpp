@@ -151,7 +151,7 @@ void ModuleFinder::addPlanned(StringRef Path, const TargetList &Images) {
     else
       M.Images.add(Image);
   }
-  Found.push_back({std::move(M), {""}});
+  Found.emplace_back(std::move(M), std::vector<std::string>(1));
 }
 
 std::vector<Module> ModuleFinder::take() {

@@ -81,7 +81,8 @@ static void printImages(const Inventory &Binary, raw_ostream &Out) {
 /// The lowest driver, or else how much of the binary is in the way.
 static std::string lastCell(const Verdict &Result, const Inventory &Binary) {
   if (Result.Mode != RunMode::No)
-    return std::to_string(Result.Driver);
+    return std::to_string(Result.Driver) +
+           (Result.Caveat.empty() ? "" : " (" + Result.Caveat + ")");
   uint64_t Failing = 0;
   for (const Obstacle &Problem : Result.Obstacles)
     Failing += Problem.Modules ? Problem.Modules->Count : 0;
@@ -249,7 +250,9 @@ static json::Array gpusToJSON(const Inventory &Binary) {
                      {"runs", Modes[llvm::to_underlying(Result.Mode)]},
                      {"lowest_driver", Result.Mode == RunMode::No
                                            ? json::Value(nullptr)
-                                           : json::Value(Result.Driver)}});
+                                           : json::Value(Result.Driver)},
+                     {"caveat", Result.Caveat.empty() ? json::Value(nullptr)
+                                                      : Result.Caveat}});
   }
   return GPUs;
 }

@@ -80,9 +80,14 @@ static void judgeDriver(const Inventory &Binary, Arch GPU, unsigned Newest,
   };
   Require("the GPU", firstDriverForArch(GPU));
   // An object's runtime is not chosen until it is linked.
-  if (auto Toolkit = Binary.toolkit(); Toolkit && Binary.isLinked())
-    Require("the runtime of CUDA " + Twine(Toolkit->getMajor()),
-            firstDriverForToolkit(*Toolkit));
+  if (auto Toolkit = Binary.toolkit(); Toolkit && Binary.isLinked()) {
+    std::string Release = "CUDA " + std::to_string(Toolkit->getMajor());
+    Require("the runtime of " + Release, firstDriverForToolkit(*Toolkit));
+    // A runtime may well start on a GPU that its release has dropped.
+    if (auto Last = lastToolkit(GPU);
+        Last && Last->getMajor() < Toolkit->getMajor())
+      Result.Caveat = "unsupported by " + Release;
+  }
   if (std::optional<unsigned> Last = lastDriverForArch(GPU);
       Last && Newest > *Last)
     Result.Obstacles.push_back({llvm::formatv("driver {0} is the last for {1}",
@@ -116,6 +121,7 @@ Verdict judge(const Inventory &Binary, Arch GPU,
   if (!Result.Obstacles.empty()) {
     Result.Mode = RunMode::No;
     Result.Driver = 0;
+    Result.Caveat.clear();
   }
   return Result;
 }

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from . import places, report, sources
@@ -21,6 +21,8 @@ class Case:
     extra: str
     #: The libraries that must hold device code, as a pattern under site-packages.
     libraries: str
+    #: Python code that fails unless those libraries load.
+    loads: str
     #: The images that each must hold; by default libtorch's.
     images: str = "torch"
     variables: dict[str, str] = field(default_factory=dict)
@@ -32,19 +34,28 @@ class Case:
 EXAMPLE = "example"
 CASES = {
     # Its sdist has no tests. The variable leaves out a second, CPU-only copy of each library.
-    "torch-scatter": Case("2.11.0", "cu13", "torch_scatter/_s*_cuda.so", variables={"FORCE_ONLY_CUDA": "1"}),
+    "torch-scatter": Case(
+        "2.11.0", "cu13", "torch_scatter/_s*_cuda.so", "import torch_scatter", variables={"FORCE_ONLY_CUDA": "1"}
+    ),
     "causal-conv1d": Case(
         "2.11.0",
         "cu13",
         "causal_conv1d_cuda*.so",
+        "import torch, causal_conv1d_cuda",
         images="sm_90",  # Its setup.py has a list of its own.
         variables={"CAUSAL_CONV1D_FORCE_BUILD": "TRUE"},  # Else it downloads a wheel.
         packages=["einops==0.8.1"],
         tests=["tests"],
     ),
-    EXAMPLE: Case("2.3.1", "cu12", "saxpy_example/_ops.so"),
+    EXAMPLE: Case("2.3.1", "cu12", "saxpy_example/_ops.so", "import saxpy_example"),
     "torchvision": Case(
-        "1.13.1", "cu11", "torchvision/_C.so", images="compute_30", variables={"TORCH_CUDA_ARCH_LIST": "3.0"}
+        "1.13.1",
+        "cu11",
+        "torchvision/_C.so",
+        "import torchvision; assert torchvision.extension._check_cuda_version() > 0",
+        images="compute_30",
+        variables={"TORCH_CUDA_ARCH_LIST": "3.0"},
+        packages=["numpy==1.26.4", "pillow==11.3.0", "requests==2.32.5"],
     ),
 }
 # setuptools 82 dropped pkg_resources, which torch 1.13 and torchvision import.
@@ -68,7 +79,8 @@ def make_environment(venv: Path, case: Case, wheel: Path, reuse: Sequence[Path])
     run(sys.executable, "-m", "venv", venv)
     site = next(venv.glob("lib/python3*/site-packages"))
     (site / "reused.pth").write_text("".join(f"{folder.absolute()}\n" for folder in reuse))
-    run(venv / "bin/pip", "install", "-q", f"torch=={case.torch}", f"{wheel}[{case.extra}]", *TOOLS, *case.packages)
+    packages = [f"torch=={case.torch}", f"{wheel}[{case.extra}]", *TOOLS, *case.packages]
+    run(venv / "bin/pip", "install", "-q", "--no-compile", *packages)
     return site
 
 
@@ -115,8 +127,15 @@ def run_tests(case: Case, venv: Path, source: Path) -> str:
     return done.stdout.splitlines()[-1]
 
 
-def run_case(name: str, work: Path, wheel: Path, reuse: Sequence[Path]) -> list[str]:
-    case, venv, source = CASES[name], work / name / "venv", work / name / "source"
+def choose_case(name: str, archs: str | None) -> Case:
+    case = CASES[name]
+    if not archs or "TORCH_CUDA_ARCH_LIST" in case.variables:
+        return case
+    return replace(case, images=archs, variables={**case.variables, "SPANCC_ARCHS": archs})
+
+
+def run_case(name: str, case: Case, work: Path, wheel: Path, reuse: Sequence[Path]) -> list[str]:
+    venv, source = work / name / "venv", work / name / "source"
     shutil.rmtree(work / name, ignore_errors=True)
     shutil.copytree(places.ROOT / "examples/torch-package" if name == EXAMPLE else sources.fetch(name), source)
     site = make_environment(venv, case, wheel, reuse)
@@ -124,6 +143,7 @@ def run_case(name: str, work: Path, wheel: Path, reuse: Sequence[Path]) -> list[
     install(name, case, venv, source, wheel)
     seconds = time.monotonic() - start
 
+    run(venv / "bin/python", "-I", "-c", case.loads, env=user_variables(venv))
     libraries = sorted(site.glob(case.libraries))
     inspect: list[str | Path] = [venv / "bin/spancc", "inspect"]
     run(*inspect, "--require", case.images, *libraries, env=user_variables(venv))
@@ -133,6 +153,7 @@ def run_case(name: str, work: Path, wheel: Path, reuse: Sequence[Path]) -> list[
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(CASES)}; by default all")
+    parser.add_argument("--archs", help="a shorter list than each package's own, to save time; not for torchvision")
     parser.add_argument("--work", type=Path, default=places.BUILD / "installs", help="where the environments go")
     parser.add_argument("--wheel", type=Path, help="spancc's wheel; by default one is made from the build folder")
     parser.add_argument(
@@ -149,7 +170,7 @@ def main(options: argparse.Namespace) -> int:
     rows, failed = [], False
     for name in options.cases or CASES:
         try:
-            rows.append(run_case(name, work, wheel, options.reuse))
+            rows.append(run_case(name, choose_case(name, options.archs), work, wheel, options.reuse))
         except subprocess.CalledProcessError as error:
             print(error, file=sys.stderr)
             rows.append([name, CASES[name].torch, "", "FAILED", ""])

@@ -136,6 +136,8 @@ static Question runsOnQuestion(Arch GPU, std::optional<unsigned> Driver) {
             std::string Summary = describe(Result.Mode).str() + Where;
             if (Result.Mode != RunMode::No && !Driver)
               Summary += ", from driver " + std::to_string(Result.Driver);
+            if (!Result.Caveat.empty())
+              Summary += " (" + Result.Caveat + ")";
             return Answer{Summary, Result.Obstacles};
           }};
 }

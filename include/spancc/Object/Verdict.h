@@ -21,6 +21,8 @@ struct Verdict {
   /// The first driver branch with which it runs that way.
   unsigned Driver = 0;
   std::vector<Obstacle> Obstacles;
+  /// What casts doubt on a yes; usually empty.
+  std::string Caveat;
 };
 
 /// How \p Binary runs on \p GPU with that \p Driver branch, or else with the
