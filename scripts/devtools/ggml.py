@@ -12,6 +12,7 @@ WORK = places.BUILD / "ggml"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--arch", default="90", help="default: %(default)s")
+    parser.add_argument("--no-flash-attention", action="store_true", help="leave out the slowest kernels to compile")
     parser.add_argument("-j", "--jobs", type=int, default=measure.CORES)
 
 
@@ -21,7 +22,9 @@ def main(options: argparse.Namespace) -> int:
         "CMAKE_BUILD_TYPE": "Release",
         "CMAKE_CUDA_ARCHITECTURES": f"{options.arch}-real",
         "CMAKE_SHARED_LINKER_FLAGS": "-Wl,--no-undefined",
+        "GGML_CCACHE": "OFF",
         "GGML_CUDA": "ON",
+        "GGML_CUDA_FA": "OFF" if options.no_flash_attention else "ON",
         "LLAMA_BUILD_COMMON": "OFF",
     }
     source = sources.fetch("ggml") / "vendor/llama.cpp"
