@@ -25,9 +25,10 @@ static void addLanguage(Arguments &Args, const Source &Src) {
   llvm::VersionTuple Gnu = std::min(Src.GnuVersion, llvm::VersionTuple(12, 4));
   Args.push_back("-fgnuc-version=" + Gnu.getAsString());
   // Since version 18 clang mangles some templates differently from g++.
-  add(Args, {"-std=gnu++17", "-fclang-abi-compat=17", "-fsized-deallocation",
-             "-fno-strict-return", "-fbracket-depth=2048",
-             "-fno-spell-checking", "-fconstexpr-steps=33554432"});
+  add(Args,
+      {"-std=gnu++17", "-fclang-abi-compat=17", "-fsized-deallocation",
+       "-fno-strict-return", "-fbracket-depth=2048", "-fno-spell-checking",
+       "-fno-cxx-modules", "-fconstexpr-steps=33554432"});
 }
 
 /// Starts from silence, as clang warns of much that nvcc and g++ accept, and
