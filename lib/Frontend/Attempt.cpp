@@ -33,6 +33,7 @@ public:
 private:
   Expected<Tokens> readVariant(Reader &Each, unsigned Variant);
   Error merge();
+  Error settle(unsigned Variant);
   void giveUpSharing(Error Cause);
 
   const ParseRequest &Request;
@@ -52,7 +53,7 @@ void Attempt::giveUpSharing(Error Cause) {
 
 Expected<Tokens> Attempt::readVariant(Reader &Each, unsigned Variant) {
   if (After)
-    return After->read(Each, Variant);
+    return After->read(Each, After->Settled.value_or(Variant));
   return Each.openSource() ? Each.readAll() : Tokens();
 }
 
@@ -85,12 +86,31 @@ Error Attempt::merge() {
   return Misfit;
 }
 
+Error Attempt::settle(unsigned Variant) {
+  In.unit().Variant = Variant;
+  std::vector<PartialName> Names = After->From.PartialNames;
+  clang::Preprocessor &PP = In.preprocessor();
+  if (PP.getLangOpts().CPlusPlus11) {
+    Tokens Answer = makeTokens(
+        "constexpr bool __spancc_fixed(unsigned long long __mask) { return "
+        "__mask >> " +
+            std::to_string(Variant) + " & 1; }",
+        PP.getSourceManager().getLocForStartOfFile(PP.getPredefinesFileID()),
+        PP);
+    Text->All.insert(Text->All.begin(), Answer.begin(), Answer.end());
+  }
+  return mergeVariants(Request, {}, In, std::move(Text->All), nullptr, Names)
+      .moveInto(Text);
+}
+
 Error Attempt::read() {
   if (Error Misfit = readVariant(In, 0).moveInto(Text.emplace().All))
     return Misfit;
   if (Text->All.empty() ||
       In.compiler().getDiagnostics().hasFatalErrorOccurred())
     Text.reset();
+  if (Text && After && After->Settled)
+    return settle(*After->Settled);
   return Text && !Request.Others.empty() ? merge() : Error::success();
 }
 
@@ -98,6 +118,8 @@ Error Attempt::finish() {
   if (!Text)
     return Error::success();
   if (Error Cause = Run.emplace(Request, Known, In).run(std::move(*Text))) {
+    if (In.unit().Variant)
+      return Cause;
     giveUpSharing(std::move(Cause));
     return Error::success();
   }
@@ -123,7 +145,7 @@ static void prepend(std::vector<T> &List, const std::vector<T> &First) {
 }
 
 Expected<PassReport> parseAndMend(const ParseRequest &Request,
-                                         Continuation *After, bool MayDecline) {
+                                  Continuation *After, bool MayDecline) {
   Repairs Known;
   PassReport Unmended;
   while (true) {
@@ -143,6 +165,11 @@ Expected<PassReport> parseAndMend(const ParseRequest &Request,
       prepend(Report.Dependencies, After->From.Dependencies);
       prepend(Report.Diagnostics, After->From.Diagnostics);
     }
+    // The error may come of what the preamble has for other variants.
+    if (Report.Failed && After && After->Settled &&
+        (!Run || Run->found().size() == Known.size()))
+      return makeError("the one for all architectures gives " +
+                       firstError(Report));
     if (Report.Failed && Request.Target)
       explainMissingFeatures(Report, *Request.Target);
     if (!Report.Failed || !Run || Run->found().size() == Known.size()) {

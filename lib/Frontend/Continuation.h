@@ -13,7 +13,9 @@ namespace spancc {
 
 class Continuation {
 public:
-  Continuation(const Preamble &From, const PreambleShelf &Shelf) : From(From), Lines(Shelf.lines()), Which(Shelf.libraries()), Includes(countIncludes(From.Lines)) {}
+  Continuation(const Preamble &From, const PreambleShelf &Shelf)
+      : From(From), Lines(Shelf.lines()), Which(Shelf.libraries()),
+        Includes(countIncludes(From.Lines)) {}
 
   /// Opens \p In and reads its tokens. It fails if the preamble does not fit.
   Expected<Tokens> read(Reader &In, unsigned Variant);
@@ -28,13 +30,15 @@ public:
   bool leavesMuch() const { return LeavesMuch; }
 
   const Preamble &From;
+  /// Set if the source is for one variant of a shared preamble.
+  std::optional<unsigned> Settled;
 
 private:
   size_t countFitting(const Opening &Found) const;
 
   ArrayRef<Directive> Lines;
   Libraries Which;
- size_t Includes;
+  size_t Includes;
   std::optional<size_t> Fitting;
   bool LeavesMuch = false;
 };

@@ -3,10 +3,11 @@
 
 #include "DeviceModule.h"
 #include "Diagnostics.h"
+#include "Merge.h"
+#include "MergedBodies.h"
 #include "Parse.h"
 #include "ParsedUnit.h"
 #include "SpaceCheck.h"
-#include "Variants.h"
 #include "spancc/Support/File.h"
 #include "spancc/Support/Message.h"
 #include "clang/AST/Decl.h"
@@ -55,6 +56,11 @@ static std::string findStrayKernel(const llvm::Module &M,
   return "";
 }
 
+/// The newest has the most declarations, so it is the base.
+static std::vector<Arch> variantOrder(const Source &Src) {
+  return {Src.Archs.rbegin(), Src.Archs.rend()};
+}
+
 static void writeBitcode(const llvm::Module &M, DeviceResult &Result) {
   llvm::raw_svector_ostream Out(Result.Bitcode.emplace_back());
   llvm::WriteBitcodeToFile(M, Out);
@@ -63,12 +69,17 @@ static void writeBitcode(const llvm::Module &M, DeviceResult &Result) {
 static DeviceResult runDevicePass(const Source &Src, ArrayRef<Arch> Targets,
                                   const Manifest *Host, bool SkipBodies) {
   DeviceResult Result;
+  std::vector<Arch> Family;
+  if (Targets.size() == 1 && SkipBodies && mayShareDevicePass(Src))
+    Family = variantOrder(Src);
   ParseRequest Request{.Src = Src,
                        .Target = Targets.front(),
                        .Others = Targets.drop_front(),
+                       .Family = Family,
                        .HasHostPass = Host != nullptr,
                        .KeptBodies = SkipBodies ? &Host->KeptBodies : nullptr};
   Request.Finish = [&](ParsedUnit &Unit, PassReport &Report) {
+    Result = {}; // An attempt before this one may have come so far.
     keepDeviceVariables(Unit, Host);
     ReachedCode Reached = checkSpaces(Unit);
     if (Reached.Skipped && SkipBodies) {
@@ -83,6 +94,8 @@ static DeviceResult runDevicePass(const Source &Src, ArrayRef<Arch> Targets,
       return;
     if (Host)
       Result.Gap = findMissingSymbol(*M, *Host);
+    if (Unit.Variant)
+      selectVariant(*M, *Unit.Variant);
     if (Targets.size() == 1)
       return writeBitcode(*M, Result);
     if (Result.Gap.empty())
@@ -137,8 +150,7 @@ PassReport compileDevices(const Source &Src, StringRef ManifestPath,
   Expected<Manifest> Host = readManifest(ManifestPath);
   if (!Host)
     return failed(Host.takeError());
-  // The newest has the most declarations, so it is the base.
-  std::vector<Arch> Targets(Src.Archs.rbegin(), Src.Archs.rend());
+  std::vector<Arch> Targets = variantOrder(Src);
   DeviceResult Result =
       runDevicePass(Src, Targets, &*Host, /*SkipBodies=*/true);
   PassReport &Report = Result.Report;

@@ -109,7 +109,9 @@ Error Merger::Comparer::addBody(const Piece &Ours, const Piece &Theirs) {
   auto HasNames = [&](ArrayRef<Token> Range) {
     return M.How.Exports && containsAny(Range, {"static", "__spancc_shared__"});
   };
-  if (containsAny(Whole.drop_back(Body.size()), {"constexpr", "consteval"}) ||
+  if (contains(Whole.drop_back(Body.size()), "consteval") ||
+      (contains(Whole.drop_back(Body.size()), "constexpr") &&
+       Ours.InitializerHash != Theirs.InitializerHash) ||
       HasNames(Body) ||
       HasNames(ArrayRef(M.Base).slice(Ours.Open, Ours.End - Ours.Open)))
     return differs(M.Base[Ours.Begin], M.PP);
@@ -145,6 +147,8 @@ Error Merger::Comparer::compareInsides(const Piece &Ours, const Piece &Theirs,
                                        bool IsInClass) {
   if (Ours.Hash == Theirs.Hash)
     return Error::success();
+  if (Ours.Kind == Piece::Alias && Theirs.Kind == Piece::Alias && IsInClass)
+    return addBody(Ours, Theirs);
   if (Ours.Kind != Theirs.Kind || Ours.Kind == Piece::Other ||
       Ours.Open == Ours.End)
     return differs(M.Base[Ours.Begin], M.PP);

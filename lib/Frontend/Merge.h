@@ -1,10 +1,13 @@
 // Makes one stream of tokens from those of several architectures, so that one
 // parse serves them all. Each architecture is a variant, and a bit of a Mask.
 //
-// The streams may differ in three ways:
-// - A function that is not constexpr has different bodies. They become the
-//   branches of `if (__spancc_variant(mask))`. Likewise for the number in a
-//   constructor's last initializer.
+// The streams may differ in these ways:
+// - A function has different bodies. They become the branches of
+//   `if (__spancc_variant(mask))`. Likewise for a number that a constructor's
+//   last initializer gives.
+// - In a template, a constexpr function has different bodies, or a member alias
+//   different numbers. These ask __spancc_fixed, and can be instantiated only
+//   by a parse for one variant that follows a shared preamble.
 // - A function or class outside classes exists in only some variants. It is
 //   kept, and only those variants' code may name it. A system header's function
 //   may share its name with others, as PartialUses sees which is chosen.
@@ -45,7 +48,7 @@ struct MergedTokens {
 class Merger {
 public:
   struct Options {
-    unsigned Variants = 0;
+    Mask Everyone = 0;
     bool ByPosition = false; ///< Line tables are wanted.
     bool Exports = false;    ///< Other sources can see device functions.
   };

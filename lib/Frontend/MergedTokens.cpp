@@ -19,14 +19,13 @@ private:
   void say(const Twine &Text, const Token &Near, Mask Having);
   void writeInitializer(const Piece &P, ArrayRef<Alternative> Others,
                         Mask Having);
+  void writeAlias(const Piece &P, ArrayRef<Alternative> Others, Mask Having);
   void writeBranches(const Piece &P, ArrayRef<Alternative> Others, Mask Having);
   void writePiece(const Piece &P, ArrayRef<Token> All, Mask Having,
                   bool IsPartial);
   void writeInsertions(size_t Before);
 
   Error checkNames();
-
-  Mask everyone() const { return (Mask(1) << M.How.Variants) - 1; }
 
   Merger &M;
   std::vector<PartialName> &Names;
@@ -72,12 +71,31 @@ void Merger::Writer::writeInitializer(const Piece &P,
   say(").__value)", Near, Having);
 }
 
+void Merger::Writer::writeAlias(const Piece &P, ArrayRef<Alternative> Others,
+                                Mask Having) {
+  const Token &Number = M.Base[P.Tail];
+  copy(ArrayRef(M.Base).slice(P.Begin, P.Tail - P.Begin), Having);
+  say("(", Number, Having);
+  for (const Alternative &Other : Others) {
+    say("::__spancc_fixed(" + Twine(Other.Having) + "ull) ?", Number, Having);
+    copy(Other.Text[Other.Shape.Tail], Having);
+    say(":", Number, Having);
+  }
+  copy(Number, Having);
+  say(")", Number, Having);
+  copy(ArrayRef(M.Base).slice(P.Tail + 1, P.End - P.Tail - 1), Having);
+}
+
 void Merger::Writer::writeBranches(const Piece &P, ArrayRef<Alternative> Others,
                                    Mask Having) {
   const Token &Open = M.Base[P.Open];
+  bool IsConstant =
+      llvm::any_of(ArrayRef(M.Base).slice(P.Begin, P.Open - P.Begin),
+                   [](const Token &Tok) { return Tok.is(tok::kw_constexpr); });
+  StringRef Question = IsConstant ? "__spancc_fixed" : "__spancc_variant";
   copy(Open, Having);
   for (const Alternative &Other : Others) {
-    say("if (::__spancc_variant(" + Twine(Other.Having) + "ull))", Open,
+    say("if (::" + Question + "(" + Twine(Other.Having) + "ull))", Open,
         Having);
     copy(ArrayRef(Other.Text).drop_front(Other.Shape.Open), Other.Having);
     say("else", Open, Having);
@@ -118,6 +136,8 @@ void Merger::Writer::writePiece(const Piece &P, ArrayRef<Token> All,
     if (P.Kind == Piece::Constant)
       return;
   }
+  if (Change && !Change->Bodies.empty() && P.Kind == Piece::Alias)
+    return writeAlias(P, Change->Bodies, Having);
   if (Change && !Change->Bodies.empty()) {
     CopyUpTo(P.Tail);
     writeInitializer(P, Change->Bodies, Having);
@@ -165,16 +185,17 @@ Error Merger::Writer::checkNames() {
 Expected<MergedTokens> Merger::Writer::run() {
   if (M.Edits.empty()) {
     Out = std::move(M.Base);
-    Runs.push_back({Out.size(), everyone()});
+    Runs.push_back({Out.size(), M.How.Everyone});
   } else {
     Out.reserve(M.Base.size() + M.Base.size() / 8);
     for (const Piece &P : M.Pieces)
-      writePiece(P, M.Base, everyone(), /*IsPartial=*/false);
+      writePiece(P, M.Base, M.How.Everyone, /*IsPartial=*/false);
     writeInsertions(M.Base.size() - 1);
-    copy(M.Base.back(), everyone());
+    copy(M.Base.back(), M.How.Everyone);
   }
   if (Error Failure = checkNames())
     return Failure;
+  Runs.back().End = SIZE_MAX; // Repairs may add tokens.
   return MergedTokens{std::move(Out), std::move(Runs)};
 }
 

@@ -38,6 +38,7 @@ private:
   size_t skipDeclaration(size_t At) const;
   Head readHead(size_t At) const;
   std::optional<size_t> className(size_t Key) const;
+  void readAlias(Piece &P) const;
   void readSimple(Piece &P, const Head &H) const;
   void readBraced(Piece &P, const Head &H) const;
 
@@ -163,6 +164,24 @@ std::optional<size_t> Outliner::className(size_t Key) const {
   return std::nullopt;
 }
 
+void Outliner::readAlias(Piece &P) const {
+  auto IsNumber = [](const Token &Tok) {
+    return Tok.is(tok::numeric_constant);
+  };
+  ArrayRef<Token> Text = All.slice(P.Begin, P.End - P.Begin);
+  if (llvm::count_if(Text, IsNumber) != 1)
+    return;
+  size_t Number = P.Begin + Text.take_until(IsNumber).size();
+  // All variants' numbers must be of one type.
+  if (int Value = 0;
+      StringRef(PP.getSpelling(All[Number])).getAsInteger(10, Value))
+    return;
+  P.Kind = Piece::Alias;
+  P.Tail = Number;
+  P.HeadHash = llvm::hash_combine(hashRange(P.Begin, Number),
+                                  hashRange(Number + 1, P.End));
+}
+
 /// A declaration with no braces.
 void Outliner::readSimple(Piece &P, const Head &H) const {
   P.Open = P.Close = P.End = H.End + All[H.End].is(tok::semi);
@@ -237,6 +256,8 @@ std::vector<Piece> Outliner::readScope(size_t &At) const {
     P.HeadHash = hashRange(P.Begin, P.Tail);
     P.InitializerHash = hashRange(P.Tail, P.Open);
     P.Hash = hashRange(P.Begin, P.End);
+    if (All[P.Begin].is(tok::kw_using) && P.Open == P.End)
+      readAlias(P);
     At = P.End;
   }
   return Pieces;

@@ -14,6 +14,7 @@ struct Piece {
     Class,     ///< With its `;`, and no declarator.
     Function,  ///< A declaration or a definition.
     Constant,  ///< `constexpr T name = 1;`
+    Alias,     ///< `using name = ...;` with one decimal number in it.
     Other,
   };
   Form Kind = Other;
@@ -21,10 +22,10 @@ struct Piece {
   size_t Begin = 0, Open = 0, Close = 0, End = 0;
   /// Of the identifier that it declares, if that is plain and unqualified.
   std::optional<size_t> Name;
-  /// Where it may start to differ: Open, or the `(` of a constructor's last
-  /// initializer.
+  /// Where it may start to differ: Open, the `(` of a constructor's last
+  /// initializer, or an alias's number.
   size_t Tail = 0;
-  uint64_t HeadHash = 0;        ///< Of the tokens before Tail.
+  uint64_t HeadHash = 0;        ///< Of the tokens that may not differ.
   uint64_t InitializerHash = 0; ///< Of those from there to Open.
   uint64_t Hash = 0;
   std::vector<Piece> Members;

@@ -12,22 +12,29 @@ namespace {
 
 class PreambleChooser {
 public:
-  explicit PreambleChooser(const ParseRequest &Request) : Request(Request) {
-    if (Shelves.emplace_front(Request, Libraries::OnSearchPath).hasOwnHeader())
-      Shelves.emplace_back(Request, Libraries::All);
+  /// The preambles are those of \p Maker, which may be a shared parse.
+  PreambleChooser(const ParseRequest &Request, const ParseRequest &Maker,
+                  PassReport &Notes)
+      : Request(Request), Notes(Notes) {
+    if (Shelves.emplace_front(Maker, Libraries::OnSearchPath).hasOwnHeader())
+      Shelves.emplace_back(Maker, Libraries::All);
+    if (&Maker != &Request)
+      Settled =
+          llvm::find(Request.Family, *Request.Target) - Request.Family.begin();
   }
 
   /// None if no preamble will do.
   std::optional<PassReport> run();
 
-  PassReport Notes;
-
 private:
-  std::optional<PassReport> tryPreamble(const Preamble &From, PreambleShelf &Shelf, bool MayDecline);
+  std::optional<PassReport> tryPreamble(const Preamble &From,
+                                        PreambleShelf &Shelf, bool MayDecline);
   std::optional<PassReport> tryOld();
   std::optional<PassReport> tryNew();
 
   const ParseRequest &Request;
+  PassReport &Notes;
+  std::optional<unsigned> Settled;
   /// The first has the preambles that most sources can share.
   std::list<PreambleShelf> Shelves;
   /// Whether a shelf was shortened since this was last cleared.
@@ -40,24 +47,33 @@ std::string unsharedRemark(const Twine &Cause) {
   return ("parsing for each architecture: " + Cause).str();
 }
 
-std::optional<PassReport> PreambleChooser::tryPreamble(const Preamble &From, PreambleShelf &Shelf, bool MayDecline) {
+std::optional<PassReport> PreambleChooser::tryPreamble(const Preamble &From,
+                                                       PreambleShelf &Shelf,
+                                                       bool MayDecline) {
+  if (Settled && !From.Obstacle.empty())
+    return std::nullopt;
   if (From.DividesVariants)
     return PassReport{.Remarks = {unsharedRemark(From.Obstacle)}};
   if (!From.Obstacle.empty()) {
-    Notes.Remarks.push_back("not caching the leading headers: " + From.Obstacle);
+    Notes.Remarks.push_back("not caching the leading headers: " +
+                            From.Obstacle);
     Shelf.shorten(countIncludes(From.Lines) > 1 ? 1 : 0);
     HasShortened = true;
     return std::nullopt;
   }
   Continuation After(From, Shelf);
+  After.Settled = Settled;
   Expected<PassReport> Report = parseAndMend(Request, &After, MayDecline);
   if (Report)
     return std::move(*Report);
-  Notes.Remarks.push_back("not using a cached parse: " + llvm::toString(Report.takeError()));
-  if (MayDecline && After.leavesMuch() && !After.fittingIncludes())
+  Notes.Remarks.push_back("not using a cached parse: " +
+                          llvm::toString(Report.takeError()));
+  if ((Settled || (MayDecline && After.leavesMuch())) &&
+      !After.fittingIncludes())
     return std::nullopt;
   // Where the source itself is at odds with it, the prelude alone may do.
-  Shelf.shorten(After.fittingIncludes().value_or(countIncludes(From.Lines) > 1 ? 1 : 0));
+  Shelf.shorten(
+      After.fittingIncludes().value_or(countIncludes(From.Lines) > 1 ? 1 : 0));
   HasShortened = true;
   return std::nullopt;
 }
@@ -66,14 +82,16 @@ std::optional<PassReport> PreambleChooser::tryOld() {
   std::optional<Preamble> Best;
   PreambleShelf *Home = nullptr;
   for (PreambleShelf &Shelf : Shelves) {
-    if (std::optional<Preamble> Found = Shelf.find(Notes); Found && (!Best || Found->Size > Best->Size)) {
+    if (std::optional<Preamble> Found = Shelf.find(Notes);
+        Found && (!Best || Found->Size > Best->Size)) {
       Best = std::move(Found);
       Home = &Shelf;
     }
   }
   if (!Best)
     return std::nullopt;
-  bool IsLongest = Home == &Shelves.back() && countIncludes(Best->Lines) == countIncludes(Home->lines());
+  bool IsLongest = Home == &Shelves.back() &&
+                   countIncludes(Best->Lines) == countIncludes(Home->lines());
   return tryPreamble(*Best, *Home, /*MayDecline=*/!IsLongest);
 }
 
@@ -83,7 +101,8 @@ std::optional<PassReport> PreambleChooser::tryNew() {
   size_t Includes = 0;
   for (PreambleShelf &Shelf : Shelves) {
     std::vector<uint64_t> Sizes = Shelf.weigh();
-    if (uint64_t Sum = std::reduce(Sizes.begin(), Sizes.end()); Sum > Size + Size / 4) {
+    if (uint64_t Sum = std::reduce(Sizes.begin(), Sizes.end());
+        Sum > Size + Size / 4) {
       Home = &Shelf;
       Size = Sum;
       Includes = Sizes.size();
@@ -99,7 +118,8 @@ std::optional<PassReport> PreambleChooser::run() {
     HasShortened = false;
     if (std::optional<PassReport> Report = tryOld())
       return Report;
-    if (std::optional<PassReport> Report = HasShortened ? std::nullopt : tryNew())
+    if (std::optional<PassReport> Report =
+            HasShortened || Settled ? std::nullopt : tryNew())
       return Report;
   } while (HasShortened);
   return std::nullopt;
@@ -108,15 +128,20 @@ std::optional<PassReport> PreambleChooser::run() {
 PassReport parse(const ParseRequest &Request) {
   useHugePages();
   std::optional<PassReport> Report;
-  std::vector<std::string> Remarks;
-  if (!Request.Src.Plain && hasCache()) {
-    PreambleChooser Chooser(Request);
-    Report = Chooser.run();
-    Remarks = std::move(Chooser.Notes.Remarks);
+  PassReport Notes;
+  bool MayReuse = !Request.Src.Plain && hasCache();
+  if (MayReuse && !Request.Family.empty()) {
+    ParseRequest Shared = Request;
+    Shared.Target = Request.Family.front();
+    Shared.Others = Request.Family.drop_front();
+    Report = PreambleChooser(Request, Shared, Notes).run();
   }
+  if (MayReuse && !Report)
+    Report = PreambleChooser(Request, Request, Notes).run();
   if (!Report)
     Report = cantFail(parseAndMend(Request, nullptr, /*MayDecline=*/false));
-  Report->Remarks.insert(Report->Remarks.begin(), Remarks.begin(), Remarks.end());
+  Report->Remarks.insert(Report->Remarks.begin(), Notes.Remarks.begin(),
+                         Notes.Remarks.end());
   return std::move(*Report);
 }
 

@@ -17,6 +17,9 @@ struct ParseRequest {
   /// The variants after Target, if several architectures are to share the
   /// parse.
   ArrayRef<Arch> Others = {};
+  /// If a shared parse was tried for Target and others: all of them, in order.
+  /// Its preamble may serve still.
+  ArrayRef<Arch> Family = {};
   /// Whether a host pass has given the warnings outside device code.
   bool HasHostPass = false;
   /// If set, the device pass skips the bodies of host functions in headers,

@@ -1,4 +1,6 @@
 #include "ParsedUnit.h"
+#include "MergedBodies.h"
+#include "Notes.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/Mangle.h"
 #include "clang/CodeGen/ModuleBuilder.h"
@@ -102,25 +104,13 @@ static bool isEager(const Decl &D) {
   return D.hasAttr<CUDAGlobalAttr>() || D.getASTContext().DeclMustBeEmitted(&D);
 }
 
-static Decl *noteHolder(ASTContext &Context) {
-  return Context.getTranslationUnitDecl()
-      ->lookup(&Context.Idents.get(NoteHolder))
-      .front();
-}
-
 void ParsedUnit::suspend() {
   ASTContext &Context = Compiler.getASTContext();
-  std::vector<Expr *> Names;
-  auto Note = [&](ValueDecl *D) {
-    Names.push_back(new (Context) DeclRefExpr(Context, D, false, Context.IntTy,
-                                              VK_LValue, SourceLocation()));
-  };
-  for (Decl *D : decls().vec())
-    if (isa<FunctionDecl, VarDecl>(D) && isEager(*D))
-      Note(cast<ValueDecl>(D));
-  llvm::for_each(Partial, Note);
-  noteHolder(Context)->addAttr(AnnotateAttr::CreateImplicit(
-      Context, "spancc.eager", Names.data(), Names.size()));
+  writeNotes(Context, EagerNotes,
+             llvm::make_filter_range(decls().vec(), [](const Decl *D) {
+               return isa<FunctionDecl, VarDecl>(D) && isEager(*D);
+             }));
+  writeNotes(Context, PartialNotes, Partial);
 }
 
 void ParsedUnit::resume() {
@@ -128,13 +118,12 @@ void ParsedUnit::resume() {
   ExternalASTSource *Preamble = Context.getExternalSource();
   if (!Preamble)
     return;
-  for (Expr *Name : noteHolder(Context)->getAttr<AnnotateAttr>()->args()) {
-    ValueDecl *D = cast<DeclRefExpr>(Name)->getDecl();
+  for (ValueDecl *D : readNotes(Context, EagerNotes))
     add(D);
-    if (auto *Function = dyn_cast<FunctionDecl>(D);
-        Function && annotation(*D, "only"))
-      addPartial(*Function);
-  }
+  for (ValueDecl *D : readNotes(Context, PartialNotes))
+    addPartial(*cast<FunctionDecl>(D));
+  if (Variant)
+    settleVariant(Context, *Variant);
   Preamble->StartTranslationUnit(this);
 }
 
@@ -200,7 +189,7 @@ llvm::Module *ParsedUnit::generate(const CodeGenOptions &Options) {
   // The generator gives up after any error, even a dropped one.
   Compiler.getDiagnostics().Reset(/*soft=*/true);
   Context = std::make_unique<llvm::LLVMContext>();
-  
+
   Generator = CreateLLVMCodeGen(
       Compiler.getDiagnostics(), Compiler.getFrontendOpts().Inputs[0].getFile(),
       Compiler.getVirtualFileSystemPtr(), Compiler.getHeaderSearchOpts(),

@@ -25,9 +25,6 @@ class CompilerInstance;
 
 namespace spancc {
 
-/// The declaration in spancc/language.h that carries a preamble's notes.
-constexpr llvm::StringLiteral NoteHolder = "__spancc_preamble";
-
 class ParsedUnit : public clang::ASTConsumer {
 public:
   explicit ParsedUnit(clang::CompilerInstance &Compiler);
@@ -60,6 +57,8 @@ public:
   void resume();
   /// Whether code was reached that had an error which a preamble did not keep.
   bool HasLostError = false;
+  /// Set where the source is parsed for one variant of a shared preamble.
+  std::optional<unsigned> Variant;
 
   /// The classes whose virtual table this source defines.
   ArrayRef<clang::CXXRecordDecl *> tableOwners() const { return TableOwners; }

@@ -1,6 +1,8 @@
 #include "Parsing.h"
+#include "Notes.h"
 #include "ParsedUnit.h"
 #include "Reader.h"
+#include "Variants.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Parse/Parser.h"
 #include "clang/Sema/TemplateInstCallback.h"
@@ -97,10 +99,13 @@ const FunctionDecl *Parsing::subjectOf(const Diagnostic &Info) const {
 static bool nvccOverlooks(const Diagnostic &Unused) {
   if (Unused.getArgKind(0) != DiagnosticsEngine::ak_nameddecl)
     return false;
-  const auto *Variable = dyn_cast<VarDecl>(reinterpret_cast<const NamedDecl *>(Unused.getRawArg(0)));
-  const auto *Function = Variable ? dyn_cast<FunctionDecl>(Variable->getDeclContext()) : nullptr;
+  const auto *Variable = dyn_cast<VarDecl>(
+      reinterpret_cast<const NamedDecl *>(Unused.getRawArg(0)));
+  const auto *Function =
+      Variable ? dyn_cast<FunctionDecl>(Variable->getDeclContext()) : nullptr;
   return Variable && (Variable->getType()->isRecordType() ||
-         (Function && (Function->isDependentContext() || Function->isTemplateInstantiation())));
+                      (Function && (Function->isDependentContext() ||
+                                    Function->isTemplateInstantiation())));
 }
 
 bool Parsing::inspect(const Diagnostic &Info) {
@@ -120,7 +125,7 @@ bool Parsing::inspect(const Diagnostic &Info) {
        diag::err_explicit_instantiation_declaration_after_definition,
        diag::err_explicit_instantiation_duplicate},
       Info.getID());
-  if (S && !Uses)
+  if (S && Request.Others.empty())
     Found.note(Info, *S);
   return true;
 }
@@ -140,8 +145,8 @@ bool Parsing::skipBody(FunctionDecl &Function) {
   const SourceManager &Sources = S->getSourceManager();
   SourceLocation Where = Sources.getExpansionLoc(Function.getLocation());
   if (Request.Target)
-    return Request.KeptBodies && isPastPrelude() && spaceOf(Function) == Space::Host &&
-           !Sources.isInMainFile(Where) &&
+    return Request.KeptBodies && isPastPrelude() &&
+           spaceOf(Function) == Space::Host && !Sources.isInMainFile(Where) &&
            !Request.KeptBodies->contains(positionOf(Where, Sources));
 
   // A kernel that only device code launches must still be registered.
@@ -179,7 +184,8 @@ void Parsing::followParser(const Token &Tok) {
 }
 
 Parsing::Parsing(const ParseRequest &Request, const Repairs &Known, Reader &In)
-    : Request(Request), Known(Known), Found(Known), In(In), Unit(In.unit()), PreludeEnd(In.preprocessor().getIdentifierInfo(NoteHolder)) {
+    : Request(Request), Known(Known), Found(Known), In(In), Unit(In.unit()),
+      PreludeEnd(In.preprocessor().getIdentifierInfo(EagerNotes)) {
   In.Collector.Filter = [this](const Diagnostic &Info) {
     return inspect(Info);
   };
@@ -191,7 +197,7 @@ Parsing::~Parsing() { In.Collector.Filter = nullptr; }
 Error Parsing::run(MergedTokens Text) {
   Tokens &All = Text.All;
   if (!Text.Runs.empty())
-    Uses.emplace(Unit, Text, (Mask(2) << Request.Others.size()) - 1);
+    Uses.emplace(Unit, Text, variantsOf(Request, Unit));
   llvm::TimeTraceScope Timer("Parse");
   Preprocessor &PP = In.preprocessor();
   Parser &Syntax = In.parser();

@@ -1,7 +1,9 @@
 #include "PartialUses.h"
+#include "Notes.h"
 #include "ParsedUnit.h"
 #include "spancc/Support/Message.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Frontend/CompilerInstance.h"
 
 namespace spancc {
 
@@ -9,6 +11,10 @@ using namespace clang;
 
 /// The parser may look this far past the code that it is working on.
 static constexpr size_t LookAhead = 2;
+
+PartialUses::PartialUses(const ParsedUnit &Unit, const MergedTokens &Text,
+                         Mask Everyone)
+    : Unit(Unit), Text(Text), Everyone(Everyone), Context(Everyone) {}
 
 static bool takeMark(FunctionDecl &Function) {
   bool WasMarked = Function.isReferenced();
@@ -27,7 +33,8 @@ void PartialUses::readMarks(Mask Choosing) {
       continue;
     auto Having = annotation(Function, "only");
     if (!Having || (Choosing & ~Mask(Having->front())))
-      Misused = Function.getName();
+      Fault = "only some architectures have the " + quote(Function.getName()) +
+              " that is called";
   }
 }
 
@@ -45,22 +52,38 @@ void PartialUses::follow(const Token &Tok) {
     readMarks(std::exchange(Context, Now));
 }
 
+void PartialUses::findFixed() {
+  if (!Fixed && !Unit.Variant)
+    Fixed = cast_or_null<FunctionDecl>(
+        findGlobal(Unit.compiler().getASTContext(), "__spancc_fixed"));
+}
+
 void PartialUses::enterTemplate() {
-  if (Templates++ == 0 && Context != Everyone)
+  if (Templates++ != 0)
+    return;
+  findFixed();
+  if (Fixed)
+    takeMark(*Fixed);
+  if (Context != Everyone)
     readMarks(Context);
 }
 
 void PartialUses::leaveTemplate() {
-  if (--Templates == 0 && Context != Everyone)
+  if (--Templates != 0)
+    return;
+  if (Fixed && takeMark(*Fixed))
+    Fault = "a template is used whose constants depend on the architecture";
+  if (Context != Everyone)
     readMarks(Everyone);
 }
 
 Error PartialUses::finish() {
   readMarks(Everyone);
-  if (Misused.empty())
-    return Error::success();
-  return makeError("only some architectures have the " + quote(Misused) +
-                   " that is called");
+  findFixed();
+  // What a template names is not used until it is instantiated.
+  if (Fault.empty() && Fixed && Fixed->isUsed())
+    Fault = "a constexpr function depends on the architecture";
+  return Fault.empty() ? Error::success() : makeError(Fault);
 }
 
 } // namespace spancc

@@ -1,5 +1,5 @@
 // Watches a shared parse for code that chooses a function which one of its
-// variants lacks.
+// variants lacks, or that needs a constant on which they differ.
 //
 // clang marks a function when it chooses it, even in an unevaluated operand.
 // The marks are read and wiped whenever the parser passes into the code of
@@ -10,14 +10,17 @@
 
 #include "Merge.h"
 
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
 namespace spancc {
 
 class ParsedUnit;
 
 class PartialUses {
 public:
-  PartialUses(const ParsedUnit &Unit, const MergedTokens &Text, Mask Everyone)
-      : Unit(Unit), Text(Text), Everyone(Everyone), Context(Everyone) {}
+  PartialUses(const ParsedUnit &Unit, const MergedTokens &Text, Mask Everyone);
 
   /// For each token that the parser takes.
   void follow(const clang::Token &Tok);
@@ -28,6 +31,7 @@ public:
   Error finish();
 
 private:
+  void findFixed();
   void readMarks(Mask Choosing);
 
   const ParsedUnit &Unit;
@@ -37,7 +41,10 @@ private:
   size_t NextToken = 0;
   size_t ThisRun = 0;
   unsigned Templates = 0;
-  std::string Misused;
+  /// __spancc_fixed, once it has been declared, unless the variant is settled.
+  clang::FunctionDecl *Fixed = nullptr;
+
+  std::string Fault;
 };
 
 } // namespace spancc

@@ -1,10 +1,11 @@
 // Parses a source's leading includes into a preamble.
 
 #include "EarlyUses.h"
+#include "MacroStacks.h"
+#include "MergedBodies.h"
 #include "ParsedUnit.h"
 #include "Parsing.h"
 #include "Preamble.h"
-#include "MacroStacks.h"
 #include "Reader.h"
 #include "SpaceCheck.h"
 #include "Variants.h"
@@ -13,7 +14,6 @@
 #include "clang/Serialization/ASTWriter.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 #include "llvm/Support/TimeProfiler.h"
-
 
 namespace spancc {
 
@@ -26,7 +26,9 @@ using MacroTable = llvm::StringMap<std::string>;
 
 class Precompiler {
 public:
-  Precompiler(const ParseRequest &Request, ArrayRef<Directive> Lines, Libraries Which) : Request(Request), Lines(Lines), Which(Which), Recorder(Lines),
+  Precompiler(const ParseRequest &Request, ArrayRef<Directive> Lines,
+              Libraries Which)
+      : Request(Request), Lines(Lines), Which(Which), Recorder(Lines),
         In(Request.Src, Request.Target) {}
 
   Preamble run();
@@ -40,7 +42,7 @@ private:
   const ParseRequest &Request;
   ArrayRef<Directive> Lines;
   Libraries Which;
- InputRecorder Recorder;
+  InputRecorder Recorder;
   Opening Found;
   Reader In;
   Preamble Result;
@@ -83,10 +85,10 @@ Expected<Tokens> Precompiler::read(Reader &Each) {
   if (&Each == &In)
     watchOpening(In.preprocessor(), Which, /*Skipped=*/0, Found);
   const MacroStacks &Stacks = MacroStacks::watch(Each.preprocessor());
- Tokens All = Each.readAll();
- for (const auto &[Name, Depth] : Stacks.Depths)
-   if (Depth != 0)
-     Result.PushedMacros.push_back(Name.str());
+  Tokens All = Each.readAll();
+  for (const auto &[Name, Depth] : Stacks.Depths)
+    if (Depth != 0)
+      Result.PushedMacros.push_back(Name.str());
   Recorder.collect(Each.preprocessor());
   return All;
 }
@@ -141,6 +143,8 @@ Error Precompiler::parseAndWrite() {
   Result.EarlyUses = findEarlyUses(In.unit().lateInstantiations(), S);
   markDeferredErrors(In.unit());
   In.unit().suspend();
+  if (!Request.Others.empty())
+    noteMergedTemplates(S.Context);
 
   llvm::TimeTraceScope Timer("Write preamble");
   // The writer gives up after any error, even a dropped one.
@@ -162,7 +166,8 @@ Preamble Precompiler::run() {
   Result.Obstacle = llvm::toString(parseAndWrite());
   Result.Inputs = Recorder.finish(In.preprocessor().getHeaderSearchInfo());
   for (const HeaderInputs::File &Header : Result.Inputs.Files)
-    if (SmallString<256> Path(Header.Path); In.compiler().getFileManager().makeAbsolutePath(Path))
+    if (SmallString<256> Path(Header.Path);
+        In.compiler().getFileManager().makeAbsolutePath(Path))
       Result.RelativePaths.push_back({withoutDots(Path), Header.Path});
   Result.Lines = Result.Inputs.relevant(Lines);
   Result.Size = Found.TotalSize;
@@ -177,7 +182,9 @@ Preamble Precompiler::run() {
   return std::move(Result);
 }
 
-Preamble precompile(const ParseRequest &Request, ArrayRef<Directive> Lines, Libraries Which) { llvm::TimeTraceScope Timer("Precompile");
+Preamble precompile(const ParseRequest &Request, ArrayRef<Directive> Lines,
+                    Libraries Which) {
+  llvm::TimeTraceScope Timer("Precompile");
   return Precompiler(Request, Lines, Which).run();
 }
 

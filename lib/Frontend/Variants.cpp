@@ -1,15 +1,14 @@
 #include "Variants.h"
+#include "ParsedUnit.h"
 #include "Reader.h"
 #include "spancc/Support/Message.h"
-#include "llvm/IR/Instructions.h"
-#include "llvm/IR/Module.h"
-#include "llvm/Transforms/IPO/GlobalDCE.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 namespace spancc {
 
-using namespace llvm;
+Mask variantsOf(const ParseRequest &Request, const ParsedUnit &Unit) {
+  return Unit.Variant ? Mask(1) << *Unit.Variant
+                      : (Mask(2) << Request.Others.size()) - 1;
+}
 
 Expected<MergedTokens> mergeVariants(const ParseRequest &Request,
                                      ArrayRef<Arch> Others, Reader &In,
@@ -17,10 +16,10 @@ Expected<MergedTokens> mergeVariants(const ParseRequest &Request,
                                      std::vector<PartialName> &Names) {
   const DeviceOptions &Device = Request.Src.Device;
   Merger Merging(std::move(Base), In.preprocessor(),
-                 {.Variants = static_cast<unsigned>(Request.Others.size() + 1),
+                 {.Everyone = variantsOf(Request, In.unit()),
                   .ByPosition = Device.DebugInfo != DeviceDebugInfo::None,
                   .Exports = Device.Relocatable || Device.KeepDeviceFunctions});
-  StringSet<> Known;
+  llvm::StringSet<> Known;
   for (const Dependency &Header : In.Report.Dependencies)
     Known.insert(Header.Path);
 
@@ -40,30 +39,6 @@ Expected<MergedTokens> mergeVariants(const ParseRequest &Request,
         In.Report.Dependencies.push_back(Header);
   }
   return Merging.finish(Names);
-}
-
-void selectVariant(Module &M, unsigned Variant) {
-  Function *Question = M.getFunction("__spancc_variant");
-  if (!Question)
-    return;
-  SetVector<Function *> Changed;
-  for (User *U : make_early_inc_range(Question->users())) {
-    auto *Call = cast<CallInst>(U);
-    BasicBlock *Block = Call->getParent();
-    bool IsTaken =
-        cast<ConstantInt>(Call->getArgOperand(0))->getValue()[Variant];
-    Call->replaceAllUsesWith(ConstantInt::get(Call->getType(), IsTaken));
-    Call->eraseFromParent();
-    ConstantFoldTerminator(Block);
-    Changed.insert(Block->getParent());
-  }
-  for (Function *F : Changed) {
-    EliminateUnreachableBlocks(*F);
-    for (BasicBlock &Block : make_early_inc_range(*F))
-      MergeBlockIntoPredecessor(&Block);
-  }
-  ModuleAnalysisManager Unused;
-  GlobalDCEPass().run(M, Unused);
 }
 
 } // namespace spancc

@@ -1,14 +1,10 @@
-// The steps before and after a parse that several architectures share.
+// Reads the tokens of each architecture that shares a parse.
 
 #ifndef SPANCC_LIB_FRONTEND_VARIANTS_H
 #define SPANCC_LIB_FRONTEND_VARIANTS_H
 
 #include "Merge.h"
 #include "Parse.h"
-
-namespace llvm {
-class Module;
-} // namespace llvm
 
 namespace spancc {
 
@@ -25,8 +21,8 @@ Expected<MergedTokens> mergeVariants(const ParseRequest &Request,
                                      Tokens Base, VariantReading Read,
                                      std::vector<PartialName> &Names);
 
-/// Leaves in \p M only the code of \p Variant.
-void selectVariant(llvm::Module &M, unsigned Variant);
+/// The variants that a parse is for.
+Mask variantsOf(const ParseRequest &Request, const ParsedUnit &Unit);
 
 } // namespace spancc
 

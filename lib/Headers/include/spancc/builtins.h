@@ -14,4 +14,10 @@ __device__ unsigned __match32_all_sync(unsigned, unsigned, int *);
 __device__ unsigned __match64_all_sync(unsigned, unsigned long long, int *);
 }
 
+#if __cplusplus >= 201103L
+// The same question as __spancc_variant, where a constant is needed. The
+// frontend defines it once it has settled on one architecture.
+constexpr bool __spancc_fixed(unsigned long long);
+#endif
+
 #endif

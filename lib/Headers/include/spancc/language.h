@@ -4,7 +4,7 @@
 #define __SPANCC_LANGUAGE_H
 
 // The frontend keeps its notes on precompiled headers here.
-typedef int __spancc_preamble;
+typedef int __spancc_eager_notes, __spancc_partial_notes, __spancc_merged_notes;
 
 // The frontend wraps each architecture's initializer of a member in this, so
 // that `?:` accepts them only if they are numbers of one type.

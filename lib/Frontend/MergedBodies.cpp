@@ -1,0 +1,89 @@
+#include "MergedBodies.h"
+#include "Notes.h"
+#include "clang/AST/DeclTemplate.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+namespace spancc {
+
+using namespace llvm;
+
+/// The variants that \p Node asks about, if it is one of the merger's `if`s.
+static std::optional<APInt> variantsAsked(const clang::Stmt *Node) {
+  const auto *If = dyn_cast_or_null<clang::IfStmt>(Node);
+  const auto *Call =
+      If ? dyn_cast_or_null<clang::CallExpr>(If->getCond()) : nullptr;
+  const clang::FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (!Callee || !Callee->getIdentifier() ||
+      !is_contained({"__spancc_variant", "__spancc_fixed"}, Callee->getName()))
+    return std::nullopt;
+  return cast<clang::IntegerLiteral>(Call->getArg(0))->getValue();
+}
+
+static clang::Stmt *firstStatement(const clang::FunctionDecl &Function) {
+  auto *Body = dyn_cast_or_null<clang::CompoundStmt>(Function.getBody());
+  return Body ? Body->body_front() : nullptr;
+}
+
+static void findMergedTemplates(const clang::DeclContext &Scope,
+                                std::vector<clang::Decl *> &Found) {
+  for (clang::Decl *D : Scope.decls()) {
+    if (auto *Template = dyn_cast<clang::TemplateDecl>(D);
+        Template && Template->getTemplatedDecl())
+      D = Template->getTemplatedDecl();
+    if (auto *Function = dyn_cast<clang::FunctionDecl>(D)) {
+      if (Function->doesThisDeclarationHaveABody() &&
+          Function->isDependentContext() &&
+          variantsAsked(firstStatement(*Function)))
+        Found.push_back(Function);
+    } else if (const auto *Inner = dyn_cast<clang::DeclContext>(D)) {
+      findMergedTemplates(*Inner, Found);
+    }
+  }
+}
+
+void noteMergedTemplates(clang::ASTContext &Context) {
+  std::vector<clang::Decl *> Found;
+  findMergedTemplates(*Context.getTranslationUnitDecl(), Found);
+  writeNotes(Context, MergedNotes, Found);
+}
+
+void settleVariant(clang::ASTContext &Context, unsigned Variant) {
+  for (clang::ValueDecl *D : readNotes(Context, MergedNotes)) {
+    auto &Function = cast<clang::FunctionDecl>(*D);
+    clang::Stmt *Body = firstStatement(Function);
+    while (std::optional<APInt> Asked = variantsAsked(Body))
+      Body = (*Asked)[Variant] ? cast<clang::IfStmt>(Body)->getThen()
+                               : cast<clang::IfStmt>(Body)->getElse();
+    Function.setBody(Body);
+  }
+}
+
+void selectVariant(Module &M, unsigned Variant) {
+  Function *Question = M.getFunction("__spancc_variant");
+  if (!Question)
+    return;
+  SetVector<Function *> Changed;
+  for (User *U : make_early_inc_range(Question->users())) {
+    auto *Call = cast<CallInst>(U);
+    BasicBlock *Block = Call->getParent();
+    bool IsTaken =
+        cast<ConstantInt>(Call->getArgOperand(0))->getValue()[Variant];
+    Call->replaceAllUsesWith(ConstantInt::get(Call->getType(), IsTaken));
+    Call->eraseFromParent();
+    ConstantFoldTerminator(Block);
+    Changed.insert(Block->getParent());
+  }
+  for (Function *F : Changed) {
+    EliminateUnreachableBlocks(*F);
+    for (BasicBlock &Block : make_early_inc_range(*F))
+      MergeBlockIntoPredecessor(&Block);
+  }
+  ModuleAnalysisManager Unused;
+  GlobalDCEPass().run(M, Unused);
+}
+
+} // namespace spancc
