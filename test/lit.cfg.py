@@ -63,6 +63,9 @@ config.substitutions += [(name, str(path)) for name, path in paths.items()]
 
 if places.gpu_name():
     config.available_features.add("gpu")
+    # Containers show the driver and the GPU through these.
+    for name in {"LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES"} & os.environ.keys():
+        config.environment[name] = os.environ[name]
 
 # One feature for each target that can be compiled here, such as sm_90a; docs/lit.md shows the same to others.
 available = subprocess.run(

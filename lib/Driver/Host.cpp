@@ -133,8 +133,10 @@ static RuntimeLibrary availableRuntime(const LinkOptions &Link,
              : Link.Runtime;
 }
 
+/// \p Inputs are searched for the toolkit's other shared libraries.
 static Words runtimeFlags(const LinkOptions &Link, const Toolkit &Kit,
-                          ArrayRef<std::string> Folders) {
+                          ArrayRef<std::string> Folders,
+                          ArrayRef<Input> Inputs = {}) {
   Words Flags = prefixEach("-L", Folders);
   if (Link.Partial)
     return Flags;
@@ -145,9 +147,15 @@ static Words runtimeFlags(const LinkOptions &Link, const Toolkit &Kit,
     Flags.emplace_back("-lcudart");
   else if (Runtime != RuntimeLibrary::None)
     llvm::append_values(Flags, "-lcudart_static", "-lrt", "-lpthread", "-ldl");
+  auto IsToolkits = [&](const Input &In) {
+    return In.Kind == InputKind::Library &&
+           fs::exists(joinPath(Folders.front(), "lib" + In.Text + ".so"));
+  };
+  bool NeedsToolkit =
+      Runtime == RuntimeLibrary::Shared ||
+      (Runtime != RuntimeLibrary::Lazy && llvm::any_of(Inputs, IsToolkits));
   // Wheels are linked through a root, and no loader looks in site-packages.
-  if (Runtime == RuntimeLibrary::Shared &&
-      !llvm::is_contained(Kit.LibraryDirs, Folders.front()))
+  if (NeedsToolkit && !llvm::is_contained(Kit.LibraryDirs, Folders.front()))
     for (const std::string &Folder : Kit.LibraryDirs)
       llvm::append_values(Flags, "-Xlinker", "-rpath=" + Folder);
   return Flags;
@@ -243,7 +251,8 @@ Error planHostLink(Planner &P, ArrayRef<Input> Inputs, StringRef Output) {
       Command.push_back(In.Text);
   }
   llvm::append_range(Command, prefixEach("-L", Link.LibraryDirs));
-  llvm::append_range(Command, runtimeFlags(Link, P.Found.Kit, *Folders));
+  llvm::append_range(Command,
+                     runtimeFlags(Link, P.Found.Kit, *Folders, Inputs));
   Command.emplace_back("-Wl,--end-group");
   if (Link.UseScript) {
     Expected<std::string> Script = planLinkerScript(P);

@@ -107,6 +107,10 @@ Expected<TargetChoice> chooseTargets(const Invocation &Inv) {
 
   for (StringRef Origin :
        {"SPANCC_ARCHS", "flags", "TORCH_CUDA_ARCH_LIST", "CUDAARCHS"}) {
+    // What the launcher filled in is only for commands that have nothing else.
+    if (Origin == "TORCH_CUDA_ARCH_LIST" && !userSetTorchList() &&
+        (Library || getVariable("CUDAARCHS")))
+      continue;
     bool IsFlags = Origin == "flags";
     Expected<ArchRequest> Request =
         IsFlags ? readFlags(Inv.Archs) : readVariable(Origin);

@@ -39,7 +39,7 @@ static std::string prepend(StringRef Name, StringRef Entry,
 static Error respellArchList(Variables &Result) {
   StringRef Name = "TORCH_CUDA_ARCH_LIST";
   std::optional<std::string> Text = getVariable(Name);
-  if (!Text || getVariable("SPANCC_ARCHS"))
+  if (!userSetTorchList() || getVariable("SPANCC_ARCHS"))
     return Error::success();
   Expected<ArchRequest> Request = parseArchList(*Text, Name);
   if (!Request)
@@ -83,11 +83,24 @@ Expected<Variables> hookVariables(const LaunchOptions &Options) {
   return Result;
 }
 
-static Expected<Toolkit> findBuildToolkit() {
-  Expected<std::optional<Torch>> Found = findActiveTorch();
-  if (!Found)
-    return Found.takeError();
-  const std::optional<Torch> &Library = *Found;
+/// Without a list, torch's CMake files and many setup.py scripts ask the GPU or
+/// take one of their own. Faults are left for the compiler to report.
+static void fillInArchList(const Torch &Library, Variables &Result) {
+  if (userSetTorchList())
+    return;
+  TargetList Targets = llvm::expectedToOptional(readTorchTargets(Library))
+                           .value_or(TargetList());
+  for (StringRef Name : {"CUDAARCHS", "SPANCC_ARCHS"})
+    if (auto Request = llvm::expectedToOptional(
+            parseArchList(getVariable(Name).value_or(""), Name));
+        Request && !Request->Targets.empty())
+      Targets = Request->Targets;
+  if (!Targets.empty())
+    Result["TORCH_CUDA_ARCH_LIST"] = Result[DefaultListVariable.str()] =
+        formatForTorch(Targets);
+}
+
+static Expected<Toolkit> findBuildToolkit(const std::optional<Torch> &Library) {
   if (Library && !Library->HasCUDA)
     reportWarning(Library->describe() +
                   " is CPU-only, so no CUDA extension can be built against it; "
@@ -112,7 +125,10 @@ static Expected<std::string> lazyRoot(const Toolkit &Kit) {
 }
 
 Expected<Variables> toolkitVariables(const LaunchOptions &Options) {
-  Expected<Toolkit> Kit = findBuildToolkit();
+  std::optional<Torch> Library;
+  if (Error Failure = findActiveTorch().moveInto(Library))
+    return Failure;
+  Expected<Toolkit> Kit = findBuildToolkit(Library);
   if (!Kit)
     return Kit.takeError();
   Expected<std::string> Root =
@@ -127,6 +143,8 @@ Expected<Variables> toolkitVariables(const LaunchOptions &Options) {
   for (const char *Name :
        {"CUDACXX", "CUDA_NVCC_EXECUTABLE", "NVCC", "PYTORCH_NVCC"})
     Result[Name] = joinPath(*Root, "bin/nvcc");
+  if (Library)
+    fillInArchList(*Library, Result);
   if (Options.LazyCUDA) {
     // For links that name another toolkit's folder with -L, or none.
     std::string Libraries = joinPath(*Root, "lib64");

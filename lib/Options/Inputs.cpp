@@ -1,6 +1,7 @@
 #include "Inputs.h"
 #include "spancc/Support/Message.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace spancc {
@@ -35,6 +36,9 @@ static bool takesDeviceFile(const Invocation &Inv, InputKind Kind) {
 static Error checkInput(const Invocation &Inv, const Input &In) {
   switch (In.Kind) {
   case InputKind::Unknown:
+    if (!llvm::sys::fs::exists(In.Text))
+      return makeError(quote(In.Text) +
+                       " is neither a file nor a command; see --help");
     return makeError("the suffix of " + quote(In.Text) +
                      " does not say what it is; name its language with -x");
   case InputKind::PTX:

@@ -213,4 +213,9 @@ Expected<TargetList> readTorchTargets(const Torch &Library) {
   return Request->Targets;
 }
 
+bool userSetTorchList() {
+  std::optional<std::string> List = getVariable("TORCH_CUDA_ARCH_LIST");
+  return List && List != getVariable(DefaultListVariable);
+}
+
 } // namespace spancc

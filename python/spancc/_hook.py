@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any, NoReturn
 
-_ARCH_LIST = "TORCH_CUDA_ARCH_LIST"
-
 
 class SpanccError(RuntimeError):
     """The spancc program refused. The text is its message."""
@@ -92,7 +90,6 @@ class _TorchAdapter:
         self.program = program
         # Raised only once CUDA is needed: C++ extensions and torch.compile import the same module.
         self.failure: SpanccError | None = None
-        self.default_list: str | None = None
 
     def export_variables(self) -> None:
         torch = sys.modules["torch"]
@@ -110,17 +107,11 @@ class _TorchAdapter:
         pairs = (pair.split("=", 1) for pair in answer.split("\0") if pair)
         os.environ.update({name: value for name, value in pairs if name not in ("PYTHONPATH", "SPANCC_PYTHON_HOOK")})
 
-    def archs(self, form: str) -> str:
-        variables = interpreter_variables()
-        if variables.get(_ARCH_LIST) == self.default_list:
-            variables.pop(_ARCH_LIST, None)
-        return ask(self.program, ["archs", f"--format={form}"], variables).strip()
-
     def arch_flags(self, cflags: Sequence[str] | None = None) -> list[str]:
         # As in torch, any mention leaves the choice to the flags. After a false one the compiler chooses alike.
         if any("arch" in flag and "TORCH_EXTENSION_NAME" not in flag for flag in cflags or ()):
             return []
-        return self.archs("gencode").split()
+        return ask(self.program, ["archs", "--format=gencode"], interpreter_variables()).split()
 
     def raise_failure(self, *_: object) -> NoReturn:
         raise SpanccError(str(self.failure))
@@ -137,12 +128,6 @@ class _TorchAdapter:
         for owner in (module, module.BuildExtension):
             if hasattr(owner, "_check_cuda_version"):
                 owner._check_cuda_version = lambda *_: None
-        # Many setup.py scripts read the list themselves, and ask the GPU where it is unset.
-        if not os.environ.get(_ARCH_LIST):
-            try:
-                self.default_list = os.environ[_ARCH_LIST] = self.archs("torch")
-            except SpanccError:
-                return  # arch_flags raises it again, if the build needs the list.
 
 
 def adapt_torch(program: str) -> None:

@@ -37,6 +37,12 @@ Expected<Torch> requireTorch(ArrayRef<std::string> IncludeDirs = {});
 /// that says so.
 Expected<TargetList> readTorchTargets(const Torch &Library);
 
+/// Where the launcher fills in TORCH_CUDA_ARCH_LIST, it puts a copy here.
+constexpr llvm::StringLiteral DefaultListVariable = "SPANCC_DEFAULT_ARCH_LIST";
+
+/// Whether TORCH_CUDA_ARCH_LIST is the user's own, and not the launcher's.
+bool userSetTorchList();
+
 } // namespace spancc
 
 #endif
