@@ -15,6 +15,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -171,7 +172,6 @@ void Batcher::run() {
     Last = copyBody(Last);
   Last->getTerminator()->replaceSuccessorWith(
       cast<BasicBlock>(in(Count - 1, Header)), Guard);
-  Last->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
   for (PHINode &Phi : Header->phis())
     GuardPhis[&Phi]->addIncoming(
         in(Count - 1, Phi.getIncomingValueForBlock(Latch)), Last);
@@ -183,15 +183,39 @@ void Batcher::run() {
     for (unsigned Iteration = 0; Iteration < Count; ++Iteration)
       hoist(in(Iteration, Load), Loads);
   L.setLoopAlreadyUnrolled();
+  Last->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
 }
 
 /// As many iterations as keep the loaded values within 16 registers.
-static unsigned batchSize(const StridedLoop &Strided) {
+static unsigned batchSize(const StridedLoop &Strided,
+                          ScalarEvolution &Evolution) {
   uint64_t Registers = 0;
   for (LoadInst *Load : Strided.Loads)
     Registers +=
         divideCeil(Load->getDataLayout().getTypeStoreSize(Load->getType()), 4);
-  return std::min<uint64_t>(4, 16 / std::max<uint64_t>(Registers, 1));
+  uint64_t Most = Evolution.getSmallConstantMaxTripCount(Strided.Loop);
+  return std::min<uint64_t>(
+      {4, Most ? Most : 4, 16 / std::max<uint64_t>(Registers, 1)});
+}
+
+/// ptxas makes a branch of these, and moves no load across it.
+static bool hasSlowPath(const Instruction &I) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return I.getOpcode() == Instruction::FDiv ||
+         (Call && (Call->getIntrinsicID() == Intrinsic::sqrt ||
+                   Call->getCalledFunction()->getName().starts_with(
+                       "llvm.nvvm.sqrt.r")));
+}
+
+/// Whether unrolling gets the loads as far ahead, at less cost.
+static bool isLeftToUnroller(const StridedLoop &Strided,
+                             ScalarEvolution &Evolution) {
+  const Loop *L = Strided.Loop;
+  unsigned Most = Evolution.getSmallConstantMaxTripCount(L);
+  return isa<Constant>(Strided.Step) && Strided.Hazards.empty() &&
+         Evolution.hasLoopInvariantBackedgeTakenCount(L) &&
+         (!Most || Most > 4) && L->getNumBlocks() == 1 &&
+         none_of(*L->getHeader(), hasSlowPath);
 }
 
 PreservedAnalyses BatchLoadsPass::run(Function &F,
@@ -202,13 +226,14 @@ PreservedAnalyses BatchLoadsPass::run(Function &F,
     if (hasUnrollTransformation(L) != TM_Unspecified)
       continue;
     std::optional<StridedLoop> Strided = findStridedLoop(*L, Analyses);
-    // With a constant step, the unroller does as well unless stores are in the
-    // loads' way.
-    if (!Strided || batchSize(*Strided) < 2 ||
-        (isa<Constant>(Strided->Step) && Strided->Hazards.empty()))
+    if (!Strided)
       continue;
-    SCEVExpander Expander(Analyses.getResult<ScalarEvolutionAnalysis>(F), "");
-    Batchers.emplace_back(*Strided, batchSize(*Strided), Expander);
+    auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
+    unsigned Count = batchSize(*Strided, Evolution);
+    if (Count < 2 || isLeftToUnroller(*Strided, Evolution))
+      continue;
+    SCEVExpander Expander(Evolution, "");
+    Batchers.emplace_back(*Strided, Count, Expander);
   }
   for (Batcher &Next : Batchers)
     Next.run();

@@ -9,19 +9,26 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 namespace spancc {
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace {
 
-/// For N bits, a reciprocal is (2^N - 1) / Divisor.
+/// For N bits, a reciprocal is a little under 2^N / Divisor.
 struct Reciprocals {
   Value *Narrow;
   AllocaInst *Wide; ///< Of the magnitude. Zero until it is needed.
+};
+
+struct Results {
+  Value *Quotient, *Remainder;
 };
 
 } // namespace
@@ -36,24 +43,39 @@ static bool isRemainder(const Instruction &I) {
          I.getOpcode() == Instruction::URem;
 }
 
-/// The high half of the product is the quotient, or one less.
-static Value *divide(IRBuilder<> &B, Value *Dividend, Value *Divisor,
-                     Value *Reciprocal, bool Remainder) {
-  Type *Word = Dividend->getType();
-  unsigned Bits = Word->getIntegerBitWidth();
-  Type *Double = B.getIntNTy(2 * Bits);
-  Value *Product = B.CreateMul(B.CreateZExt(Dividend, Double),
-                               B.CreateZExt(Reciprocal, Double));
-  Value *Quotient = B.CreateTrunc(B.CreateLShr(Product, Bits), Word);
-  Value *Rest = B.CreateSub(Dividend, B.CreateMul(Quotient, Divisor));
-  Value *Short = B.CreateICmpUGE(Rest, Divisor);
-  if (Remainder)
-    return B.CreateSelect(Short, B.CreateSub(Rest, Divisor), Rest);
-  return B.CreateAdd(Quotient, B.CreateZExt(Short, Word));
+static Value *multiplyHigh(IRBuilder<> &B, Value *X, Value *Y) {
+  return B.CreateIntrinsic(X->getType()->isIntegerTy(32)
+                               ? Intrinsic::nvvm_mulhi_ui
+                               : Intrinsic::nvvm_mulhi_ull,
+                           {X, Y});
 }
 
-static Value *reciprocalOf(IRBuilder<> &B, Value *Divisor) {
-  return B.CreateUDiv(Constant::getAllOnesValue(Divisor->getType()), Divisor);
+/// The product with the reciprocal is up to \p Shortfall below the quotient.
+static Results divide(IRBuilder<> &B, Value *Dividend, Value *Divisor,
+                      Value *Reciprocal, unsigned Shortfall) {
+  Value *Quotient = multiplyHigh(B, Dividend, Reciprocal);
+  Value *Rest = B.CreateSub(Dividend, B.CreateMul(Quotient, Divisor));
+  Value *One = ConstantInt::get(Dividend->getType(), 1);
+  for (; Shortfall; --Shortfall) {
+    Value *Short = B.CreateICmpUGE(Rest, Divisor);
+    Rest = B.CreateSelect(Short, B.CreateSub(Rest, Divisor), Rest);
+    Quotient = B.CreateSelect(Short, B.CreateAdd(Quotient, One), Quotient);
+  }
+  return {Quotient, Rest};
+}
+
+/// The steps that ptxas takes for a 32-bit division: the GPU's approximation,
+/// lowered by two units and scaled by 2^32, then one step of Newton's method.
+static Value *narrowReciprocal(IRBuilder<> &B, Value *Divisor) {
+  Value *Inverse = B.CreateIntrinsic(
+      Intrinsic::nvvm_rcp_approx_ftz_f,
+      {B.CreateIntrinsic(Intrinsic::nvvm_ui2f_rp, {Divisor})});
+  Value *Scaled = B.CreateAdd(B.CreateBitCast(Inverse, B.getInt32Ty()),
+                              B.getInt32((32 << 23) - 2));
+  Value *Guess = B.CreateIntrinsic(Intrinsic::nvvm_f2ui_rz_ftz,
+                                   {B.CreateBitCast(Scaled, B.getFloatTy())});
+  return B.CreateAdd(
+      Guess, multiplyHigh(B, Guess, B.CreateMul(Guess, B.CreateNeg(Divisor))));
 }
 
 static Reciprocals prepare(Value *Divisor, BasicBlock &Preheader) {
@@ -61,14 +83,11 @@ static Reciprocals prepare(Value *Divisor, BasicBlock &Preheader) {
   AllocaInst *Wide = B.CreateAlloca(B.getInt64Ty());
   B.SetInsertPoint(Preheader.getTerminator());
   B.CreateStore(B.getInt64(0), Wide);
-  // The loop may never reach its division, so this one must be harmless.
-  Value *Low = B.CreateFreeze(B.CreateTrunc(Divisor, B.getInt32Ty()));
-  Low = B.CreateBinaryIntrinsic(Intrinsic::umax, Low, B.getInt32(1));
-  return {reciprocalOf(B, Low), Wide};
+  return {narrowReciprocal(B, B.CreateTrunc(Divisor, B.getInt32Ty())), Wide};
 }
 
-static Value *divideWide(Instruction &Division, Value *Dividend,
-                         AllocaInst *Reciprocal, Instruction *Before) {
+static Results divideWide(Instruction &Division, Value *Dividend,
+                          AllocaInst *Reciprocal, Instruction *Before) {
   IRBuilder<> B(Before);
   auto Magnitude = [&](Value *V) {
     return isSigned(Division)
@@ -78,18 +97,30 @@ static Value *divideWide(Instruction &Division, Value *Dividend,
   Value *Divisor = Magnitude(Division.getOperand(1));
   Value *Missing = B.CreateIsNull(B.CreateLoad(B.getInt64Ty(), Reciprocal));
   B.SetInsertPoint(SplitBlockAndInsertIfThen(Missing, Before, false));
-  B.CreateStore(reciprocalOf(B, Divisor), Reciprocal);
+  B.CreateStore(B.CreateUDiv(B.getInt64(-1), Divisor), Reciprocal);
 
   B.SetInsertPoint(Before);
-  Value *Result =
+  Results Unsigned =
       divide(B, Magnitude(Dividend), Divisor,
-             B.CreateLoad(B.getInt64Ty(), Reciprocal), isRemainder(Division));
+             B.CreateLoad(B.getInt64Ty(), Reciprocal), /*Shortfall=*/1);
   if (!isSigned(Division))
-    return Result;
-  Value *Sign = isRemainder(Division)
-                    ? Dividend
-                    : B.CreateXor(Dividend, Division.getOperand(1));
-  return B.CreateSelect(B.CreateIsNeg(Sign), B.CreateNeg(Result), Result);
+    return Unsigned;
+  auto WithSign = [&](Value *V, Value *Sign) {
+    return B.CreateSelect(B.CreateIsNeg(Sign), B.CreateNeg(V), V);
+  };
+  return {WithSign(Unsigned.Quotient,
+                   B.CreateXor(Dividend, Division.getOperand(1))),
+          WithSign(Unsigned.Remainder, Dividend)};
+}
+
+/// Where code wants both results, LLVM multiplies the quotient back.
+static void reuseRemainder(Instruction &Division, Value *Remainder) {
+  for (User *Product : Division.users())
+    for (User *Difference : Product->users())
+      if (match(Difference, m_Sub(m_Specific(Division.getOperand(0)),
+                                  m_c_Mul(m_Specific(&Division),
+                                          m_Specific(Division.getOperand(1))))))
+        Difference->replaceAllUsesWith(Remainder);
 }
 
 static void replace(Instruction &Division, const Reciprocals &Known) {
@@ -102,18 +133,22 @@ static void replace(Instruction &Division, const Reciprocals &Known) {
   SplitBlockAndInsertIfThenElse(Small, &Division, &NarrowEnd, &WideEnd);
 
   B.SetInsertPoint(NarrowEnd);
-  Value *Narrow =
-      B.CreateZExt(divide(B, B.CreateTrunc(Dividend, B.getInt32Ty()),
+  Results Narrow = divide(B, B.CreateTrunc(Dividend, B.getInt32Ty()),
                           B.CreateTrunc(Divisor, B.getInt32Ty()), Known.Narrow,
-                          isRemainder(Division)),
-                   B.getInt64Ty());
-  Value *Wide = divideWide(Division, Dividend, Known.Wide, WideEnd);
-
-  B.SetInsertPoint(&Division);
-  PHINode *Result = B.CreatePHI(B.getInt64Ty(), 2);
-  Result->addIncoming(Narrow, NarrowEnd->getParent());
-  Result->addIncoming(Wide, WideEnd->getParent());
-  Division.replaceAllUsesWith(Result);
+                          /*Shortfall=*/2);
+  Results Wide = divideWide(Division, Dividend, Known.Wide, WideEnd);
+  auto Join = [&](Value *FromNarrow, Value *FromWide) {
+    PHINode *Joined = IRBuilder<>(&Division).CreatePHI(B.getInt64Ty(), 2);
+    Joined->addIncoming(B.CreateZExt(FromNarrow, B.getInt64Ty()),
+                        NarrowEnd->getParent());
+    Joined->addIncoming(FromWide, WideEnd->getParent());
+    return Joined;
+  };
+  Value *Quotient = Join(Narrow.Quotient, Wide.Quotient);
+  Value *Remainder = Join(Narrow.Remainder, Wide.Remainder);
+  if (!isRemainder(Division))
+    reuseRemainder(Division, Remainder);
+  Division.replaceAllUsesWith(isRemainder(Division) ? Remainder : Quotient);
   Division.eraseFromParent();
 }
 

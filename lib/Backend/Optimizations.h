@@ -4,22 +4,72 @@
 #define SPANCC_LIB_BACKEND_OPTIMIZATIONS_H
 
 #include "llvm/IR/PassManager.h"
+#include "llvm/Transforms/Scalar/LoopPassManager.h"
 
 namespace spancc {
 
-/// Tells the optimiser which inline PTX only computes its outputs.
-struct PureAssemblyPass : llvm::PassInfoMixin<PureAssemblyPass> {
+/// The NVPTX address space that \p Pointer points into; the generic one if it
+/// is not known.
+unsigned stateSpaceOf(const llvm::Value *Pointer);
+
+/// Gives \p M the data layout with 32-bit shared addresses, if it can have it.
+bool shortenPointers(llvm::Module &M);
+
+/// Gives loads and stores of matrix fragments the state space of their address.
+struct MatrixAddressesPass : llvm::PassInfoMixin<MatrixAddressesPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
-/// As nvcc, for a loop that does not say.
-constexpr unsigned DefaultUnrollCount = 4;
-/// Enough for the trip count of a loop with any constant step.
-constexpr unsigned TripCountBudget = 12;
+/// Inlines the functions that must be, ahead of the rest of the pipeline.
+struct FlattenPass : llvm::PassInfoMixin<FlattenPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &Analyses);
+};
 
-/// Unrolls the loops that nvcc does and LLVM would not, and the reverse.
-struct UnrollingPass : llvm::PassInfoMixin<UnrollingPass> {
+/// Gives accesses to variables the alignment that their addresses imply.
+struct VariableAlignmentPass : llvm::PassInfoMixin<VariableAlignmentPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Says which inline PTX and intrinsics return, and which involve other
+/// threads.
+struct CallEffectsPass : llvm::PassInfoMixin<CallEffectsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// A pragma unrolls a loop that may end early up to this many iterations.
+constexpr unsigned MaxUnrolledBound = 128;
+
+/// Marks the loops that LLVM's next pass is to unroll completely.
+struct ChooseFullUnrollingPass : llvm::PassInfoMixin<ChooseFullUnrollingPass> {
+  llvm::PreservedAnalyses run(llvm::Loop &L, llvm::LoopAnalysisManager &Loops,
+                              llvm::LoopStandardAnalysisResults &Analyses,
+                              llvm::LPMUpdater &Updater);
+};
+
+/// Joins some iterations of the loops that are left.
+struct PartialUnrollingPass : llvm::PassInfoMixin<PartialUnrollingPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Makes each loop's conditional branch the one that repeats it.
+struct BackEdgesPass : llvm::PassInfoMixin<BackEdgesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Prepares floating-point code for the instructions that nvcc would choose.
+struct FloatSelectionPass : llvm::PassInfoMixin<FloatSelectionPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Turns copies and fills of a known size into loads and stores.
+struct CopiesPass : llvm::PassInfoMixin<CopiesPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };

@@ -15,47 +15,58 @@ namespace spancc {
 
 using namespace llvm;
 
+static void setOption(StringRef Name, unsigned Value) {
+  cl::getRegisteredOptions().lookup(Name)->addOccurrence(0, Name,
+                                                         std::to_string(Value));
+}
+
 /// The settings that LLVM offers only as global options.
 static void tuneLikeNvcc() {
   const std::pair<StringRef, unsigned> Settings[] = {
-      {"unroll-partial-threshold", 250},
-      {"unroll-max-count", DefaultUnrollCount},
-      {"scev-cheap-expansion-budget", TripCountBudget},
-      // ptxas unrolls small loops further, if their remainder comes first and
-      // their counter has 32 bits.
-      {"unroll-runtime-epilog", false},
+      // PartialUnrollingPass decides on these.
+      {"unroll-allow-partial", false},
+      {"unroll-runtime", false},
+      // A 64-bit counter takes two registers and two additions.
       {"indvars-widen-indvars", false},
       // `#pragma unroll` is how arrays get into registers, so it must be
       // obeyed, also in a loop that may end early.
       {"pragma-unroll-threshold", 1 << 17},
-      {"unroll-max-upperbound", 128}};
+      {"unroll-max-upperbound", MaxUnrolledBound}};
   for (auto [Name, Value] : Settings)
-    cl::getRegisteredOptions().lookup(Name)->addOccurrence(
-        0, Name, std::to_string(Value));
+    setOption(Name, Value);
 }
 
 static void addOwnPasses(PassBuilder &Builder) {
   Builder.registerPipelineStartEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(createModuleToFunctionPassAdaptor(PureAssemblyPass()));
+        Passes.addPass(createModuleToFunctionPassAdaptor(CallEffectsPass()));
+      });
+  Builder.registerLateLoopOptimizationsEPCallback(
+      [](LoopPassManager &Passes, OptimizationLevel) {
+        Passes.addPass(ChooseFullUnrollingPass());
       });
   // By now the loops have their final shape, and are not yet partly unrolled.
   Builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &Passes, OptimizationLevel) {
         Passes.addPass(NormalArgumentsPass());
-        Passes.addPass(LoopSimplifyPass());
-        Passes.addPass(LCSSAPass());
-        Passes.addPass(UnrollingPass());
+        Passes.addPass(CopiesPass());
         Passes.addPass(LoopSimplifyPass());
         Passes.addPass(LCSSAPass());
         Passes.addPass(BatchLoadsPass());
+        Passes.addPass(LoopSimplifyPass());
+        Passes.addPass(LCSSAPass());
+        Passes.addPass(PartialUnrollingPass());
       });
   // By now a remainder is computed from the quotient, where both are used.
   Builder.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
         FunctionPassManager Last;
+        Last.addPass(MatrixAddressesPass());
+        Last.addPass(VariableAlignmentPass());
         Last.addPass(LoopSimplifyPass());
         Last.addPass(InvariantDivisionPass());
+        Last.addPass(FloatSelectionPass());
+        Last.addPass(BackEdgesPass());
         Passes.addPass(createModuleToFunctionPassAdaptor(std::move(Last)));
       });
 }
@@ -64,6 +75,9 @@ void optimize(Module &M, TargetMachine &Machine, const DeviceOptions &Options) {
   TimeTraceScope Timer("Optimise");
   tuneLikeNvcc();
   PipelineTuningOptions Tuning;
+  // nvcc leaves a call only where the copies would be thousands of
+  // instructions.
+  Tuning.InlinerThreshold = 1000;
   Tuning.LoopVectorization = false;
   Tuning.LoopInterleaving = false;
   Tuning.SLPVectorization = false;
@@ -83,10 +97,14 @@ void optimize(Module &M, TargetMachine &Machine, const DeviceOptions &Options) {
 
   ModulePassManager Passes;
   Passes.addPass(GlobalDCEPass());
+  if (Options.Optimize)
+    Passes.addPass(FlattenPass());
   Passes.addPass(Builder.buildPerModuleDefaultPipeline(
       Options.Optimize ? OptimizationLevel::O3 : OptimizationLevel::O0));
   Passes.addPass(GlobalDCEPass());
   Passes.run(M, Modules);
+  // The machine that emits the PTX is made after this, and reads the option.
+  setOption("nvptx-short-ptr", Options.Optimize && shortenPointers(M));
 }
 
 } // namespace spancc

@@ -1,4 +1,5 @@
 #include "StridedLoop.h"
+#include "Optimizations.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -38,18 +39,27 @@ static std::optional<StridedLoop> matchCounting(Loop &L) {
     GoesOn = CmpInst::getSwappedPredicate(GoesOn);
   }
   if (!L.isLoopInvariant(Found.Bound) ||
-      !(ICmpInst::isLT(GoesOn) || ICmpInst::isLE(GoesOn)))
+      !(ICmpInst::isLT(GoesOn) || ICmpInst::isLE(GoesOn) ||
+        GoesOn == CmpInst::ICMP_NE))
     return std::nullopt;
   Found.SignedBound = CmpInst::isSigned(GoesOn);
 
   for (PHINode &Index : L.getHeader()->phis()) {
     Value *Increment = Index.getIncomingValueForBlock(Latch);
-    if ((Index.getType()->isIntegerTy(32) ||
-         Index.getType()->isIntegerTy(64)) &&
-        match(Next, m_ZExtOrSExtOrSelf(m_Specific(Increment))) &&
-        match(Increment, m_c_Add(m_Specific(&Index), m_Value(Found.Step))) &&
-        L.isLoopInvariant(Found.Step)) {
-      Found.Index = &Index;
+    Type *IndexType = Index.getType();
+    if (!(IndexType->isIntegerTy(32) || IndexType->isIntegerTy(64)) ||
+        !match(Increment, m_c_Add(m_Specific(&Index), m_Value(Found.Step))) ||
+        !L.isLoopInvariant(Found.Step))
+      continue;
+    Found.Index = &Index;
+    if (match(Next, m_ZExtOrSExtOrSelf(m_Specific(Increment))))
+      return Found;
+    // LLVM makes `I < 24` of `I + 8 < 32`.
+    const APInt *Step = nullptr, *Bound = nullptr;
+    if (Next == &Index && match(Found.Step, m_APInt(Step)) &&
+        match(Found.Bound, m_APInt(Bound)) && Step->isIntN(30) &&
+        Bound->isIntN(30)) {
+      Found.Bound = ConstantInt::get(IndexType, *Bound + *Step);
       return Found;
     }
   }
@@ -92,12 +102,9 @@ static bool isKnownAhead(Value *V, const StridedLoop &Strided,
 }
 
 static bool mayBeGlobal(const Value *Pointer) {
-  const Value *Object = getUnderlyingObject(Pointer);
-  unsigned Space = Object->getType()->getPointerAddressSpace();
-  const auto *Parameter = dyn_cast<Argument>(Object);
-  return (Space == NVPTXAS::ADDRESS_SPACE_GENERIC ||
-          Space == NVPTXAS::ADDRESS_SPACE_GLOBAL) &&
-         !isa<AllocaInst>(Object) && !(Parameter && Parameter->hasByValAttr());
+  unsigned Space = stateSpaceOf(Pointer);
+  return Space == NVPTXAS::ADDRESS_SPACE_GENERIC ||
+         Space == NVPTXAS::ADDRESS_SPACE_GLOBAL;
 }
 
 /// Whether two accesses stay apart whichever iterations make them. Alias
@@ -106,11 +113,9 @@ static bool areApart(Value *Read, Value *Written, const Loop &L,
                      AAResults &Aliases) {
   Value *Source = getUnderlyingObject(Read),
         *Target = getUnderlyingObject(Written);
-  // The host cannot pass a kernel the address of shared or local memory.
-  if (auto *Parameter = dyn_cast<Argument>(Source))
-    if (Parameter->getParent()->getCallingConv() == CallingConv::PTX_Kernel &&
-        !mayBeGlobal(Target))
-      return true;
+  if (stateSpaceOf(Read) == NVPTXAS::ADDRESS_SPACE_GLOBAL &&
+      !mayBeGlobal(Written))
+    return true;
   return L.isLoopInvariant(Source) && L.isLoopInvariant(Target) &&
          Aliases.isNoAlias(MemoryLocation::getBeforeOrAfter(Source),
                            MemoryLocation::getBeforeOrAfter(Target));
@@ -201,7 +206,10 @@ std::optional<StridedLoop> findStridedLoop(Loop &L,
       else if (I.mayHaveSideEffects() ||
                (Call && (Call->isConvergent() || Call->cannotDuplicate())))
         return std::nullopt;
-      if (++Size > MaxInstructions)
+      // A 64-bit division is a routine, which needs many registers.
+      if (++Size > MaxInstructions ||
+          (I.isIntDivRem() && I.getType()->isIntegerTy(64) &&
+           !isa<Constant>(I.getOperand(1))))
         return std::nullopt;
     }
   for (BasicBlock *Block : L.blocks())

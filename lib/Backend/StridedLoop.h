@@ -20,7 +20,7 @@ struct Hazard {
   const llvm::SCEV *Distance; ///< From a load's, the same in all iterations.
 };
 
-/// An innermost loop that only ends by `(Index += Step) < Bound` failing.
+/// An innermost loop that goes on at least while `(Index += Step) < Bound`.
 struct StridedLoop {
   llvm::Loop *Loop = nullptr;
   llvm::PHINode *Index = nullptr;

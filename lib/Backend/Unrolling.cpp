@@ -1,11 +1,14 @@
-// Where LLVM's choice of loops to unroll differs from nvcc's.
+// Kernels are tuned under nvcc, so we unroll the loops that it does. LLVM's
+// own choice counts a fused multiplication twice, knows nothing of local
+// arrays, and passes by loops that involve other threads.
 
 #include "Optimizations.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -16,6 +19,75 @@ namespace spancc {
 
 using namespace llvm;
 
+// The most instructions that a loop may have once unrolled.
+constexpr unsigned FullBudget = 230;
+constexpr unsigned LocalArrayBudget = 1400;
+constexpr unsigned PartialBudget = 160;
+
+static bool isFree(const Instruction &I) {
+  if (I.getOpcode() == Instruction::FMul && I.hasOneUse())
+    return is_contained({Instruction::FAdd, Instruction::FSub},
+                        cast<Instruction>(I.user_back())->getOpcode());
+  if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
+    return Call->isAssumeLikeIntrinsic();
+  return isa<PHINode, GetElementPtrInst, ExtractValueInst, InsertValueInst,
+             BitCastInst, AddrSpaceCastInst, SExtInst, ZExtInst, TruncInst,
+             FreezeInst>(I);
+}
+
+/// The instructions of one iteration, without those that count iterations.
+static uint64_t sizeOf(const Loop &L) {
+  constexpr uint64_t Counting = 3;
+  uint64_t Size = 0;
+  for (const BasicBlock *Block : L.blocks())
+    Size += Block->size() - count_if(*Block, isFree);
+  return std::max(Size, Counting + 1) - Counting;
+}
+
+static bool followsCounter(const Value *V, const Loop &L,
+                           ScalarEvolution &Evolution, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 8;
+  const auto *I = dyn_cast<Instruction>(V);
+  if (!I || !L.contains(I) || Depth == MaxDepth || I->mayReadFromMemory())
+    return false;
+  if (isa<PHINode>(I))
+    return I->getParent() == L.getHeader() &&
+           Evolution.isSCEVable(I->getType()) &&
+           isa<SCEVAddRecExpr>(Evolution.getSCEV(const_cast<Value *>(V)));
+  return any_of(I->operand_values(), [&](const Value *Operand) {
+    return followsCounter(Operand, L, Evolution, Depth + 1);
+  });
+}
+
+/// An array can only live in registers once all its indices are constants.
+static bool indexesLocalArray(const Loop &L, ScalarEvolution &Evolution) {
+  for (const BasicBlock *Block : L.blocks())
+    for (const Instruction &I : *Block)
+      if (const Value *Address = getLoadStorePointerOperand(&I);
+          Address && isa<AllocaInst>(getUnderlyingObject(Address)) &&
+          followsCounter(Address, L, Evolution))
+        return true;
+  return false;
+}
+
+PreservedAnalyses
+ChooseFullUnrollingPass::run(Loop &L, LoopAnalysisManager &,
+                             LoopStandardAnalysisResults &Analyses,
+                             LPMUpdater &) {
+  uint64_t Trips = Analyses.SE.getSmallConstantTripCount(&L);
+  if (!Trips || hasUnrollTransformation(&L) != TM_Unspecified)
+    return PreservedAnalyses::all();
+  uint64_t Size = Trips * sizeOf(L);
+  if ((Size <= FullBudget && L.isInnermost()) ||
+      (Size <= LocalArrayBudget && indexesLocalArray(L, Analyses.SE))) {
+    LLVMContext &Context = L.getHeader()->getContext();
+    L.setLoopID(makePostTransformationMetadata(
+        Context, L.getLoopID(), {},
+        MDNode::get(Context, MDString::get(Context, "llvm.loop.unroll.full"))));
+  }
+  return PreservedAnalyses::all();
+}
+
 namespace {
 
 /// Hides from the unroller, while it lives, that calls involve other threads.
@@ -25,7 +97,8 @@ public:
     for (CallBase *Call : Calls) {
       Call->removeFnAttr(Attribute::Convergent);
       Call->addFnAttr(Attribute::get(F.getContext(), Mark));
-      if (Function *Callee = Call->getCalledFunction()) {
+      if (Function *Callee = Call->getCalledFunction();
+          Callee && Callee->isConvergent()) {
         Callee->setNotConvergent();
         Callees.push_back(Callee);
       }
@@ -49,41 +122,95 @@ private:
 
 } // namespace
 
-/// LLVM gives no remainder to a loop with a barrier, a shuffle or a matrix
-/// instruction, lest threads meet in different copies of it. PTX has the
-/// threads that meet make the same number of trips, or wait for each other in
-/// any copy, so nvcc does.
-static bool unrollConvergent(Loop &L, FunctionAnalysisManager &Analyses) {
-  constexpr unsigned MaxInstructions = 120;
-  SmallVector<CallBase *> Calls;
-  unsigned Size = 0;
-  bool UsesTensorCores = false;
-  for (BasicBlock *Block : L.blocks())
-    for (Instruction &I : *Block) {
-      Size += !isa<PHINode, ExtractValueInst>(I);
-      if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isConvergent()) {
-        Calls.push_back(Call);
-        UsesTensorCores |=
-            Call->getCalledOperand()->getName().starts_with("llvm.nvvm.wmma");
-      }
-    }
-  std::optional<int> Asked =
-      getOptionalIntLoopAttribute(&L, "llvm.loop.unroll.count");
-  // Other loops gain nothing, as no load moves across their barriers.
-  bool Gains = UsesTensorCores && L.isInnermost() && Size <= MaxInstructions &&
-               hasUnrollTransformation(&L) == TM_Unspecified;
+/// Whether all the threads of a block get the same \p V.
+static bool isUniform(const Value *V, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 6;
+  if (const auto *Parameter = dyn_cast<Argument>(V))
+    return Parameter->getParent()->getCallingConv() ==
+               CallingConv::PTX_Kernel &&
+           !Parameter->hasByValAttr();
+  if (const auto *Load = dyn_cast<LoadInst>(V)) {
+    const auto *Parameter = dyn_cast<Argument>(
+        Load->getPointerOperand()->stripInBoundsConstantOffsets());
+    return Parameter && Parameter->hasByValAttr() &&
+           Parameter->onlyReadsMemory() &&
+           Parameter->getParent()->getCallingConv() == CallingConv::PTX_Kernel;
+  }
+  if (const auto *Call = dyn_cast<IntrinsicInst>(V)) {
+    StringRef Name = Call->getCalledFunction()->getName();
+    return Name.consume_front("llvm.nvvm.read.ptx.sreg.") &&
+           is_contained({"ntid", "ctaid", "nctaid"}, Name.split('.').first);
+  }
+  if (!isa<BinaryOperator, CastInst, CmpInst, SelectInst>(V))
+    return isa<ConstantInt>(V);
+  return Depth < MaxDepth && all_of(
+                                 cast<User>(V)->operand_values(),
+                                 [&](const Value *Operand) {
+                                   return isUniform(Operand, Depth + 1);
+                                 });
+}
+
+static bool hasUniformTrips(const Loop &L, ScalarEvolution &Evolution) {
+  const SCEV *Trips = Evolution.getBackedgeTakenCount(&L);
+  return !isa<SCEVCouldNotCompute>(Trips) &&
+         !SCEVExprContains(Trips, [](const SCEV *Part) {
+           const auto *Leaf = dyn_cast<SCEVUnknown>(Part);
+           return Leaf && !isUniform(Leaf->getValue());
+         });
+}
+
+/// How many iterations to join, where the source does not say.
+static unsigned chooseCount(const Loop &L, ScalarEvolution &Evolution) {
+  if (!L.isInnermost() || !L.getExitingBlock())
+    return 1;
+  uint64_t Trips = Evolution.getSmallConstantTripCount(&L);
+  uint64_t Count = bit_floor(PartialBudget / sizeOf(L));
+  // A larger count leaves too many iterations to the remainder.
+  Count = std::min<uint64_t>(Count, 16);
+  while (Count > 4 && (!Trips || Trips % Count))
+    Count /= 2;
+  uint64_t Most = Evolution.getSmallConstantMaxTripCount(&L);
+  return Most && Most < Count ? 1 : Count;
+}
+
+static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
+  if (hasUnrollTransformation(&L) & TM_Disable || !L.isLoopSimplifyForm())
+    return false;
   Function &F = *L.getHeader()->getParent();
   auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
-  if (Calls.empty() || (Asked ? *Asked < 2 : !Gains) ||
-      Evolution.getSmallConstantTripCount(&L))
-    return false;
+  std::optional<int> Asked =
+      getOptionalIntLoopAttribute(&L, "llvm.loop.unroll.count");
+  // LLVM's unroller comes next, and obeys a bare pragma where it can.
+  if (!Asked && hasUnrollTransformation(&L) == TM_ForcedByUser)
+    if (unsigned Most = Evolution.getSmallConstantMaxTripCount(&L);
+        Most &&
+        (Most <= MaxUnrolledBound || Evolution.getSmallConstantTripCount(&L)))
+      return false;
 
-  HiddenConvergence Hidden(F, Calls);
+  SmallVector<CallBase *> Collective;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isConvergent())
+        Collective.push_back(Call);
   UnrollLoopOptions Options = {};
-  Options.Count = Asked.value_or(DefaultUnrollCount);
-  Options.Runtime = true;
+  Options.Count = Asked ? *Asked : chooseCount(L, Evolution);
+  if (Options.Count < 2)
+    return false;
+  // Threads that make different numbers of trips would meet in different
+  // copies, some in the remainder. Without one, each copy tests for the end.
+  bool NeedsRemainder =
+      Evolution.getSmallConstantTripMultiple(&L) % Options.Count != 0;
+  Options.Runtime =
+      NeedsRemainder && (Collective.empty() || hasUniformTrips(L, Evolution));
+  if (NeedsRemainder && !Options.Runtime && !Asked)
+    return false;
   Options.Force = Options.AllowExpensiveTripCount = Asked.has_value();
-  Options.SCEVExpansionBudget = TripCountBudget;
+  // Enough for the trip count of a loop with any constant step.
+  Options.SCEVExpansionBudget = 12;
+
+  std::optional<HiddenConvergence> Hidden;
+  if (Options.Runtime && !Collective.empty())
+    Hidden.emplace(F, Collective);
   Loop *Remainder = nullptr;
   LoopUnrollResult Result =
       UnrollLoop(&L, Options, &Analyses.getResult<LoopAnalysis>(F), &Evolution,
@@ -92,23 +219,19 @@ static bool unrollConvergent(Loop &L, FunctionAnalysisManager &Analyses) {
                  &Analyses.getResult<TargetIRAnalysis>(F),
                  &Analyses.getResult<OptimizationRemarkEmitterAnalysis>(F),
                  /*PreserveLCSSA=*/true, &Remainder);
-  if (Result == LoopUnrollResult::PartiallyUnrolled)
+  // ptxas unrolls further unless a loop is marked as done.
+  if (Result == LoopUnrollResult::PartiallyUnrolled && Asked)
     L.setLoopAlreadyUnrolled();
   return Result != LoopUnrollResult::Unmodified;
 }
 
-PreservedAnalyses UnrollingPass::run(Function &F,
-                                     FunctionAnalysisManager &Analyses) {
+PreservedAnalyses PartialUnrollingPass::run(Function &F,
+                                            FunctionAnalysisManager &Analyses) {
   bool Changed = false;
   // Inner loops first, as unrolling a loop copies them.
   auto Loops = Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder();
-  for (Loop *L : reverse(Loops)) {
-    // Copies of a whole nest cost registers and gain nothing.
-    if (!L->isInnermost() && !findOptionMDForLoop(L, "llvm.loop.unroll.count"))
-      addStringMetadataToLoop(L, "llvm.loop.unroll.runtime.disable", 1);
-    else
-      Changed |= unrollConvergent(*L, Analyses);
-  }
+  for (Loop *L : reverse(Loops))
+    Changed |= unroll(*L, Analyses);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 

@@ -1,0 +1,56 @@
+// clang takes all inline PTX to involve other threads and perhaps never to end.
+// That keeps a loop with so much as a half-precision conversion from being
+// unrolled, and the conversion from being hoisted or deleted. LLVM errs the
+// other way with matrix instructions, which it would move into a branch that
+// only some of a warp's threads take.
+
+#include "Optimizations.h"
+#include "spancc/Backend/Marks.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+namespace spancc {
+
+using namespace llvm;
+
+static bool mentions(const InlineAsm &Assembly, ArrayRef<StringRef> Words) {
+  return any_of(Words, [&](StringRef Word) {
+    return Assembly.getAsmString().contains(Word);
+  });
+}
+
+static void describe(CallInst &Call, const InlineAsm &Assembly) {
+  // What will be spliced in is not known yet.
+  if (mentions(Assembly, {"bra", "brx", "brkpt", "call", "exit", "ret", "trap",
+                          SplicedOperandMark}))
+    return;
+  Call.addFnAttr(Attribute::WillReturn);
+  if (!mentions(Assembly,
+                {"sync", "aligned", "bar", "shfl", "vote", "activemask"}))
+    Call.removeFnAttr(Attribute::Convergent);
+}
+
+static void describe(IntrinsicInst &Call) {
+  StringRef Name = Call.getCalledFunction()->getName();
+  if (!Name.consume_front("llvm.nvvm."))
+    return;
+  if (Name.starts_with("wmma") || Name.starts_with("mma"))
+    Call.setConvergent();
+  // Else LLVM cannot count the trips of a loop with a barrier.
+  if (Call.isConvergent() && !Call.doesNotReturn())
+    Call.addFnAttr(Attribute::WillReturn);
+}
+
+PreservedAnalyses CallEffectsPass::run(Function &F, FunctionAnalysisManager &) {
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    if (auto *Intrinsic = dyn_cast<IntrinsicInst>(&I))
+      describe(*Intrinsic);
+    else if (Call && Call->isInlineAsm())
+      describe(*Call, *cast<InlineAsm>(Call->getCalledOperand()));
+  }
+  return PreservedAnalyses::none();
+}
+
+} // namespace spancc

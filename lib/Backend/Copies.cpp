@@ -1,0 +1,91 @@
+// NVPTX copies a float4 in two halves, and anything of 128 bytes or more one
+// byte at a time. We write copies and fills out in the widest accesses that
+// their alignment allows, which also lets their loads be batched.
+
+#include "Optimizations.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+namespace spancc {
+
+using namespace llvm;
+
+/// All the loads of a piece come before its stores.
+constexpr uint64_t AccessesPerPiece = 8;
+constexpr uint64_t MaxPiecesWithoutLoop = 4;
+
+static Type *typeOfSize(IRBuilder<> &B, uint64_t Bytes) {
+  if (Bytes <= 4)
+    return B.getIntNTy(8 * Bytes);
+  return FixedVectorType::get(B.getInt32Ty(), Bytes / 4);
+}
+
+static Value *repeat(IRBuilder<> &B, Value *Byte, uint64_t Bytes) {
+  return B.CreateBitCast(B.CreateVectorSplat(Bytes, Byte),
+                         typeOfSize(B, Bytes));
+}
+
+/// Handles \p Size bytes from \p Start, which is a multiple of \p Width.
+static void emitPiece(IRBuilder<> &B, MemIntrinsic &Whole, Value *Start,
+                      uint64_t Size, uint64_t Width) {
+  auto At = [&](Value *Base, uint64_t Offset) {
+    return B.CreateInBoundsPtrAdd(B.CreateInBoundsPtrAdd(Base, Start),
+                                  B.getInt64(Offset));
+  };
+  auto AlignmentOf = [](MaybeAlign OfWhole, uint64_t Bytes) {
+    return commonAlignment(OfWhole.valueOrOne(), Bytes);
+  };
+  SmallVector<std::tuple<Value *, uint64_t, uint64_t>> Parts;
+  for (uint64_t Offset = 0; Offset < Size; Offset += Width) {
+    Width = std::min(Width, bit_floor(Size - Offset));
+    auto *Copy = dyn_cast<MemCpyInst>(&Whole);
+    Value *Data =
+        Copy ? B.CreateAlignedLoad(typeOfSize(B, Width),
+                                   At(Copy->getRawSource(), Offset),
+                                   AlignmentOf(Copy->getSourceAlign(), Width))
+             : repeat(B, cast<MemSetInst>(Whole).getValue(), Width);
+    Parts.emplace_back(Data, Offset, Width);
+  }
+  for (auto [Data, Offset, Bytes] : Parts)
+    B.CreateAlignedStore(Data, At(Whole.getRawDest(), Offset),
+                         AlignmentOf(Whole.getDestAlign(), Bytes));
+}
+
+static void expand(MemIntrinsic &Whole) {
+  Align Widest = Whole.getDestAlign().valueOrOne();
+  if (auto *Copy = dyn_cast<MemCpyInst>(&Whole))
+    Widest = std::max(Widest, Copy->getSourceAlign().valueOrOne());
+  uint64_t Width = std::min<uint64_t>(Widest.value(), 16);
+  uint64_t Size = cast<ConstantInt>(Whole.getLength())->getZExtValue();
+  uint64_t PieceSize = AccessesPerPiece * Width, Done = 0;
+  IRBuilder<> B(&Whole);
+  if (Size > MaxPiecesWithoutLoop * PieceSize) {
+    auto [Body, Piece] = SplitBlockAndInsertSimpleForLoop(
+        B.getInt64(Size / PieceSize), Whole.getIterator());
+    B.SetInsertPoint(Body);
+    emitPiece(B, Whole, B.CreateMul(Piece, B.getInt64(PieceSize)), PieceSize,
+              Width);
+    Done = alignDown(Size, PieceSize);
+    B.SetInsertPoint(&Whole);
+  }
+  for (; Done < Size; Done += PieceSize)
+    emitPiece(B, Whole, B.getInt64(Done), std::min(PieceSize, Size - Done),
+              Width);
+  Whole.eraseFromParent();
+}
+
+PreservedAnalyses CopiesPass::run(Function &F, FunctionAnalysisManager &) {
+  SmallVector<MemIntrinsic *> Calls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<MemIntrinsic>(&I);
+        isa_and_present<MemCpyInst, MemSetInst>(Call) && !Call->isVolatile() &&
+        isa<ConstantInt>(Call->getLength()))
+      Calls.push_back(Call);
+  for (MemIntrinsic *Call : Calls)
+    expand(*Call);
+  return Calls.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
+}
+
+} // namespace spancc

@@ -1,0 +1,55 @@
+// LLVM finds the state space of loads and stores, but not of those of matrix
+// fragments. ptxas has faster forms for both global and shared memory.
+
+#include "Optimizations.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+
+namespace spancc {
+
+using namespace llvm;
+using namespace llvm::NVPTXAS;
+
+unsigned stateSpaceOf(const Value *Pointer) {
+  SmallVector<const Value *, 4> Objects;
+  getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/32);
+  auto Spaces = map_range(Objects, [](const Value *Object) -> unsigned {
+    if (isa<AllocaInst>(Object))
+      return ADDRESS_SPACE_LOCAL;
+    // The host can give a kernel no other kind of address.
+    if (const auto *Parameter = dyn_cast<Argument>(Object);
+        Parameter &&
+        Parameter->getParent()->getCallingConv() == CallingConv::PTX_Kernel)
+      return Parameter->hasByValAttr() ? ADDRESS_SPACE_PARAM
+                                       : ADDRESS_SPACE_GLOBAL;
+    return Object->getType()->getPointerAddressSpace();
+  });
+  return !Objects.empty() && all_equal(Spaces)
+             ? *Spaces.begin()
+             : unsigned(ADDRESS_SPACE_GENERIC);
+}
+
+PreservedAnalyses MatrixAddressesPass::run(Function &F,
+                                           FunctionAnalysisManager &) {
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<IntrinsicInst>(&I);
+    if (!Call ||
+        !Call->getCalledFunction()->getName().starts_with("llvm.nvvm.wmma") ||
+        !Call->getArgOperand(0)->getType()->isPointerTy())
+      continue;
+    unsigned Space = stateSpaceOf(Call->getArgOperand(0));
+    if (Space != ADDRESS_SPACE_GLOBAL && Space != ADDRESS_SPACE_SHARED)
+      continue;
+    IRBuilder<> B(Call);
+    Call->setArgOperand(
+        0, B.CreateAddrSpaceCast(Call->getArgOperand(0), B.getPtrTy(Space)));
+    Call->setCalledFunction(Intrinsic::getOrInsertDeclaration(
+        F.getParent(), Call->getIntrinsicID(), B.getPtrTy(Space)));
+  }
+  return PreservedAnalyses::allInSet<CFGAnalyses>();
+}
+
+} // namespace spancc

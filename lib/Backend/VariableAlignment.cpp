@@ -1,0 +1,58 @@
+// Neighbouring accesses become one vector only if their alignment is known.
+// LLVM looks no further than a few instructions for it, nor through the cast
+// that makes a generic address of a shared variable.
+
+#include "Optimizations.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+
+namespace spancc {
+
+using namespace llvm;
+
+constexpr unsigned WidestShift = 4;
+
+/// Code casts a `float` array to `float4 *` without aligning it, and gets away
+/// with that under nvcc by the luck of its layout.
+static void alignVariablesFor(Value *Address, Align Needed) {
+  SmallVector<const Value *, 4> Objects;
+  getUnderlyingObjects(Address, Objects);
+  for (const Value *Object : Objects) {
+    Align Wanted = std::min(Needed, Align(1 << WidestShift));
+    if (auto *Local = dyn_cast<AllocaInst>(const_cast<Value *>(Object)))
+      Local->setAlignment(std::max(Local->getAlign(), Wanted));
+    if (auto *Variable = dyn_cast<GlobalVariable>(const_cast<Value *>(Object));
+        Variable && !Variable->isDeclaration() &&
+        Variable->getPointerAlignment(Variable->getDataLayout()) < Wanted)
+      Variable->setAlignment(Wanted);
+  }
+}
+
+PreservedAnalyses
+VariableAlignmentPass::run(Function &F, FunctionAnalysisManager &Analyses) {
+  for (Instruction &I : instructions(F))
+    if (Value *Address = getLoadStorePointerOperand(&I))
+      alignVariablesFor(Address, getLoadStoreAlignment(&I));
+  for (Instruction &I : instructions(F)) {
+    Value *Address = getLoadStorePointerOperand(&I);
+    if (!Address || !isa<GlobalVariable>(getUnderlyingObject(Address)))
+      continue;
+    auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
+    const SCEV *Whole = Evolution.getSCEV(Address);
+    const auto *Base = dyn_cast<SCEVUnknown>(Evolution.getPointerBase(Whole));
+    if (!Base)
+      continue;
+    // A variable's offset in its window keeps the generic address's low bits.
+    Align Start = Base->getValue()->stripPointerCasts()->getPointerAlignment(
+        F.getDataLayout());
+    unsigned Shift = std::min(
+        {Log2(Start), WidestShift,
+         Evolution.getMinTrailingZeros(Evolution.removePointerBase(Whole))});
+    setLoadStoreAlignment(
+        &I, std::max(getLoadStoreAlignment(&I), Align(1 << Shift)));
+  }
+  return PreservedAnalyses::allInSet<CFGAnalyses>();
+}
+
+} // namespace spancc

@@ -1,0 +1,45 @@
+// A strided loop issues the loads of four iterations before it uses the first.
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+
+#define GRID_LOOP for (int I = threadIdx.x; I < N; I += blockDim.x)
+
+// CHECK-LABEL: .entry sum(
+// CHECK-COUNT-4: ld.global
+// CHECK:         add.f32
+extern "C" __global__ void sum(const float *In, float *Out, int N) {
+  float Sum = 0;
+  GRID_LOOP Sum += In[I];
+  *Out = Sum;
+}
+
+// The arrays may overlap, so their distance is measured first.
+// CHECK-LABEL: .entry scale(
+// CHECK:     abs.s64
+// CHECK-NOT: st.global
+// CHECK:     ld.global
+// CHECK-NOT: st.global
+// CHECK:     ld.global
+// CHECK-NOT: st.global
+// CHECK:     ld.global
+// CHECK-NOT: st.global
+// CHECK:     ld.global
+// CHECK:     st.global
+extern "C" __global__ void scale(const float *In, float *Out, int N) {
+  GRID_LOOP Out[I] = 2 * In[I];
+}
+
+// A tile is filled in a few trips, which nvcc makes one after the other.
+// CHECK-LABEL: .entry fill(
+// CHECK:     ld.global
+// CHECK-NOT: st.shared
+// CHECK:     ld.global
+// CHECK-NOT: st.shared
+// CHECK:     ld.global
+// CHECK:     st.shared
+extern "C" __global__ void fill(const float *In, float *Out) {
+  __shared__ float Tile[96];
+  for (int I = threadIdx.x; I < 96; I += 32)
+    Tile[I] = In[I];
+  __syncthreads();
+  *Out = Tile[threadIdx.y];
+}

@@ -1,0 +1,47 @@
+// What involves a whole warp is never moved into a branch; other inline PTX is.
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+
+#include <mma.h>
+
+// CHECK-LABEL: .entry matrix(
+// CHECK-NOT: bra
+// CHECK:     wmma.load.c
+// CHECK:     bra
+extern "C" __global__ void matrix(const float *In, float *Out) {
+  using namespace nvcuda::wmma;
+  fragment<accumulator, 16, 16, 16, float> Sums;
+  load_matrix_sync(Sums, In, 16, mem_row_major);
+  if (threadIdx.x == 0)
+    *Out = Sums.x[0];
+}
+
+// CHECK-LABEL: .entry shuffle(
+// CHECK-NOT: bra
+// CHECK:     shfl.sync
+// CHECK:     bra
+extern "C" __global__ void shuffle(int *Out) {
+  int Value;
+  asm("shfl.sync.bfly.b32 %0, %1, 1, 31, -1;" : "=r"(Value) : "r"(threadIdx.x));
+  if (threadIdx.x == 0)
+    *Out = Value;
+}
+
+// CHECK-LABEL: .entry alone(
+// CHECK-NOT: brev
+// CHECK:     bra
+// CHECK:     brev.b32
+// CHECK-NOT: popc
+extern "C" __global__ void alone(int *Out) {
+  int Value, Unused;
+  asm("brev.b32 %0, %1;" : "=r"(Value) : "r"(threadIdx.y));
+  if (threadIdx.x == 0)
+    *Out = Value;
+  asm("popc.b32 %0, %1;" : "=r"(Unused) : "r"(threadIdx.y));
+}
+
+// CHECK-LABEL: .entry kept(
+// CHECK: popc.b32
+extern "C" __global__ void kept() {
+  int Unused;
+  asm volatile("popc.b32 %0, %1;" : "=r"(Unused) : "r"(threadIdx.y));
+}

@@ -1,0 +1,25 @@
+// Functions are inlined as under nvcc, and recursion and __noinline__ stop it.
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+
+__device__ __forceinline__ int depth(const int *Tree, int I) {
+  return I ? 1 + max(depth(Tree, Tree[I]), depth(Tree, Tree[I + 1])) : 0;
+}
+__device__ __noinline__ int kept(int X) { return X + 1; }
+
+__device__ float large(float X, float Y) {
+#pragma unroll
+  for (int I = 0; I < 500; ++I)
+    X = X * Y + 1;
+  return X;
+}
+
+// CHECK-LABEL: .entry kernel(
+// CHECK-NOT: large
+// CHECK:     call{{.*}}depth
+// CHECK:     call{{.*}}kept
+// CHECK-NOT: large
+extern "C" __global__ void kernel(int *Tree, float *Out) {
+  Out[0] = large(Out[1], Out[2]);
+  Tree[0] = kept(depth(Tree, Tree[0]));
+  Out[3] = large(Out[4], Out[5]);
+}

@@ -1,0 +1,24 @@
+// A loop takes the reciprocal of a 64-bit divisor that it does not change once.
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+
+// CHECK-LABEL: .entry fixed(
+// CHECK:     rcp.approx.ftz.f32
+// CHECK:     $L__BB
+// CHECK-DAG: mul.hi.u32
+// CHECK-DAG: mul.hi.u64
+// CHECK-DAG: div.u64 %{{.*}}, -1,
+// CHECK-NOT: {{div|rem}}.
+extern "C" __global__ void fixed(long *Data, long Divisor, int N) {
+#pragma unroll 1
+  for (int I = 0; I < N; ++I)
+    Data[I] = Data[I] / Divisor + Data[I] % Divisor;
+}
+
+// CHECK-LABEL: .entry changing(
+// CHECK-NOT: rcp.approx
+// CHECK:     div.s64
+extern "C" __global__ void changing(long *Data, int N) {
+#pragma unroll 1
+  for (int I = 0; I < N; ++I)
+    Data[I] /= Data[0];
+}

@@ -1,0 +1,17 @@
+// Matrix fragments are loaded from the state space that they are known to be in.
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+
+#include <mma.h>
+
+// CHECK: wmma.load.c.sync.aligned.row.m16n16k16.global.f32
+// CHECK: wmma.store.d.sync.aligned.row.m16n16k16.shared.f32
+// CHECK: wmma.load.c.sync.aligned.row.m16n16k16.f32
+__global__ void copy(float *Global, bool Either) {
+  using namespace nvcuda::wmma;
+  __shared__ __align__(32) float Shared[256];
+  fragment<accumulator, 16, 16, 16, float> Sums;
+  load_matrix_sync(Sums, Global, 16, mem_row_major);
+  store_matrix_sync(Shared, Sums, 16, mem_row_major);
+  load_matrix_sync(Sums, Either ? Global : Shared, 16, mem_row_major);
+  store_matrix_sync(Global, Sums, 16, mem_row_major);
+}

@@ -1,0 +1,254 @@
+// Loops that our passes rewrite give what the same code gives on the host.
+// REQUIRES: gpu
+// RUN: %nvcc -arch=native -I%{kernels} %s -o %t && %t | FileCheck %s
+// CHECK: PASS
+
+#include "check.h"
+#include <climits>
+#include <cstdint>
+
+template <typename Body, typename... Arguments>
+__global__ void launch(Arguments... Values) {
+  Body()(Values...);
+}
+
+template <typename Index> struct Combine {
+  __host__ __device__ void operator()(unsigned *To, const unsigned *From,
+                                      Index Start, Index End, Index Step) {
+    for (Index I = Start; I < End; I += Step)
+      To[I] = 3 * From[I] + To[I] + 1;
+  }
+};
+
+template <typename Index> struct Gather {
+  __host__ __device__ void operator()(unsigned *To, const unsigned *From,
+                                      Index Start, Index End, Index Step) {
+    unsigned Sum = 0;
+    for (Index I = Start; I <= End; I += Step)
+      Sum = 5 * Sum + From[From[I] % 64];
+    *To = Sum;
+  }
+};
+
+template <typename Index> struct TwoStores {
+  __host__ __device__ void operator()(unsigned *To, const unsigned *From,
+                                      Index Start, Index End, Index) {
+    for (Index I = Start; I < End; I += 2) {
+      unsigned Value = From[I];
+      To[I] = Value + 1;
+      To[I + 9] = Value * 7;
+    }
+  }
+};
+
+template <typename Index> struct Dense {
+  __host__ __device__ void operator()(unsigned *To, const unsigned *From,
+                                      Index Start, Index End, Index) {
+    for (Index I = Start; I != End; ++I)
+      To[I] = From[I] + From[I + 1];
+  }
+};
+
+template <typename Index> struct FewTrips {
+  __host__ __device__ void operator()(unsigned *To, const unsigned *From,
+                                      Index Start, Index, Index) {
+    for (Index I = Start & 15; I < 32; I += 8)
+      To[I] = 3 * From[I];
+  }
+};
+
+/// One thread runs the loop on arrays that overlap in every way.
+template <template <typename> class Body, typename Index>
+void checkOverlaps(const char *What) {
+  std::mt19937 Random(1);
+  for (int Round = 0; Round < 400; ++Round) {
+    auto Host = randomValues<unsigned>(512, 0, 4e9, Round);
+    DeviceArray<unsigned> Device(Host);
+    int To = 128, From = To + int(Random() % 65) - 32;
+    Index Start = Index(Random() % 16) - (std::is_signed_v<Index> ? 8 : 0);
+    Index End = Start + Random() % 90, Step = 1 + Random() % 9;
+    launch<Body<Index>><<<1, 1>>>(Device + To, Device + From, Start, End, Step);
+    Body<Index>()(&Host[To], &Host[From], Start, End, Step);
+    expect(What, Device.read(), Host);
+  }
+}
+
+/// The index comes as close to its type's end as the language allows.
+template <typename Index> struct NearTheEnd {
+  __host__ __device__ void operator()(unsigned *To, const unsigned *From,
+                                      Index Start, Index End, Index Step) {
+    unsigned Sum = 0;
+    for (Index I = Start; I < End; I += Step)
+      Sum = 5 * Sum + From[I & 63];
+    *To = Sum;
+  }
+};
+
+template <typename Index> void checkRange(Index Start, Index End, Index Step) {
+  auto Host = randomValues<unsigned>(65, 0, 4e9);
+  DeviceArray<unsigned> Device(Host);
+  launch<NearTheEnd<Index>>
+      <<<1, 1>>>(Device + 64, Device.data(), Start, End, Step);
+  NearTheEnd<Index>()(&Host[64], Host.data(), Start, End, Step);
+  expect("range", Device.read(), Host);
+}
+
+template <typename T> struct Divide {
+  __host__ __device__ void operator()(unsigned *Out, const T *In, int Count,
+                                      T Divisor) {
+    for (int I = 0; I < Count; ++I) {
+      T Quotient = In[I] / Divisor, Rest = (In[I] ^ 1) % Divisor;
+      memcpy(Out + 4 * I, &Quotient, sizeof(T));
+      memcpy(Out + 4 * I + 2, &Rest, sizeof(T));
+    }
+  }
+};
+
+template <typename T> void checkDivision() {
+  std::mt19937_64 Random(1);
+  std::vector<T> Values;
+  for (int Bit = 0; Bit < 64; ++Bit)
+    for (uint64_t Near : {uint64_t(1) << Bit, Random() >> Bit})
+      for (uint64_t Value : {Near - 1, Near, Near + 1, -Near})
+        Values.push_back(Value);
+  DeviceArray<T> In(Values);
+  int Count = Values.size();
+  std::vector<unsigned> Host(4 * Count);
+  DeviceArray<unsigned> Out(4 * Count);
+  for (T Divisor : Values) {
+    if (Divisor == 0 || (std::is_signed_v<T> && Divisor == T(-1)))
+      continue;
+    launch<Divide<T>><<<1, 1>>>(Out.data(), In.data(), Count, Divisor);
+    Divide<T>()(Host.data(), Values.data(), Count, Divisor);
+    expect("division", Out.read(), Host);
+  }
+}
+
+__global__ void rotate(unsigned *Values, int Steps) {
+  __shared__ unsigned Ring[64];
+  unsigned Mine = Values[threadIdx.x];
+#pragma unroll 4
+  for (int I = 0; I < Steps; ++I) {
+    Ring[threadIdx.x] = __shfl_xor_sync(0xffffffff, Mine, 1);
+    __syncthreads();
+    Mine = 3 * Ring[(threadIdx.x + 7) % 64] + I;
+    __syncthreads();
+  }
+  Values[threadIdx.x] = Mine;
+}
+
+static void checkBarriers(int Steps) {
+  auto Host = randomValues<unsigned>(64, 0, 4e9);
+  DeviceArray<unsigned> Device(Host);
+  rotate<<<1, 64>>>(Device, Steps);
+  for (int I = 0; I < Steps; ++I) {
+    auto Before = Host;
+    for (int Thread = 0; Thread < 64; ++Thread)
+      Host[Thread] = 3 * Before[(Thread + 7) % 64 ^ 1] + I;
+  }
+  expect("barriers", Device.read(), Host);
+}
+
+/// Hides from the optimiser where a number came from.
+__device__ float opaque(float Value) {
+  asm volatile("" : "+f"(Value));
+  return Value;
+}
+
+__global__ void countChangedRoots(unsigned *Changed) {
+  for (uint64_t Bits = blockIdx.x * blockDim.x + threadIdx.x; Bits >> 32 == 0;
+       Bits += gridDim.x * blockDim.x) {
+    float Sum = __uint_as_float(Bits) + 0x1p-70f;
+    if (__float_as_uint(rsqrtf(Sum)) != __float_as_uint(rsqrtf(opaque(Sum))) ||
+        __float_as_uint(__log2f(Sum)) != __float_as_uint(__log2f(opaque(Sum))))
+      atomicAdd(Changed, 1);
+  }
+}
+
+/// Tries every 32-bit divisor, on the dividends nearest to going wrong.
+__global__ void countWrongQuotients(unsigned *Wrong, int Tries) {
+  for (uint64_t Divisor = blockIdx.x * blockDim.x + threadIdx.x + 1;
+       Divisor >> 32 == 0; Divisor += gridDim.x * blockDim.x) {
+    unsigned Multiple = UINT_MAX / unsigned(Divisor) * Divisor;
+    uint64_t Hidden = Divisor;
+    asm volatile("" : "+l"(Hidden));
+#pragma unroll 1
+    for (int I = 0; I < Tries; ++I) {
+      unsigned Dividend = I ? Multiple + 1 - I : UINT_MAX;
+      if (Dividend / Hidden != Dividend / unsigned(Divisor))
+        atomicAdd(Wrong, 1);
+    }
+  }
+}
+
+template <int Size> struct Record {
+  unsigned Words[Size];
+};
+
+template <int Size> struct CopyRecords {
+  __host__ __device__ void operator()(unsigned *Data) {
+    auto *Records = reinterpret_cast<Record<Size> *>(Data);
+    Record<Size> Local = Records[0];
+    Local.Words[Local.Words[0] % Size] = 1;
+    Records[1] = Local;
+    memset(Data + 1, 0x5a, sizeof(Local) - 6);
+  }
+};
+
+template <int Size> void checkCopies() {
+  auto Host = randomValues<unsigned>(2 * Size + 1, 0, 4e9);
+  DeviceArray<unsigned> Device(Host);
+  launch<CopyRecords<Size>><<<1, 1>>>(Device.data());
+  CopyRecords<Size>()(Host.data());
+  expect("copies", Device.read(), Host);
+}
+
+/// None of these arrays is declared with the alignment that it needs.
+__global__ void moveVectors(unsigned *Data, int Zero) {
+  __shared__ char Odd[3];
+  __shared__ unsigned Shared[8];
+  unsigned Local[8];
+  Odd[Zero] = 0;
+  *reinterpret_cast<uint4 *>(&Shared[Zero]) = *reinterpret_cast<uint4 *>(Data);
+  __syncthreads();
+  reinterpret_cast<uint4 &>(Local[Zero]) = reinterpret_cast<uint4 &>(Shared[0]);
+  Data[0] = Local[Zero + 3] + Odd[0];
+}
+
+template <typename Index> void checkIndex() {
+  checkOverlaps<Combine, Index>("combine");
+  checkOverlaps<Gather, Index>("gather");
+  checkOverlaps<TwoStores, Index>("two stores");
+  checkOverlaps<Dense, Index>("dense");
+  checkOverlaps<FewTrips, Index>("few trips");
+  constexpr Index Last = std::numeric_limits<Index>::max();
+  for (Index Step : {Index(1), Index(7), Index((1 << 28) - 1), Last / 8})
+    for (int Steps = 0; Steps < 8; ++Steps)
+      checkRange<Index>(Last - Steps * Step, Last - Step + 1, Step);
+  checkRange<Index>(INT_MAX / 2 - 9, INT_MAX / 2 + 9, 1);
+}
+
+int main() {
+  requireGpu();
+  checkIndex<int>();
+  checkIndex<unsigned>();
+  checkIndex<int64_t>();
+  checkIndex<uint64_t>();
+  checkRange<unsigned>(INT_MAX - 20U, INT_MAX + 20U, 3);
+  checkRange<unsigned>(40, 41, -1U); // Counts down, and ends by wrapping.
+  checkDivision<int64_t>();
+  checkDivision<uint64_t>();
+  for (int Steps = 0; Steps < 10; ++Steps)
+    checkBarriers(Steps);
+  DeviceArray<unsigned> Changed(1);
+  countChangedRoots<<<1024, 256>>>(Changed);
+  expect("roots", Changed.read(), {0});
+  countWrongQuotients<<<1024, 256>>>(Changed, 3);
+  expect("quotients", Changed.read(), {0});
+  checkCopies<35>();
+  checkCopies<300>();
+  DeviceArray<unsigned> Vector(std::vector<unsigned>{1, 2, 3, 4});
+  moveVectors<<<1, 1>>>(Vector, 0);
+  expect("vectors", Vector.read(), {4, 2, 3, 4});
+  return pass();
+}

@@ -1,0 +1,73 @@
+// Loops are unrolled as under nvcc. Each copy of a body has one 16-bit load.
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t
+// RUN: FileCheck %s --implicit-check-not="ld.global.{{.}}16" < %t
+
+#define KERNEL(Name)                                                           \
+  extern "C" __global__ void Name(short *In, float *Out, int N)
+
+// Four copies, and one for the remainder. ptxas unrolls further only if the
+// conditional branch is the one that goes back.
+// CHECK-LABEL: .entry counted(
+// CHECK:         [[LOOP:\$L__BB[0-9_]+]]:
+// CHECK-COUNT-4: ld.global.{{.}}16
+// CHECK:         @%p{{[0-9]+}} bra [[LOOP]];
+// CHECK:         ld.global.{{.}}16
+KERNEL(counted) {
+  float Sum = 0;
+  for (int I = 0; I < N; ++I)
+    Sum += In[64 * I];
+  *Out = Sum;
+}
+
+// CHECK-LABEL: .entry forbidden(
+// CHECK: .pragma "nounroll"
+// CHECK: ld.global.{{.}}16
+KERNEL(forbidden) {
+#pragma unroll 1
+  for (int I = 0; I < 4; ++I)
+    Out[I] = In[64 * I];
+}
+
+// CHECK-LABEL: .entry endsEarly(
+// CHECK-COUNT-24: ld.global.{{.}}16
+KERNEL(endsEarly) {
+#pragma unroll
+  for (int I = 0; I < 24 && I < N; ++I)
+    Out[I] = In[64 * I];
+}
+
+// CHECK-LABEL: .entry localArray(
+// CHECK-NOT:      .local
+// CHECK-COUNT-48: ld.global.{{.}}16
+KERNEL(localArray) {
+  float Values[48], Sum = 0;
+  for (int I = 0; I < 48; ++I)
+    Sum += Values[I] = expf(In[64 * I]);
+  for (int I = 0; I < 48; ++I)
+    Out[I] = Values[I] / Sum;
+}
+
+// CHECK-LABEL: .entry barrier(
+// CHECK-COUNT-5: ld.global.{{.}}16
+KERNEL(barrier) {
+  for (int I = 0; I < N; I += 16) {
+    Out[I] = In[I];
+    __syncthreads();
+  }
+}
+
+// Where threads make different numbers of trips, a remainder would part them.
+// CHECK-LABEL: .entry divergent(
+// CHECK: ld.global.{{.}}16
+KERNEL(divergent) {
+  for (int I = threadIdx.x; I < N; I += 32)
+    Out[I] = __shfl_xor_sync(__activemask(), In[I], 1);
+}
+
+// CHECK-LABEL: .entry divergentAsked(
+// CHECK-COUNT-3: ld.global.{{.}}16
+KERNEL(divergentAsked) {
+#pragma unroll 3
+  for (int I = threadIdx.x; I < N; I += 32)
+    Out[I] = __shfl_xor_sync(__activemask(), In[I], 1);
+}
