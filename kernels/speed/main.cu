@@ -1,5 +1,5 @@
-// Prints a line for each case: its name, a sample of its results, and its time
-// in microseconds.
+// Prints a line for each case: its name, a hash and a sample of its results,
+// and its time in microseconds.
 
 #include "speed.h"
 #include <algorithm>
@@ -18,6 +18,23 @@ bool addCase(const char *Name, void (*Body)()) {
 }
 
 unsigned nextSeed() { return ++Seed; }
+
+__global__ void hashWords(const unsigned *Words, size_t Size,
+                          unsigned long long *Hash) {
+  size_t I = size_t(blockIdx.x) * blockDim.x + threadIdx.x;
+  unsigned long long Sum =
+      acrossWarp(I < Size ? scramble(I << 32 | Words[I]) : 0,
+                 [](auto A, auto B) { return A + B; });
+  if (threadIdx.x % 32 == 0)
+    atomicAdd(Hash, Sum);
+}
+
+void printHash(const void *Data, size_t Bytes) {
+  DeviceArray<unsigned long long> Hash(1);
+  hashWords<<<blocksFor(Bytes / 4), 256>>>(static_cast<const unsigned *>(Data),
+                                           Bytes / 4, Hash);
+  std::printf(" %llx", Hash.read().front());
+}
 
 void printTime(const std::function<void()> &Launch) {
   constexpr int WarmUps = 5, Runs = 21;

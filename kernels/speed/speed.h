@@ -18,16 +18,23 @@ bool addCase(const char *Name, void (*Body)());
 /// Prints the median time of \p Launch, after a warm-up.
 void printTime(const std::function<void()> &Launch);
 
+/// Prints a hash of every byte of a result.
+void printHash(const void *Data, size_t Bytes);
+
 /// A seed that no earlier array of this case had.
 unsigned nextSeed();
+
+inline __device__ unsigned long long scramble(unsigned long long Bits) {
+  Bits *= 0x9e3779b97f4a7c15;
+  Bits = (Bits ^ Bits >> 30) * 0xbf58476d1ce4e5b9;
+  return (Bits ^ Bits >> 27) * 0x94d049bb133111eb;
+}
 
 template <typename T>
 __global__ void fillRandom(T *Values, size_t Size, double Low, double Range,
                            unsigned Seed) {
   size_t I = size_t(blockIdx.x) * blockDim.x + threadIdx.x;
-  unsigned long long Bits = (I + (size_t(Seed) << 40)) * 0x9e3779b97f4a7c15;
-  Bits = (Bits ^ Bits >> 30) * 0xbf58476d1ce4e5b9;
-  Bits = (Bits ^ Bits >> 27) * 0x94d049bb133111eb;
+  unsigned long long Bits = scramble(I + (size_t(Seed) << 40));
   if (I < Size)
     Values[I] = T(fma(double(Bits >> 32) * 0x1p-32, Range, Low));
 }
@@ -46,12 +53,13 @@ public:
   }
 };
 
-/// Prints evenly spaced results of a first launch, and then its time.
+/// Prints a first launch's hash and evenly spaced results, and then its time.
 template <typename T>
 void measure(const DeviceArray<T> &Output,
              const std::function<void()> &Launch) {
   Launch();
   CHECK(cudaGetLastError());
+  printHash(Output.data(), Output.size() * sizeof(T));
   size_t Step = Output.size() / 1000 | 1;
   std::vector<T> Sample(Output.size() / Step);
   CHECK(cudaMemcpy2D(Sample.data(), sizeof(T), Output.data(), Step * sizeof(T),
