@@ -40,7 +40,7 @@ static void emitPiece(IRBuilder<> &B, MemIntrinsic &Whole, Value *Start,
   SmallVector<std::tuple<Value *, uint64_t, uint64_t>> Parts;
   for (uint64_t Offset = 0; Offset < Size; Offset += Width) {
     Width = std::min(Width, bit_floor(Size - Offset));
-    auto *Copy = dyn_cast<MemCpyInst>(&Whole);
+    auto *Copy = dyn_cast<MemTransferInst>(&Whole);
     Value *Data =
         Copy ? B.CreateAlignedLoad(typeOfSize(B, Width),
                                    At(Copy->getRawSource(), Offset),
@@ -53,11 +53,22 @@ static void emitPiece(IRBuilder<> &B, MemIntrinsic &Whole, Value *Start,
                          AlignmentOf(Whole.getDestAlign(), Bytes));
 }
 
-static void expand(MemIntrinsic &Whole) {
+static uint64_t widestAccess(const MemIntrinsic &Whole) {
   Align Widest = Whole.getDestAlign().valueOrOne();
-  if (auto *Copy = dyn_cast<MemCpyInst>(&Whole))
+  if (const auto *Copy = dyn_cast<MemTransferInst>(&Whole))
     Widest = std::max(Widest, Copy->getSourceAlign().valueOrOne());
-  uint64_t Width = std::min<uint64_t>(Widest.value(), 16);
+  return std::min<uint64_t>(Widest.value(), 16);
+}
+
+/// Whether \p Address is a variable that is only copied: what is left of
+/// a float4 whose `x` alone is used.
+static bool isLeftover(const Value *Address) {
+  const auto *Variable = dyn_cast<AllocaInst>(Address);
+  return Variable &&
+         all_of(Variable->users(), IsaPred<MemIntrinsic, LifetimeIntrinsic>);
+}
+
+static void expand(MemIntrinsic &Whole, uint64_t Width) {
   uint64_t Size = cast<ConstantInt>(Whole.getLength())->getZExtValue();
   uint64_t PieceSize = AccessesPerPiece * Width, Done = 0;
   IRBuilder<> B(&Whole);
@@ -76,16 +87,40 @@ static void expand(MemIntrinsic &Whole) {
   Whole.eraseFromParent();
 }
 
-PreservedAnalyses CopiesPass::run(Function &F, FunctionAnalysisManager &) {
-  SmallVector<MemIntrinsic *> Calls;
+static SmallVector<std::pair<MemIntrinsic *, uint64_t>>
+findCopies(Function &F) {
+  SmallVector<std::pair<MemIntrinsic *, uint64_t>> Found;
   for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<MemIntrinsic>(&I);
-        isa_and_present<MemCpyInst, MemSetInst>(Call) && !Call->isVolatile() &&
-        isa<ConstantInt>(Call->getLength()))
-      Calls.push_back(Call);
-  for (MemIntrinsic *Call : Calls)
-    expand(*Call);
-  return Calls.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
+    if (auto *Call = dyn_cast<MemIntrinsic>(&I); Call && !Call->isVolatile())
+      if (auto *Size = dyn_cast<ConstantInt>(Call->getLength()))
+        Found.emplace_back(Call, Size->getZExtValue());
+  return Found;
+}
+
+PreservedAnalyses CopiesPass::run(Function &F, FunctionAnalysisManager &) {
+  auto Copies = findCopies(F);
+  // Overlapping ranges must be read whole before they are written.
+  erase_if(Copies, [](auto Copy) {
+    return isa<MemMoveInst>(Copy.first) &&
+           Copy.second > AccessesPerPiece * widestAccess(*Copy.first);
+  });
+  for (MemIntrinsic *Call : make_first_range(Copies))
+    expand(*Call, widestAccess(*Call));
+  return Copies.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
+}
+
+PreservedAnalyses LeftoverCopiesPass::run(Function &F,
+                                          FunctionAnalysisManager &) {
+  auto Copies = findCopies(F);
+  erase_if(Copies, [](auto Found) {
+    auto *Copy = dyn_cast<MemCpyInst>(Found.first);
+    return !Copy || Found.second >= 16 ||
+           !(isLeftover(Copy->getRawDest()) ||
+             isLeftover(Copy->getRawSource()));
+  });
+  for (auto [Call, Size] : Copies)
+    expand(*Call, std::min(MinAlign(Size, 4), widestAccess(*Call)));
+  return Copies.empty() ? PreservedAnalyses::all() : PreservedAnalyses::none();
 }
 
 } // namespace spancc

@@ -74,6 +74,13 @@ struct CopiesPass : llvm::PassInfoMixin<CopiesPass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
+/// Does that early for the unused fields of a vector, before LLVM moves their
+/// copy away from the other fields' accesses.
+struct LeftoverCopiesPass : llvm::PassInfoMixin<LeftoverCopiesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
 /// Runs several iterations of a strided loop at once, all their loads first.
 struct BatchLoadsPass : llvm::PassInfoMixin<BatchLoadsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

@@ -41,6 +41,10 @@ static void addOwnPasses(PassBuilder &Builder) {
       [](ModulePassManager &Passes, OptimizationLevel) {
         Passes.addPass(createModuleToFunctionPassAdaptor(CallEffectsPass()));
       });
+  Builder.registerPeepholeEPCallback(
+      [](FunctionPassManager &Passes, OptimizationLevel) {
+        Passes.addPass(LeftoverCopiesPass());
+      });
   Builder.registerLateLoopOptimizationsEPCallback(
       [](LoopPassManager &Passes, OptimizationLevel) {
         Passes.addPass(ChooseFullUnrollingPass());

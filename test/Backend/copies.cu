@@ -31,3 +31,12 @@ extern "C" __global__ void clear(Record<int, 3001> *Records) {
 extern "C" __global__ void bytes(Record<char, 200> *Records) {
   Records[threadIdx.x] = {};
 }
+
+// CHECK-LABEL: .entry oneField(
+// CHECK: ld.global.v4.b32
+// CHECK: st.global.v4.b32
+extern "C" __global__ void oneField(float4 *Data) {
+  float4 Value = Data[threadIdx.x];
+  Value.x += 1;
+  Data[threadIdx.y] = Value;
+}
