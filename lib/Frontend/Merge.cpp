@@ -23,6 +23,8 @@ public:
                 bool IsInClass);
 
 private:
+  Error withholdIfNeeded(Error Failure, const Piece &P, ArrayRef<Token> All,
+                         const Preprocessor &PP);
   Error compareInsides(const Piece &Ours, const Piece &Theirs, bool IsInClass);
   Error import(const Piece &Theirs, size_t Near,
                std::vector<Alternative> &Into);
@@ -158,6 +160,19 @@ Error Merger::Comparer::compareInsides(const Piece &Ours, const Piece &Theirs,
                  IsInClass || Ours.Kind == Piece::Class);
 }
 
+/// \p P is outermost, and \p Failure what came of merging it.
+Error Merger::Comparer::withholdIfNeeded(Error Failure, const Piece &P,
+                                         ArrayRef<Token> All,
+                                         const Preprocessor &PP) {
+  if (!Failure || P.Kind != Piece::Namespace || !P.Name ||
+      !PP.getSourceManager().isInSystemHeader(All[P.Begin].getLocation()))
+    return Failure;
+  llvm::consumeError(std::move(Failure));
+  M.Withheld.insert(
+      M.PP.getIdentifierInfo(All[*P.Name].getIdentifierInfo()->getName()));
+  return Error::success();
+}
+
 /// Blocks of `extern "C"` all have the same head.
 static bool correspond(const Piece &A, const Piece &B) {
   if (A.Hash == B.Hash || A.HeadHash != B.HeadHash)
@@ -197,8 +212,11 @@ Error Merger::Comparer::compare(ArrayRef<Piece> Ours, ArrayRef<Piece> Theirs,
     Theirs = Theirs.drop_front(OnlyTheirs);
     if (Ours.empty())
       return Error::success();
-    if (Error Failure = compareInsides(Ours.consume_front(),
-                                       Theirs.consume_front(), IsInClass))
+    const Piece &P = Ours.consume_front();
+    Error Failure = compareInsides(P, Theirs.consume_front(), IsInClass);
+    if (End + 1 == M.Base.size())
+      Failure = withholdIfNeeded(std::move(Failure), P, M.Base, M.PP);
+    if (Failure)
       return Failure;
   }
 }

@@ -12,12 +12,15 @@
 //   kept, and only those variants' code may name it. A system header's function
 //   may share its name with others, as PartialUses sees which is chosen.
 // - A constant has different values. It is dropped, and nothing may name it.
+// - An outermost namespace of a system header differs in some other way. It is
+//   withheld: the base's is kept, and only function templates may name it,
+//   which then call __spancc_withheld and cannot be instantiated.
 
 #ifndef SPANCC_LIB_FRONTEND_MERGE_H
 #define SPANCC_LIB_FRONTEND_MERGE_H
 
 #include "Outline.h"
-#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SetVector.h"
 #include <map>
 
 namespace spancc {
@@ -84,6 +87,7 @@ private:
   std::vector<Piece> Pieces;
   /// By the index of the piece's first token, or of the `}` or eof.
   std::map<size_t, Edit> Edits;
+  llvm::SmallSetVector<const clang::IdentifierInfo *, 2> Withheld;
 };
 
 /// \p Range, which is from \p From, as tokens of \p Into. \p Near is in a file

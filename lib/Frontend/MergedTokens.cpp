@@ -23,6 +23,7 @@ private:
   void writeBranches(const Piece &P, ArrayRef<Alternative> Others, Mask Having);
   void writePiece(const Piece &P, ArrayRef<Token> All, Mask Having,
                   bool IsPartial);
+  bool writeWithheld(const Piece &P);
   void writeInsertions(size_t Before);
 
   Error checkNames();
@@ -105,6 +106,30 @@ void Merger::Writer::writeBranches(const Piece &P, ArrayRef<Alternative> Others,
   copy(M.Base[P.Close], Having);
 }
 
+/// Writes \p P as the base has it, if it is or names a withheld namespace.
+bool Merger::Writer::writeWithheld(const Piece &P) {
+  constexpr Mask BaseAlone = 1;
+  if (M.Withheld.empty())
+    return false;
+  ArrayRef<Token> Text = ArrayRef(M.Base).slice(P.Begin, P.End - P.Begin);
+  auto IsWithheld = [&](const Token &Tok) {
+    return Tok.is(tok::identifier) &&
+           M.Withheld.contains(Tok.getIdentifierInfo());
+  };
+  if (P.Kind == Piece::Namespace && P.Name && IsWithheld(M.Base[*P.Name]) &&
+      &P >= M.Pieces.data() && &P <= &M.Pieces.back()) {
+    copy(Text, BaseAlone);
+    return true;
+  }
+  if (P.Kind != Piece::Function || P.Open == P.End ||
+      llvm::none_of(Text, IsWithheld))
+    return false;
+  copy(Text.take_front(P.Open + 1 - P.Begin), BaseAlone);
+  say("if (false) ::__spancc_withheld();", M.Base[P.Open], BaseAlone);
+  copy(Text.drop_front(P.Open + 1 - P.Begin), BaseAlone);
+  return true;
+}
+
 void Merger::Writer::writePiece(const Piece &P, ArrayRef<Token> All,
                                 Mask Having, bool IsPartial) {
   bool IsBase = All.data() == M.Base.data();
@@ -115,6 +140,8 @@ void Merger::Writer::writePiece(const Piece &P, ArrayRef<Token> All,
     Having &= ~Change->Lacking;
     IsPartial |= Change->Lacking != 0;
   }
+  if (IsBase && writeWithheld(P))
+    return;
   size_t Next = P.Begin;
   auto CopyUpTo = [&](size_t End) {
     copy(All.slice(Next, End - Next), Having);
@@ -183,7 +210,9 @@ Error Merger::Writer::checkNames() {
 }
 
 Expected<MergedTokens> Merger::Writer::run() {
-  if (M.Edits.empty()) {
+  for (const IdentifierInfo *Name : M.Withheld)
+    Names.push_back({Name->getName().str(), /*Having=*/1});
+  if (M.Edits.empty() && M.Withheld.empty()) {
     Out = std::move(M.Base);
     Runs.push_back({Out.size(), M.How.Everyone});
   } else {

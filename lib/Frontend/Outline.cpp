@@ -219,6 +219,9 @@ void Outliner::readBraced(Piece &P, const Head &H) const {
     P.End = P.Close + All[P.Close].is(tok::r_brace);
     if (H.IsNamespace) {
       P.Kind = Piece::Namespace;
+      if (All[P.Begin].is(tok::kw_namespace) &&
+          All[P.Begin + 1].is(tok::identifier))
+        P.Name = P.Begin + 1;
       return;
     }
     P.End = skipDeclaration(P.End);

@@ -52,18 +52,22 @@ void PartialUses::follow(const Token &Tok) {
     readMarks(std::exchange(Context, Now));
 }
 
-void PartialUses::findFixed() {
-  if (!Fixed && !Unit.Variant)
-    Fixed = cast_or_null<FunctionDecl>(
-        findGlobal(Unit.compiler().getASTContext(), "__spancc_fixed"));
+void PartialUses::findBarred() {
+  ASTContext &AST = Unit.compiler().getASTContext();
+  if (!Barred.empty() || !findGlobal(AST, EagerNotes))
+    return;
+  Barred.push_back(cast<FunctionDecl>(findGlobal(AST, "__spancc_withheld")));
+  if (NamedDecl *Fixed = findGlobal(AST, "__spancc_fixed");
+      Fixed && !Unit.Variant)
+    Barred.push_back(cast<FunctionDecl>(Fixed));
 }
 
 void PartialUses::enterTemplate() {
   if (Templates++ != 0)
     return;
-  findFixed();
-  if (Fixed)
-    takeMark(*Fixed);
+  findBarred();
+  for (FunctionDecl *Function : Barred)
+    takeMark(*Function);
   if (Context != Everyone)
     readMarks(Context);
 }
@@ -71,18 +75,20 @@ void PartialUses::enterTemplate() {
 void PartialUses::leaveTemplate() {
   if (--Templates != 0)
     return;
-  if (Fixed && takeMark(*Fixed))
-    Fault = "a template is used whose constants depend on the architecture";
+  for (FunctionDecl *Function : Barred)
+    if (takeMark(*Function))
+      Fault = "a template is used that depends on the architecture";
   if (Context != Everyone)
     readMarks(Everyone);
 }
 
 Error PartialUses::finish() {
   readMarks(Everyone);
-  findFixed();
+  findBarred();
   // What a template names is not used until it is instantiated.
-  if (Fault.empty() && Fixed && Fixed->isUsed())
-    Fault = "a constexpr function depends on the architecture";
+  for (const FunctionDecl *Function : Barred)
+    if (Fault.empty() && Function->isUsed())
+      Fault = "a constant or a type in a function depends on the architecture";
   return Fault.empty() ? Error::success() : makeError(Fault);
 }
 

@@ -31,7 +31,7 @@ public:
   Error finish();
 
 private:
-  void findFixed();
+  void findBarred();
   void readMarks(Mask Choosing);
 
   const ParsedUnit &Unit;
@@ -41,8 +41,8 @@ private:
   size_t NextToken = 0;
   size_t ThisRun = 0;
   unsigned Templates = 0;
-  /// __spancc_fixed, once it has been declared, unless the variant is settled.
-  clang::FunctionDecl *Fixed = nullptr;
+  /// The functions that no instantiation may call, once they are declared.
+  SmallVector<clang::FunctionDecl *, 2> Barred;
 
   std::string Fault;
 };

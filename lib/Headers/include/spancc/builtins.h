@@ -7,6 +7,8 @@ extern "C" {
 // Where one parse serves several architectures, tells whose code is running.
 // The frontend replaces each call with its answer.
 __host__ __device__ bool __spancc_variant(unsigned long long);
+// Marks the templates that are right for only one of those architectures.
+__host__ __device__ void __spancc_withheld();
 
 __device__ unsigned __match32_any_sync(unsigned, unsigned);
 __device__ unsigned __match64_any_sync(unsigned, unsigned long long);
