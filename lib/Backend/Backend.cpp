@@ -101,8 +101,8 @@ static void internalize(Module &M, const DeviceOptions &Options) {
 static std::unique_ptr<TargetMachine> createMachine(const Module &M,
                                                     const BackendJob &Job) {
   TargetOptions Options;
-  Options.AllowFPOpFusion =
-      Job.Options.FuseMultiplyAdd ? FPOpFusion::Fast : FPOpFusion::Strict;
+  // -nvptx-fma-level alone fuses what nvcc does, and leaves the rest to ptxas.
+  Options.AllowFPOpFusion = FPOpFusion::Strict;
   std::string Unused;
   const Triple &Device = M.getTargetTriple();
   return std::unique_ptr<TargetMachine>(
@@ -162,7 +162,7 @@ Expected<std::string> generatePTX(const BackendJob &Job) {
   // Never freed: the process ends with this job.
   LLVMContext &Context = *new LLVMContext;
   Context.setDiscardValueNames(true);
- Context.setDiagnosticHandlerCallBack(collectError, &Errors);
+  Context.setDiagnosticHandlerCallBack(collectError, &Errors);
   auto Loaded = loadInputs(Job, Context);
   if (!Loaded)
     return Errors.empty() ? Loaded.takeError()

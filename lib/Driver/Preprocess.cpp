@@ -48,8 +48,8 @@ readHeaders(ArrayRef<std::string> Lists, StringRef SourcePath, bool System) {
           Seen.insert(Entry.drop_front()).second)
         Headers.push_back(Entry.drop_front().str());
   }
- llvm::sort(Headers);
- return Headers;
+  llvm::sort(Headers);
+  return Headers;
 }
 
 static std::string escapeForMake(StringRef Path) {

@@ -9,9 +9,11 @@ namespace spancc {
 
 class Continuation;
 
-/// Parses again for as long as there are errors that a repair can mend. It fails
-/// if the preamble cannot be used or, with \p MayDecline, seems too short.
-Expected<PassReport> parseAndMend(const ParseRequest &Request, Continuation *After, bool MayDecline);
+/// Parses again for as long as there are errors that a repair can mend. It
+/// fails if the preamble cannot be used or, with \p MayDecline, seems too
+/// short.
+Expected<PassReport> parseAndMend(const ParseRequest &Request,
+                                  Continuation *After, bool MayDecline);
 
 } // namespace spancc
 

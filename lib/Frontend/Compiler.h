@@ -25,10 +25,11 @@ std::vector<std::string> driverArguments(const Source &Src,
                                          std::optional<Arch> Target);
 
 /// Null if clang refuses the flags; \p Diagnostics has then been told why.
-std::unique_ptr<clang::CompilerInstance> createCompiler(
-    const Source &Src, std::optional<Arch> Target,
-    clang::DiagnosticConsumer &Diagnostics,
-    llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files = llvm::vfs::getRealFileSystem());
+std::unique_ptr<clang::CompilerInstance>
+createCompiler(const Source &Src, std::optional<Arch> Target,
+               clang::DiagnosticConsumer &Diagnostics,
+               llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files =
+                   llvm::vfs::getRealFileSystem());
 
 /// Has \p PP add the files that it reads to \p Report.
 void recordDependencies(clang::Preprocessor &PP, PassReport &Report);

@@ -4,7 +4,6 @@
 #include "spancc/Support/Message.h"
 #include "clang/Lex/Preprocessor.h"
 
-
 namespace spancc {
 
 size_t Continuation::countFitting(const Opening &Found) const {
@@ -38,7 +37,8 @@ Expected<Tokens> Continuation::read(Reader &In, unsigned Variant) {
   Tokens All = In.readAll();
   for (StringRef Name : From.PushedMacros)
     if (Stacks.Underflows.contains(Name))
-      return makeError("the source pops the " + quote(Name) + " that a header pushed");
+      return makeError("the source pops the " + quote(Name) +
+                       " that a header pushed");
   if (size_t Count = countFitting(Found); Count != Includes) {
     Fitting = Count;
     return makeError("the directives between the includes depend on them");

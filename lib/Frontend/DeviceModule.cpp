@@ -1,4 +1,6 @@
 #include "DeviceModule.h"
+#include "CastAlignment.h"
+#include "DeviceLaunch.h"
 #include "ParsedUnit.h"
 #include "Registration.h"
 #include "SpaceCheck.h"
@@ -26,7 +28,7 @@ static clang::CodeGenOptions deviceOptions(const clang::CodeGenOptions &Host,
   Options.OptimizationLevel = 3;
   Options.setInlining(clang::CodeGenOptions::NormalInlining);
   Options.UnrollLoops = true;
- Options.DiscardValueNames = true;
+  Options.DiscardValueNames = true;
   // nvcc assumes nothing from types, and lets a function fall off its end.
   Options.RelaxedAliasing = true;
   Options.StrictReturn = false;
@@ -195,11 +197,15 @@ Module *generateDeviceModule(ParsedUnit &Unit, const ReachedCode &Reached,
   // The generator keeps a reference to its options.
   static clang::CodeGenOptions Options;
   Options = deviceOptions(Unit.compiler().getCodeGenOpts(), Src.Device);
+  if (Src.Device.Optimize)
+    for (const clang::Decl *D : Reached.Decls)
+      trustCastAlignments(*D);
   Module *M = Unit.generate(Options);
   if (!M)
     return nullptr;
 
   cutHostCode(*M, Unit, Reached);
+  modernizeDeviceLaunches(*M);
   for (GlobalVariable &Variable : make_early_inc_range(M->globals()))
     if (const auto *D = dyn_cast_or_null<clang::VarDecl>(Unit.declOf(Variable)))
       finishVariable(Variable, *D);
@@ -220,8 +226,12 @@ Module *generateDeviceModule(ParsedUnit &Unit, const ReachedCode &Reached,
       F.eraseFromParent();
   }
   if (Host && Src.Device.Relocatable)
-    for (GlobalValue &Value : M->global_values())
+    for (GlobalValue &Value : M->global_values()) {
       Value.setName(withModuleId(Value.getName(), Unit, Host->ModuleId));
+      // A group keeps the old name, by which -dlto would merge two modules'.
+      if (auto *Object = dyn_cast<GlobalObject>(&Value))
+        Object->setComdat(nullptr);
+    }
   return M;
 }
 

@@ -154,7 +154,7 @@ void InputRecorder::Watcher::LexedFileChanged(FileID File,
   if (Reason != LexedFileChangeReason::EnterFile || !Entry ||
       File == Sources.getMainFileID())
     return;
-  
+
   FileUse &Use = Into.Files[Entry->getName()];
   if (std::exchange(Use.LastReader, Into.Readers) == Into.Readers)
     return;

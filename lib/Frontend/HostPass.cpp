@@ -90,7 +90,7 @@ PassReport compileHost(const Source &Src, StringRef ObjectPath,
     // that is not empty will do, as the section's contents are replaced.
     clang::CodeGenOptions &Options = Unit.compiler().getCodeGenOpts();
     Options.DiscardValueNames = true;
- Options.CudaGpuBinaryFileName =
+    Options.CudaGpuBinaryFileName =
         joinPath(resourceDir(), "include/spancc/language.h");
     Module *M = Unit.generate(Options);
     if (!M)

@@ -45,9 +45,10 @@ namespace {
 
 class OpeningWatcher : public MacroQuestions {
 public:
-  OpeningWatcher(Preprocessor &PP, Libraries Which, size_t Skipped, Opening &Found)
-      : PP(PP), Sources(PP.getSourceManager()), Which(Which), Skipped(Skipped), Found(Found) {
-  }
+  OpeningWatcher(Preprocessor &PP, Libraries Which, size_t Skipped,
+                 Opening &Found)
+      : PP(PP), Sources(PP.getSourceManager()), Which(Which), Skipped(Skipped),
+        Found(Found) {}
 
 private:
   /// Whether the directive at hand is a leading one of the source itself.
@@ -100,7 +101,8 @@ private:
   Preprocessor &PP;
   const SourceManager &Sources;
   Libraries Which;
- size_t Skipped; Opening &Found;
+  size_t Skipped;
+  Opening &Found;
   bool EntersLibrary = false;
   unsigned Depth = 0;      ///< Of files within a library.
   unsigned TokensSeen = 0; ///< When the last library ended.
@@ -164,10 +166,12 @@ void OpeningWatcher::InclusionDirective(SourceLocation Hash,
     return;
   StringRef Path = File->getName();
   StringRef Folder = llvm::sys::path::parent_path(Sources.getFilename(Hash));
-  if (Which == Libraries::OnSearchPath && !IsAngled && withoutDots(Path) == withoutDots(joinPath(Folder, Name)) && !(isPredefined(Hash) && llvm::sys::path::is_absolute(Name))) {
- Found.HasOwnHeader = true;
- return;
-}
+  if (Which == Libraries::OnSearchPath && !IsAngled &&
+      withoutDots(Path) == withoutDots(joinPath(Folder, Name)) &&
+      !(isPredefined(Hash) && llvm::sys::path::is_absolute(Name))) {
+    Found.HasOwnHeader = true;
+    return;
+  }
   std::string Header = (IsAngled ? "<" + Name + ">" : "\"" + Name + "\"").str();
   Found.Lines.push_back(
       {Directive::Include, Path.str(), "#include " + Header + "\n"});
@@ -187,15 +191,18 @@ void OpeningWatcher::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
   if (std::exchange(EntersLibrary, false) || Depth != 0) {
     ++Depth;
     if (Found.Sizes.size() <= Skipped)
-      return static_cast<Lexer *>(PP.getCurrentFileLexer())->seek(Size, /*IsAtStartOfLine=*/true);
+      return static_cast<Lexer *>(PP.getCurrentFileLexer())
+          ->seek(Size, /*IsAtStartOfLine=*/true);
     Found.Sizes.back() += Size;
   }
   if (File != Sources.getMainFileID())
     Found.TotalSize += Size;
 }
 
-void watchOpening(Preprocessor &PP, Libraries Which, size_t Skipped, Opening &Found) {
-  PP.addPPCallbacks(std::make_unique<OpeningWatcher>(PP, Which, Skipped, Found));
+void watchOpening(Preprocessor &PP, Libraries Which, size_t Skipped,
+                  Opening &Found) {
+  PP.addPPCallbacks(
+      std::make_unique<OpeningWatcher>(PP, Which, Skipped, Found));
 }
 
 } // namespace spancc

@@ -1,7 +1,6 @@
 // The directives with which a source begins, before its first token. The
 // headers that they name can be parsed once, for every source that begins so.
 
-
 #ifndef SPANCC_LIB_FRONTEND_LEADINGINCLUDES_H
 #define SPANCC_LIB_FRONTEND_LEADINGINCLUDES_H
 
@@ -15,7 +14,8 @@ namespace spancc {
 /// The headers that a preamble takes whole are called libraries. The directives
 /// of the others count as the source's.
 enum class Libraries : uint8_t {
-  /// Not those beside the file that includes them: other projects lack them, and they change often.
+  /// Not those beside the file that includes them: other projects lack them,
+  /// and they change often.
   OnSearchPath,
   All,
 };
@@ -74,14 +74,15 @@ struct Opening {
   std::vector<std::pair<std::string, size_t>> Mentions;
   /// Whether something has come that cannot be moved behind a library.
   bool HasEnded = false;
- /// Whether a header was met that is no library.
- bool HasOwnHeader = false;
- /// The bytes of all headers that were read, in the opening or after it.
- uint64_t TotalSize = 0;
+  /// Whether a header was met that is no library.
+  bool HasOwnHeader = false;
+  /// The bytes of all headers that were read, in the opening or after it.
+  uint64_t TotalSize = 0;
 };
 
 /// Has \p PP fill \p Found, and read its first \p Skipped libraries as empty.
-void watchOpening(clang::Preprocessor &PP, Libraries Which, size_t Skipped, Opening &Found);
+void watchOpening(clang::Preprocessor &PP, Libraries Which, size_t Skipped,
+                  Opening &Found);
 
 } // namespace spancc
 

@@ -25,9 +25,13 @@ public:
   llvm::StringSet<> Underflows;
 
 private:
-  void PragmaDirective(clang::SourceLocation, clang::PragmaIntroducerKind) override {
+  void PragmaDirective(clang::SourceLocation,
+                       clang::PragmaIntroducerKind) override {
     const auto *Text = static_cast<const clang::Lexer *>(PP.getCurrentLexer());
-    StringRef Rest = Text->getBuffer().substr(Text->getBufferLocation() - Text->getBuffer().data()).ltrim(" \t");
+    StringRef Rest =
+        Text->getBuffer()
+            .substr(Text->getBufferLocation() - Text->getBuffer().data())
+            .ltrim(" \t");
     StringRef Name = Rest.split('\n').first.split('"').second.split('"').first;
     if (Rest.starts_with("push_macro"))
       ++Depths[Name];

@@ -40,7 +40,7 @@ private:
   bool inspect(const clang::Diagnostic &Info);
   const clang::FunctionDecl *subjectOf(const clang::Diagnostic &Info) const;
   bool isPastPrelude() const;
- bool skipBody(clang::FunctionDecl &Function);
+  bool skipBody(clang::FunctionDecl &Function);
   void followParser(const clang::Token &Tok);
 
   const ParseRequest &Request;
@@ -48,7 +48,7 @@ private:
   Repairs Found;
   Reader &In;
   ParsedUnit &Unit;
- const clang::IdentifierInfo *PreludeEnd;
+  const clang::IdentifierInfo *PreludeEnd;
   clang::Sema *S = nullptr; ///< Set while the parser runs.
   const clang::DeclContext *LastContext = nullptr;
   std::optional<AbsentBodyScope> AbsentBody;

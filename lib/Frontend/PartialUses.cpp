@@ -26,13 +26,30 @@ static bool takeMark(FunctionDecl &Function) {
   return WasMarked;
 }
 
+/// The bodies of members are parsed after their class, and templates' later
+/// still, when the variants of their tokens are no longer known. This bounds
+/// them.
+Mask PartialUses::naming(const FunctionDecl &Function) {
+  if (Function.getASTContext().getExternalSource())
+    return Everyone;
+  if (Naming.empty()) {
+    for (size_t I = 0, Run = 0; I != Text.All.size(); ++I) {
+      while (Text.Runs[Run].End <= I)
+        ++Run;
+      if (Text.All[I].is(tok::identifier))
+        Naming[Text.All[I].getIdentifierInfo()] |= Text.Runs[Run].Having;
+    }
+  }
+  return Naming.lookup(Function.getIdentifier());
+}
+
 void PartialUses::readMarks(Mask Choosing) {
   for (size_t I = 0; I != Unit.partialFunctions().size(); ++I) {
     FunctionDecl &Function = *Unit.partialFunctions()[I];
     if (!takeMark(Function))
       continue;
     auto Having = annotation(Function, "only");
-    if (!Having || (Choosing & ~Mask(Having->front())))
+    if (!Having || (Choosing & naming(Function) & ~Mask(Having->front())))
       Fault = "only some architectures have the " + quote(Function.getName()) +
               " that is called";
   }

@@ -32,6 +32,7 @@ public:
 
 private:
   void findBarred();
+  Mask naming(const clang::FunctionDecl &Function);
   void readMarks(Mask Choosing);
 
   const ParsedUnit &Unit;
@@ -44,6 +45,8 @@ private:
   /// The functions that no instantiation may call, once they are declared.
   SmallVector<clang::FunctionDecl *, 2> Barred;
 
+  /// The variants in whose code each identifier stands.
+  llvm::DenseMap<const clang::IdentifierInfo *, Mask> Naming;
   std::string Fault;
 };
 

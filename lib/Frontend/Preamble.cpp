@@ -44,15 +44,18 @@ static std::string describeSettings(const ParseRequest &Request,
   return toBytes(Words);
 }
 
-PreambleShelf::PreambleShelf(const ParseRequest &Request, Libraries Which) : Request(Request),
-      Scout(std::make_unique<Reader>(Request.Src, Request.Target)), Which(Which) { if (!Scout->openSource())
+PreambleShelf::PreambleShelf(const ParseRequest &Request, Libraries Which)
+    : Request(Request),
+      Scout(std::make_unique<Reader>(Request.Src, Request.Target)),
+      Which(Which) {
+  if (!Scout->openSource())
     return;
   // The watcher is not called again once the reading has stopped.
   Opening Found;
   watchOpening(Scout->preprocessor(), Which, /*Skipped=*/SIZE_MAX, Found);
   Scout->skim(/*ToEnd=*/false);
   Lines = std::move(Found.Lines);
- HasOwnHeader = Found.HasOwnHeader;
+  HasOwnHeader = Found.HasOwnHeader;
   Settings = describeSettings(Request, Scout->compiler().getInvocation());
 }
 
@@ -94,12 +97,14 @@ static std::optional<Preamble> load(StringRef Key) {
   return fromBytes<Preamble>(Entry->Contents);
 }
 
-std::optional<Preamble> PreambleShelf::find(size_t Includes, PassReport &Report) {
+std::optional<Preamble> PreambleShelf::find(size_t Includes,
+                                            PassReport &Report) {
   for (unsigned Slot = 0; Slot != Slots; ++Slot) {
     std::optional<Preamble> P = load(key("inputs", Includes, Slot));
     if (!P || !suits(*P, Includes))
       continue;
-    std::string Change = P->Inputs.findChange(Scout->preprocessor().getHeaderSearchInfo());
+    std::string Change =
+        P->Inputs.findChange(Scout->preprocessor().getHeaderSearchInfo());
     if (!Change.empty()) {
       Report.Remarks.push_back("not using a cached parse: " + Change);
       continue;

@@ -11,8 +11,6 @@
 
 namespace spancc {
 
-
-
 struct Preamble {
   /// The directives that it stands for, but for those that make no difference.
   Script Lines;
@@ -31,9 +29,9 @@ struct Preamble {
   /// Undefines the macros that were the first source's own.
   std::string Forgetting;
   std::vector<std::string> PushedMacros;
- /// clang stores absolute paths. These are the ones that were relative.
- std::vector<Renaming> RelativePaths;
- /// From findEarlyUses.
+  /// clang stores absolute paths. These are the ones that were relative.
+  std::vector<Renaming> RelativePaths;
+  /// From findEarlyUses.
   std::vector<uint64_t> EarlyUses;
 
   /// For each variant, the directives that turn the base's macros into its own.
@@ -46,9 +44,9 @@ struct Preamble {
 
   auto fields() {
     return std::tie(Lines, Inputs, KeptBodies, Obstacle, DividesVariants, Size,
-                    Dependencies, Diagnostics, Forgetting, PushedMacros, RelativePaths, EarlyUses,
-                    VariantMacros, VaryingMacros, UnevenFiles, PartialNames,
-                    ASTKey);
+                    Dependencies, Diagnostics, Forgetting, PushedMacros,
+                    RelativePaths, EarlyUses, VariantMacros, VaryingMacros,
+                    UnevenFiles, PartialNames, ASTKey);
   }
 };
 
@@ -60,11 +58,13 @@ public:
   ~PreambleShelf();
 
   const Script &lines() const { return Lines; }
- Libraries libraries() const { return Which; }
- bool hasOwnHeader() const { return HasOwnHeader; }
+  Libraries libraries() const { return Which; }
+  bool hasOwnHeader() const { return HasOwnHeader; }
 
- /// Later preambles have at most \p Includes includes.
- void shorten(size_t Includes) { Lines.resize(upToInclude(Lines, Includes).size()); }
+  /// Later preambles have at most \p Includes includes.
+  void shorten(size_t Includes) {
+    Lines.resize(upToInclude(Lines, Includes).size());
+  }
 
   /// The longest that is valid.
   std::optional<Preamble> find(PassReport &Report);
@@ -79,19 +79,21 @@ public:
 
 private:
   std::optional<Preamble> find(size_t Includes, PassReport &Report);
- std::string key(StringRef Kind, size_t Includes, unsigned Slot) const;
+  std::string key(StringRef Kind, size_t Includes, unsigned Slot) const;
   std::vector<std::string> keptBodiesIn(const Preamble &P) const;
   bool suits(const Preamble &P, size_t Includes) const;
 
   const ParseRequest &Request;
   std::unique_ptr<Reader> Scout;
   Libraries Which;
- bool HasOwnHeader = false;
- Script Lines; std::string Settings; ///< All that matters but for macros and search paths.
+  bool HasOwnHeader = false;
+  Script Lines;
+  std::string Settings; ///< All that matters but for macros and search paths.
 };
 
 /// Parses \p Lines, and fills all but KeptBodies and ASTKey.
-Preamble precompile(const ParseRequest &Request, ArrayRef<Directive> Lines, Libraries Which);
+Preamble precompile(const ParseRequest &Request, ArrayRef<Directive> Lines,
+                    Libraries Which);
 
 } // namespace spancc
 

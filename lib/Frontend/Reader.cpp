@@ -60,7 +60,10 @@ bool Reader::openScript(ArrayRef<Directive> Lines, Libraries Which) {
   for (const Directive &Line : Lines)
     if (Line.Kind != Directive::Flag)
       Text += Line.Text;
-  std::string Path = joinPath(Which == Libraries::All ? llvm::sys::path::parent_path(Src.Path).str() : resourceDir(), "<leading includes>");
+  std::string Path = joinPath(Which == Libraries::All
+                                  ? llvm::sys::path::parent_path(Src.Path).str()
+                                  : resourceDir(),
+                              "<leading includes>");
   PreprocessorOptions &Options = Compiler->getPreprocessorOpts();
   Options.Includes.clear();
   Options.addRemappedFile(Path,
@@ -77,7 +80,8 @@ namespace {
 /// Has some paths lead to other files, which then go by their own names.
 class RenamingFiles : public llvm::vfs::ProxyFileSystem {
 public:
-  explicit RenamingFiles(ArrayRef<Renaming> Paths) : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {
+  explicit RenamingFiles(ArrayRef<Renaming> Paths)
+      : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {
     for (const Renaming &Path : Paths)
       Names[Path.From] = Path.To;
   }
@@ -87,7 +91,8 @@ private:
     auto Renamed = Names.find(Path.str());
     if (Renamed == Names.end())
       return ProxyFileSystem::status(Path);
-    llvm::ErrorOr<llvm::vfs::Status> Found = ProxyFileSystem::status(Renamed->second);
+    llvm::ErrorOr<llvm::vfs::Status> Found =
+        ProxyFileSystem::status(Renamed->second);
     if (Found)
       Found->ExposesExternalVFSPath = true;
     return Found;
@@ -97,13 +102,15 @@ private:
 };
 } // namespace
 
-bool Reader::openAfter(StringRef AST, ArrayRef<Renaming> Paths, StringRef Macros) {
+bool Reader::openAfter(StringRef AST, ArrayRef<Renaming> Paths,
+                       StringRef Macros) {
   std::string Path = joinPath(resourceDir(), "<preamble>");
   auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   Memory->addFileNoOwn(Path, 0, llvm::MemoryBufferRef(AST, Path));
-  auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::makeIntrusiveRefCnt<RenamingFiles>(Paths));
- Files->pushOverlay(Memory);
- Compiler = createCompiler(Src, Target, Collector, Files);
+  auto Files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+      llvm::makeIntrusiveRefCnt<RenamingFiles>(Paths));
+  Files->pushOverlay(Memory);
+  Compiler = createCompiler(Src, Target, Collector, Files);
   if (!Compiler)
     return false;
   PreprocessorOptions &Options = Compiler->getPreprocessorOpts();
