@@ -59,8 +59,11 @@ Expected<Tokens> Attempt::readVariant(Reader &Each, unsigned Variant) {
 
 Error Attempt::merge() {
   std::vector<PartialName> Names;
-  if (After)
+  In.unit().Variants.Live = (Mask(2) << Request.Others.size()) - 1;
+  if (After) {
     Names = After->From.PartialNames;
+    In.unit().Variants = After->From.Variants;
+  }
   size_t OldNames = Names.size();
   Error Misfit = Error::success();
   auto Read = [&](Reader &Other, unsigned Variant) -> Expected<Tokens> {
@@ -88,6 +91,7 @@ Error Attempt::merge() {
 
 Error Attempt::settle(unsigned Variant) {
   In.unit().Variant = Variant;
+  In.unit().Variants.Live = Mask(1) << Variant;
   std::vector<PartialName> Names = After->From.PartialNames;
   clang::Preprocessor &PP = In.preprocessor();
   if (PP.getLangOpts().CPlusPlus11) {

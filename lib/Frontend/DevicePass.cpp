@@ -3,7 +3,7 @@
 
 #include "DeviceModule.h"
 #include "Diagnostics.h"
-#include "Merge.h"
+
 #include "MergedBodies.h"
 #include "Parse.h"
 #include "ParsedUnit.h"
@@ -22,7 +22,7 @@ namespace {
 
 struct DeviceResult {
   PassReport Report;
-  std::vector<SmallString<0>> Bitcode; ///< For each variant.
+  std::vector<SmallString<0>> Bitcode; ///< For each variant; empty if dropped.
   /// What shows that a shortcut may have changed the code, if anything does.
   std::string Gap;
 };
@@ -102,6 +102,13 @@ static DeviceResult runDevicePass(const Source &Src, ArrayRef<Arch> Targets,
       Result.Gap = findStrayKernel(*M, Unit, *Host);
     for (unsigned Variant = 0; Variant != Targets.size() && Result.Gap.empty();
          ++Variant) {
+      if (!Unit.Variants.has(Variant)) {
+        Result.Bitcode.emplace_back();
+        Report.Remarks.push_back("leaving out " +
+                                 Targets[Variant].virtualName() + ": " +
+                                 Unit.Variants.Reason);
+        continue;
+      }
       std::unique_ptr<llvm::Module> Copy = llvm::CloneModule(*M);
       selectVariant(*Copy, Variant);
       writeBitcode(*Copy, Result);
@@ -172,7 +179,8 @@ PassReport compileDevices(const Source &Src, StringRef ManifestPath,
     return {.Remarks = std::move(Report.Remarks)};
   for (auto [Path, Bitcode] :
        llvm::zip(llvm::reverse(BitcodePaths), Result.Bitcode))
-    if (Error Failure = writeFile(Path, Bitcode))
+    if (Error Failure =
+            Bitcode.empty() ? Error::success() : writeFile(Path, Bitcode))
       return failed(std::move(Failure));
   return std::move(Report);
 }

@@ -221,16 +221,22 @@ Error Merger::Comparer::compare(ArrayRef<Piece> Ours, ArrayRef<Piece> Theirs,
   }
 }
 
-Merger::Merger(Tokens Base, Preprocessor &PP, const Options &How)
-    : Base(std::move(Base)), PP(PP), How(How),
+Merger::Merger(Tokens Base, Preprocessor &PP, const Options &How,
+               VariantSet &Variants)
+    : Base(std::move(Base)), PP(PP), How(How), Variants(Variants),
       Pieces(outline(this->Base, PP, How.ByPosition)) {}
 
 Error Merger::add(unsigned Variant, ArrayRef<Token> Other,
                   const Preprocessor &OtherPP) {
   llvm::TimeTraceScope Timer("Merge");
-  return Comparer(*this, Mask(1) << Variant, Other, OtherPP)
-      .compare(Pieces, outline(Other, OtherPP, How.ByPosition), Base.size() - 1,
-               /*IsInClass=*/false);
+  auto Before = std::tuple(Edits, Withheld);
+  Error Failure = Comparer(*this, Mask(1) << Variant, Other, OtherPP)
+                      .compare(Pieces, outline(Other, OtherPP, How.ByPosition),
+                               Base.size() - 1, /*IsInClass=*/false);
+  if (!Failure)
+    return Failure;
+  std::tie(Edits, Withheld) = std::move(Before);
+  return Variants.drop(Mask(1) << Variant, llvm::toString(std::move(Failure)));
 }
 
 } // namespace spancc

@@ -1,5 +1,5 @@
 // Makes one stream of tokens from those of several architectures, so that one
-// parse serves them all. Each architecture is a variant, and a bit of a Mask.
+// parse serves them all.
 //
 // The streams may differ in these ways:
 // - A function has different bodies. They become the branches of
@@ -20,13 +20,11 @@
 #define SPANCC_LIB_FRONTEND_MERGE_H
 
 #include "Outline.h"
+#include "VariantSet.h"
 #include "llvm/ADT/SetVector.h"
 #include <map>
 
 namespace spancc {
-
-using Mask = uint64_t;
-constexpr unsigned MostVariants = 63;
 
 /// The name of something that not all variants have.
 struct PartialName {
@@ -51,14 +49,16 @@ struct MergedTokens {
 class Merger {
 public:
   struct Options {
-    Mask Everyone = 0;
+
     bool ByPosition = false; ///< Line tables are wanted.
     bool Exports = false;    ///< Other sources can see device functions.
   };
 
   /// \p Base is variant 0, from \p PP, which will feed the parser.
-  Merger(Tokens Base, clang::Preprocessor &PP, const Options &How);
+  Merger(Tokens Base, clang::Preprocessor &PP, const Options &How,
+         VariantSet &Variants);
 
+  /// These two drop the variants that cannot be merged.
   Error add(unsigned Variant, ArrayRef<clang::Token> Other,
             const clang::Preprocessor &OtherPP);
 
@@ -84,6 +84,7 @@ private:
   Tokens Base;
   clang::Preprocessor &PP;
   Options How;
+  VariantSet &Variants;
   std::vector<Piece> Pieces;
   /// By the index of the piece's first token, or of the `}` or eof.
   std::map<size_t, Edit> Edits;

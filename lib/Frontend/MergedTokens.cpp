@@ -202,9 +202,11 @@ Error Merger::Writer::checkNames() {
 
   for (PartialName &Partial : Names) {
     Partial.Naming = Naming[M.PP.getIdentifierInfo(Partial.Name)];
-    if (Partial.Naming & ~Partial.Having)
-      return makeError("what " + quote(Partial.Name) +
-                       " names depends on the architecture");
+    if (Error Failure =
+            M.Variants.drop(Partial.Naming & ~Partial.Having,
+                            "what " + quote(Partial.Name) +
+                                " names depends on the architecture"))
+      return Failure;
   }
   return Error::success();
 }
@@ -214,13 +216,13 @@ Expected<MergedTokens> Merger::Writer::run() {
     Names.push_back({Name->getName().str(), /*Having=*/1});
   if (M.Edits.empty() && M.Withheld.empty()) {
     Out = std::move(M.Base);
-    Runs.push_back({Out.size(), M.How.Everyone});
+    Runs.push_back({Out.size(), M.Variants.Live});
   } else {
     Out.reserve(M.Base.size() + M.Base.size() / 8);
     for (const Piece &P : M.Pieces)
-      writePiece(P, M.Base, M.How.Everyone, /*IsPartial=*/false);
+      writePiece(P, M.Base, M.Variants.Live, /*IsPartial=*/false);
     writeInsertions(M.Base.size() - 1);
-    copy(M.Base.back(), M.How.Everyone);
+    copy(M.Base.back(), M.Variants.Live);
   }
   if (Error Failure = checkNames())
     return Failure;

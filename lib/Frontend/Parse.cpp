@@ -50,7 +50,7 @@ std::string unsharedRemark(const Twine &Cause) {
 std::optional<PassReport> PreambleChooser::tryPreamble(const Preamble &From,
                                                        PreambleShelf &Shelf,
                                                        bool MayDecline) {
-  if (Settled && !From.Obstacle.empty())
+  if (Settled && (!From.Obstacle.empty() || !From.Variants.has(*Settled)))
     return std::nullopt;
   if (From.DividesVariants)
     return PassReport{.Remarks = {unsharedRemark(From.Obstacle)}};

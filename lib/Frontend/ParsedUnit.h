@@ -5,6 +5,7 @@
 #define SPANCC_LIB_FRONTEND_PARSEDUNIT_H
 
 #include "ExecutionSpace.h"
+#include "VariantSet.h"
 #include "clang/AST/ASTConsumer.h"
 #include "llvm/ADT/SetVector.h"
 #include <functional>
@@ -57,6 +58,7 @@ public:
   void resume();
   /// Whether code was reached that had an error which a preamble did not keep.
   bool HasLostError = false;
+  VariantSet Variants;
   /// Set where the source is parsed for one variant of a shared preamble.
   std::optional<unsigned> Variant;
 

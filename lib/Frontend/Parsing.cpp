@@ -2,7 +2,7 @@
 #include "Notes.h"
 #include "ParsedUnit.h"
 #include "Reader.h"
-#include "Variants.h"
+
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Parse/Parser.h"
 #include "clang/Sema/TemplateInstCallback.h"
@@ -197,7 +197,7 @@ Parsing::~Parsing() { In.Collector.Filter = nullptr; }
 Error Parsing::run(MergedTokens Text) {
   Tokens &All = Text.All;
   if (!Text.Runs.empty())
-    Uses.emplace(Unit, Text, variantsOf(Request, Unit));
+    Uses.emplace(Unit, Text);
   llvm::TimeTraceScope Timer("Parse");
   Preprocessor &PP = In.preprocessor();
   Parser &Syntax = In.parser();

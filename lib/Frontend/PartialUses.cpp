@@ -12,9 +12,14 @@ using namespace clang;
 /// The parser may look this far past the code that it is working on.
 static constexpr size_t LookAhead = 2;
 
-PartialUses::PartialUses(const ParsedUnit &Unit, const MergedTokens &Text,
-                         Mask Everyone)
-    : Unit(Unit), Text(Text), Everyone(Everyone), Context(Everyone) {}
+PartialUses::PartialUses(ParsedUnit &Unit, const MergedTokens &Text)
+    : Unit(Unit), Text(Text), Everyone(Unit.Variants.Live), Context(Everyone) {}
+
+void PartialUses::note(Mask Variants, const Twine &Cause) {
+  if (Variants & Everyone & ~Wronged)
+    Fault = Cause.str();
+  Wronged |= Variants;
+}
 
 static bool takeMark(FunctionDecl &Function) {
   bool WasMarked = Function.isReferenced();
@@ -49,9 +54,9 @@ void PartialUses::readMarks(Mask Choosing) {
     if (!takeMark(Function))
       continue;
     auto Having = annotation(Function, "only");
-    if (!Having || (Choosing & naming(Function) & ~Mask(Having->front())))
-      Fault = "only some architectures have the " + quote(Function.getName()) +
-              " that is called";
+    note(Choosing & naming(Function) & ~Mask(Having ? Having->front() : 0),
+         "only some architectures have the " + quote(Function.getName()) +
+             " that is called");
   }
 }
 
@@ -94,7 +99,7 @@ void PartialUses::leaveTemplate() {
     return;
   for (FunctionDecl *Function : Barred)
     if (takeMark(*Function))
-      Fault = "a template is used that depends on the architecture";
+      note(Everyone, "a template is used that depends on the architecture");
   if (Context != Everyone)
     readMarks(Everyone);
 }
@@ -104,9 +109,10 @@ Error PartialUses::finish() {
   findBarred();
   // What a template names is not used until it is instantiated.
   for (const FunctionDecl *Function : Barred)
-    if (Fault.empty() && Function->isUsed())
-      Fault = "a constant or a type in a function depends on the architecture";
-  return Fault.empty() ? Error::success() : makeError(Fault);
+    if (Function->isUsed())
+      note(Everyone,
+           "a constant or a type in a function depends on the architecture");
+  return Unit.Variants.drop(Wronged, Fault);
 }
 
 } // namespace spancc

@@ -20,7 +20,7 @@ class ParsedUnit;
 
 class PartialUses {
 public:
-  PartialUses(const ParsedUnit &Unit, const MergedTokens &Text, Mask Everyone);
+  PartialUses(ParsedUnit &Unit, const MergedTokens &Text);
 
   /// For each token that the parser takes.
   void follow(const clang::Token &Tok);
@@ -28,14 +28,16 @@ public:
   void enterTemplate();
   void leaveTemplate();
 
+  /// Drops the variants for which the parse was wrong.
   Error finish();
 
 private:
   void findBarred();
   Mask naming(const clang::FunctionDecl &Function);
+  void note(Mask Variants, const Twine &Cause);
   void readMarks(Mask Choosing);
 
-  const ParsedUnit &Unit;
+  ParsedUnit &Unit;
   const MergedTokens &Text;
   Mask Everyone;
   Mask Context;
@@ -47,6 +49,7 @@ private:
 
   /// The variants in whose code each identifier stands.
   llvm::DenseMap<const clang::IdentifierInfo *, Mask> Naming;
+  Mask Wronged = 0;
   std::string Fault;
 };
 

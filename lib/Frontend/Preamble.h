@@ -34,6 +34,7 @@ struct Preamble {
   /// From findEarlyUses.
   std::vector<uint64_t> EarlyUses;
 
+  VariantSet Variants;
   /// For each variant, the directives that turn the base's macros into its own.
   std::vector<std::string> VariantMacros;
   std::vector<std::string> VaryingMacros, UnevenFiles;
@@ -45,8 +46,8 @@ struct Preamble {
   auto fields() {
     return std::tie(Lines, Inputs, KeptBodies, Obstacle, DividesVariants, Size,
                     Dependencies, Diagnostics, Forgetting, PushedMacros,
-                    RelativePaths, EarlyUses, VariantMacros, VaryingMacros,
-                    UnevenFiles, PartialNames, ASTKey);
+                    RelativePaths, EarlyUses, Variants, VariantMacros,
+                    VaryingMacros, UnevenFiles, PartialNames, ASTKey);
   }
 };
 

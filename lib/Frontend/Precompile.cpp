@@ -100,6 +100,7 @@ Expected<MergedTokens> Precompiler::readVariants() {
     return All.takeError();
   if (Request.Others.empty() || In.Report.Failed)
     return MergedTokens{std::move(*All)};
+  In.unit().Variants.Live = (Mask(2) << Request.Others.size()) - 1;
   MacroTable Base = listMacros(In.preprocessor());
   auto ReadOther = [&](Reader &Other, unsigned) -> Expected<Tokens> {
     Expected<Tokens> Theirs = read(Other);
@@ -140,6 +141,7 @@ Error Precompiler::parseAndWrite() {
   Sema &S = Compiler.getSema();
   if (S.VisContext)
     return makeError("they leave a visibility pragma open");
+  Result.Variants = In.unit().Variants;
   Result.EarlyUses = findEarlyUses(In.unit().lateInstantiations(), S);
   markDeferredErrors(In.unit());
   In.unit().suspend();

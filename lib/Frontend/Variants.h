@@ -21,9 +21,6 @@ Expected<MergedTokens> mergeVariants(const ParseRequest &Request,
                                      Tokens Base, VariantReading Read,
                                      std::vector<PartialName> &Names);
 
-/// The variants that a parse is for.
-Mask variantsOf(const ParseRequest &Request, const ParsedUnit &Unit);
-
 } // namespace spancc
 
 #endif

@@ -49,9 +49,8 @@ PassReport compileDevice(const Source &Src, Arch Target, StringRef ManifestPath,
 /// Whether compileDevices is worth a try.
 bool mayShareDevicePass(const Source &Src);
 
-/// Writes the bitcode for each of Src.Archs after one parse, if that is sure to
-/// give what compileDevice would. If not, it writes nothing, and says why in a
-/// remark.
+/// After one parse, writes the bitcode for those of Src.Archs for which that is
+/// sure to give what compileDevice would. Remarks tell of the others.
 PassReport compileDevices(const Source &Src, StringRef ManifestPath,
                           ArrayRef<std::string> BitcodePaths);
 
