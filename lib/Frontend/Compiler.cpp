@@ -63,6 +63,12 @@ static void makeCUDAPass(std::vector<std::string> &Args, const Source &Src,
     Args.emplace_back("-fgpu-default-stream=per-thread");
 }
 
+namespace {
+struct TargetAccess : TargetInfo {
+  static constexpr bool TargetInfo::*WideFloats = &TargetAccess::HasFloat128;
+};
+} // namespace
+
 std::unique_ptr<CompilerInstance>
 createCompiler(const Source &Src, std::optional<Arch> Target,
                DiagnosticConsumer &Diagnostics,
@@ -103,6 +109,8 @@ createCompiler(const Source &Src, std::optional<Arch> Target,
   if (const TargetInfo *Host = Target ? Compiler->getAuxTarget() : nullptr) {
     Compiler->getTarget().LongDoubleWidth = Host->getLongDoubleWidth();
     Compiler->getTarget().LongDoubleAlign = Host->getLongDoubleAlign();
+    // Else clang refuses any type of that size. checkSpaces refuses __float128.
+    Compiler->getTarget().*TargetAccess::WideFloats = true;
   }
   return Compiler;
 }

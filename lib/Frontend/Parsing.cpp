@@ -46,8 +46,10 @@ private:
         Step.Kind == Sema::CodeSynthesisContext::TemplateInstantiation
             ? dyn_cast_or_null<FunctionDecl>(Step.Entity)
             : nullptr;
-    return Function && Function->getTemplateSpecializationKind() ==
-                           TSK_ExplicitInstantiationDefinition
+    return Function &&
+                   llvm::is_contained({TSK_ExplicitInstantiationDeclaration,
+                                       TSK_ExplicitInstantiationDefinition},
+                                      Function->getTemplateSpecializationKind())
                ? Function
                : nullptr;
   }

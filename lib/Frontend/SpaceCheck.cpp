@@ -28,6 +28,7 @@ private:
   void use(const VarDecl &Variable, SourceLocation Use);
   void destroy(QualType Type, SourceLocation Use);
   void reachVirtuals(const CXXRecordDecl &Class);
+  void checkType(const Expr &Value);
   void visit(const Stmt *Root);
   bool visitOne(const Stmt &Node, SmallVectorImpl<const Stmt *> &Next);
   void visitFunction(FunctionDecl &Function);
@@ -46,6 +47,7 @@ private:
   llvm::DenseSet<const CXXRecordDecl *> Tables;
   /// The function being visited, if it belongs to this side alone.
   const FunctionDecl *OneSidedCaller = nullptr;
+  bool HasBadType = false;
 };
 
 } // namespace
@@ -195,11 +197,41 @@ bool SpaceChecker::visitOne(const Stmt &Node,
               ConstantExpr>(Node);
 }
 
+/// The device computes a long double as a double, in the room that the host
+/// gives it. clang would step through an array of them by a double's size.
+void SpaceChecker::checkType(const Expr &Value) {
+  QualType Type = Value.getType();
+  if (Type.isNull() || HasBadType)
+    return;
+  const auto *Cast = dyn_cast<CastExpr>(&Value);
+  const auto *Step = dyn_cast<UnaryOperator>(&Value);
+  const auto *Sum = dyn_cast<BinaryOperator>(&Value);
+  bool Steps = isa<ArraySubscriptExpr>(Value) || Type->isArrayType() ||
+               (Type->isPointerType() &&
+                ((Cast && Cast->getCastKind() == CK_ArrayToPointerDecay) ||
+                 (Step && Step->isIncrementDecrementOp()) ||
+                 (Sum && Sum->getOpcode() != BO_Assign && !Sum->isCommaOp())));
+  if (Type->isFloat128Type())
+    error(Value.getExprLoc(),
+          "spancc has no __float128 in device code; use double");
+  else if (Steps && Type->getPointeeOrArrayElementType()->isSpecificBuiltinType(
+                        BuiltinType::LongDouble))
+    error(Value.getExprLoc(),
+          "spancc has no arrays of long double in device code; use double, as "
+          "which the device computes it");
+  else
+    return;
+  HasBadType = true;
+}
+
 void SpaceChecker::visit(const Stmt *Root) {
   SmallVector<const Stmt *, 64> Work = {Root};
   while (!Work.empty()) {
     const Stmt *Node = Work.pop_back_val();
     size_t Siblings = Work.size();
+    if (const auto *Value = dyn_cast_or_null<Expr>(Node);
+        Value && Where == Side::Device)
+      checkType(*Value);
     if (Node && visitOne(*Node, Work))
       llvm::append_range(Work, Node->children());
     // Errors come in the order of the source.
