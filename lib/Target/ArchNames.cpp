@@ -102,22 +102,23 @@ static std::string productWords(StringRef Name) {
   return Words.back() == ' ' ? Words : Words + ' ';
 }
 
-/// The longest product that \p Name holds decides, so that the full names which
+/// Takes the longest product out of \p Words, so that the full names which
 /// nvidia-smi prints are understood and "Orin Nano" is no "Nano".
-static std::optional<Arch> findProduct(StringRef Name) {
-  std::string Words = productWords(Name);
+static std::optional<Arch> takeProduct(std::string &Words) {
   std::optional<Arch> Found;
-  size_t Longest = 0;
+  std::string Longest;
   for (const ArchInfo &Info : allArchs()) {
     for (StringRef Product : llvm::split(Info.Products, ',')) {
       std::string Sought = productWords(Product);
-      if (!Product.empty() && Sought.size() > Longest &&
+      if (!Product.empty() && Sought.size() > Longest.size() &&
           StringRef(Words).contains(Sought)) {
         Found = Arch{Info.Number};
-        Longest = Sought.size();
+        Longest = Sought;
       }
     }
   }
+  if (Found)
+    Words.replace(Words.find(Longest), Longest.size(), " , ");
   return Found;
 }
 
@@ -131,8 +132,14 @@ Expected<Arch> parseGPU(StringRef Text, StringRef Origin) {
       return Failure;
     return Arch{A->Number};
   }
-  if (std::optional<Arch> A = findProduct(Text))
-    return *A;
+  std::string Words = productWords(Text);
+  std::optional<Arch> Product = takeProduct(Words);
+  while (std::optional<Arch> Other = takeProduct(Words))
+    if (Other != Product)
+      return makeError(quote(Text) + " in " + Origin +
+                       " names several GPUs; give the option once for each");
+  if (Product)
+    return *Product;
   return makeError("unknown GPU " + quote(Text) + " in " + Origin +
                    "; give its compute capability, such as 8.6 or sm_86");
 }

@@ -18,11 +18,11 @@ struct Release {
 // clang-format off
 static constexpr ArchInfo Archs[] = {
   //    generation  PTX  last CUDA, driver; Tegra
-  { 30, "Kepler",    32, 10, 470, false, "K10,GTX 660,GTX 670,GTX 680,GTX 760,GTX 770,K520,K2000,K4000,K5000"},
+  { 30, "Kepler",    32, 10, 470, false, "K10,GTX 660,GTX 670,GTX 680,GTX 760,GTX 770,GTX 780M,K520,K2000,K4000,K5000"},
   { 32, "Kepler",    40, 10, 470, true,  "TK1"},
   { 35, "Kepler",    32, 11, 470, false, "K20,K20X,K40,K6000,GTX 780,GTX TITAN"},
   { 37, "Kepler",    41, 11, 470, false, "K80"},
-  { 50, "Maxwell",   40, 12, 580, false, "M10,GTX 750,K620,K2200"},
+  { 50, "Maxwell",   40, 12, 580, false, "M10,GTX 750,GTX 950M,GTX 960M,K620,K2200"},
   { 52, "Maxwell",   41, 12, 580, false, "M4,M6,M40,M60,M4000,M6000,GTX 950,GTX 960,GTX 970,GTX 980,GTX TITAN X"},
   { 53, "Maxwell",   42, 12, 580, true,  "TX1,Nano"},
   { 60, "Pascal",    50, 12, 580, false, "P100,GP100"},
@@ -36,7 +36,8 @@ static constexpr ArchInfo Archs[] = {
   { 86, "Ampere",    71, {}, {},  false, "A2,A10,A10G,A16,A40,A2000,A4000,A4500,A5000,A5500,A6000,RTX 3050,RTX 3060,RTX 3070,RTX 3080,RTX 3090"},
   { 87, "Ampere",    74, {}, {},  true,  "Orin,Orin Nano"},
   { 88, "Ampere",    90, {}, {},  false, ""},
-  { 89, "Ada",       78, {}, {},  false, "L4,L20,L40,L40S,RTX 4050,RTX 4060,RTX 4070,RTX 4080,RTX 4090,RTX 2000 Ada,RTX 4000 Ada,RTX 5000 Ada,RTX 6000 Ada"},
+  { 89, "Ada",       78, {}, {},  false, "L4,L20,L40,L40S,RTX 4050,RTX 4060,RTX 4070,RTX 4080,RTX 4090,"
+                                         "RTX 2000 Ada,RTX 4000 Ada,RTX 4000 SFF Ada,RTX 4500 Ada,RTX 5000 Ada,RTX 6000 Ada"},
   { 90, "Hopper",    78, {}, {},  false, "H20,H100,H200,H800,GH200"},
   {100, "Blackwell", 86, {}, {},  false, "B100,B200,GB200"},
   {101, "Blackwell", 86, 12, {},  true,  ""}, // CUDA 13 calls it sm_110.
