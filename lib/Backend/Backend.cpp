@@ -185,6 +185,7 @@ Expected<std::string> generatePTX(const BackendJob &Job) {
   std::string PTX = emit(M, *createMachine(M, Job));
   if (!Errors.empty())
     return makeError(Errors);
+  addRegisterLimits(M, PTX);
   return "//\n// " + Job.Banner + "\n" + PTX;
 }
 

@@ -73,4 +73,17 @@ Error spliceAssembly(Module &M) {
   return Error::success();
 }
 
+void addRegisterLimits(const Module &M, std::string &PTX) {
+  for (const Function &F : M) {
+    if (F.isDeclaration() || !F.hasFnAttribute(RegisterLimitMark))
+      continue;
+    // Calls put no bracket after the name, and declarations come first.
+    size_t Start = PTX.rfind((" " + F.getName() + "(").str());
+    if (size_t Body = PTX.find("\n{", Start); Body != std::string::npos)
+      PTX.insert(Body, ("\n.local_maxnreg " +
+                        F.getFnAttribute(RegisterLimitMark).getValueAsString())
+                           .str());
+  }
+}
+
 } // namespace spancc

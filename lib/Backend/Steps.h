@@ -26,6 +26,9 @@ Error checkHostCalls(const llvm::Module &M);
 /// Puts the constant strings of "C" operands into their inline PTX.
 Error spliceAssembly(llvm::Module &M);
 
+/// Writes each function's __local_maxnreg__, which LLVM lacks, into its \p PTX.
+void addRegisterLimits(const llvm::Module &M, std::string &PTX);
+
 /// The lowest PTX ISA for \p M, inline PTX aside, as 10 * major + minor.
 unsigned requiredPTXVersion(const llvm::Module &M, Arch Target);
 

@@ -76,6 +76,8 @@ const TargetList *Planner::relocatableImages(StringRef Object) const {
 
 Plan Planner::take() {
   llvm::append_range(Result.Deliveries, Rules);
+  if (Assemblers)
+    Result.Assemblers = std::move(*Assemblers);
   return std::move(Result);
 }
 

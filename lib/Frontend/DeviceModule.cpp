@@ -213,16 +213,8 @@ Module *generateDeviceModule(ParsedUnit &Unit, const ReachedCode &Reached,
     const auto *D = dyn_cast_or_null<FunctionDecl>(Unit.declOf(F));
     if (!D)
       continue;
-    if (annotation(*D, "local_maxnreg") && Src.Device.Relocatable &&
-        !F.isDeclaration()) {
-      clang::DiagnosticsEngine &Diags = Unit.compiler().getDiagnostics();
-      Diags.Report(
-          D->getLocation(),
-          Diags.getCustomDiagID(
-              clang::DiagnosticsEngine::Error,
-              "spancc cannot limit the registers of one device function; "
-              "remove __local_maxnreg__, or use --maxrregcount"));
-    }
+    if (auto Limit = annotation(*D, "local_maxnreg"))
+      F.addFnAttr(RegisterLimitMark, itostr(Limit->front()));
     if (annotation(*D, "inline_hint"))
       F.addFnAttr(Attribute::InlineHint);
     if (spaceOf(*D) != Space::Kernel)

@@ -14,6 +14,9 @@ constexpr llvm::StringLiteral SplicedOperandMark = "<spancc.splice>";
 /// leaves such a call, the attribute's value is the error.
 constexpr llvm::StringLiteral HostFunctionMark = "spancc-host-function";
 
+/// An attribute with the value of __local_maxnreg__.
+constexpr llvm::StringLiteral RegisterLimitMark = "spancc-local-maxnreg";
+
 } // namespace spancc
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "spancc/Frontend/Passes.h"
 #include "spancc/Options/Invocation.h"
+#include "spancc/Toolkit/Assembler.h"
 #include <functional>
 
 namespace spancc {
@@ -39,6 +40,8 @@ struct Plan {
   std::vector<Job> Jobs;
   std::vector<Delivery> Deliveries;
   std::vector<std::string> Warnings;
+  /// The jobs point into this.
+  std::vector<Assembler> Assemblers;
 };
 
 /// Runs every job whose inputs could be made, reports in the plan's order, and
