@@ -99,16 +99,14 @@ static std::optional<Preamble> load(StringRef Key) {
 
 std::optional<Preamble> PreambleShelf::find(size_t Includes,
                                             PassReport &Report) {
+  std::string Change;
   for (unsigned Slot = 0; Slot != Slots; ++Slot) {
     std::optional<Preamble> P = load(key("inputs", Includes, Slot));
     if (!P || !suits(*P, Includes))
       continue;
-    std::string Change =
-        P->Inputs.findChange(Scout->preprocessor().getHeaderSearchInfo());
-    if (!Change.empty()) {
-      Report.Remarks.push_back("not using a cached parse: " + Change);
+    Change = P->Inputs.findChange(Scout->preprocessor().getHeaderSearchInfo());
+    if (!Change.empty())
       continue;
-    }
     if (!P->Obstacle.empty())
       return P;
     if (std::optional<CacheEntry> AST = loadFromCache(P->ASTKey)) {
@@ -116,6 +114,8 @@ std::optional<Preamble> PreambleShelf::find(size_t Includes,
       return P;
     }
   }
+  if (!Change.empty())
+    Report.Remarks.push_back("not using a cached parse: " + Change);
   return std::nullopt;
 }
 

@@ -66,6 +66,7 @@ bool Reader::openScript(ArrayRef<Directive> Lines, Libraries Which) {
                               "<leading includes>");
   PreprocessorOptions &Options = Compiler->getPreprocessorOpts();
   Options.Includes.clear();
+  Options.WriteCommentListToPCH = false;
   Options.addRemappedFile(Path,
                           llvm::MemoryBuffer::getMemBufferCopy(Text).release());
   FrontendInputFile &Input = Compiler->getFrontendOpts().Inputs[0];
