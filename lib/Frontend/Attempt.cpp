@@ -132,9 +132,10 @@ Error Attempt::finish() {
   if (After && !Request.Target)
     if (const clang::NamedDecl *Late = findLateDeclaration(
             Run->topLevel(), After->From.EarlyUses, In.compiler().getSema()))
-      return makeError("its templates could use " +
-                       quote(Late->getQualifiedNameAsString()) +
-                       ", which comes later");
+      return makeError(
+          "its templates could use " + quote(Late->getQualifiedNameAsString()) +
+          ", which comes later, at " +
+          positionOf(Late->getLocation(), In.compiler().getSourceManager()));
   if (In.Report.Failed || Run->usesBrokenTemplate())
     return Error::success();
 

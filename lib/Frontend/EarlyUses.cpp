@@ -21,6 +21,29 @@ static uint64_t hashUse(Use U) {
                            "::" + U.first.getAsString());
 }
 
+/// Stands for a call of \p Name with an argument whose type, or a base or a
+/// template argument of that, is called \p Type.
+static uint64_t hashArgument(DeclarationName Name, const NamedDecl &Type) {
+  return llvm::xxh3_64bits(Name.getAsString() + "(" + Type.getNameAsString());
+}
+
+static const Type *coreOf(QualType Whole) {
+  return Whole.getCanonicalType()
+      .getNonReferenceType()
+      ->getPointeeOrArrayElementType();
+}
+
+/// The class, enumeration or template that \p Whole is, points at or refers to.
+static const NamedDecl *headOf(QualType Whole) {
+  if (const auto *Dependent =
+          dyn_cast<TemplateSpecializationType>(coreOf(Whole))) {
+    const TemplateDecl *Template =
+        Dependent->getTemplateName().getAsTemplateDecl();
+    return isa_and_nonnull<ClassTemplateDecl>(Template) ? Template : nullptr;
+  }
+  return coreOf(Whole)->getAsTagDecl();
+}
+
 /// Whether \p Holds for a class, enumeration or template that \p Argument is
 /// built of.
 static bool anyPart(const TemplateArgument &Argument,
@@ -34,10 +57,7 @@ static bool anyPart(const TemplateArgument &Argument,
     return Any(Argument.pack_elements());
   if (Argument.getKind() != TemplateArgument::Type)
     return false;
-  const Type *Core = Argument.getAsType()
-                         .getCanonicalType()
-                         .getNonReferenceType()
-                         ->getPointeeOrArrayElementType();
+  const Type *Core = coreOf(Argument.getAsType());
   if (const auto *Dependent = dyn_cast<TemplateSpecializationType>(Core)) {
     const TemplateDecl *Template =
         Dependent->getTemplateName().getAsTemplateDecl();
@@ -61,11 +81,12 @@ public:
   void visit(const FunctionDecl &Function);
 
   llvm::DenseSet<Use> Uses;
+  llvm::DenseSet<std::pair<DeclarationName, const NamedDecl *>> Arguments;
 
 private:
   void visitCall(const Stmt &Node);
-  void addLookup(DeclarationName Name, ArrayRef<const Expr *> Arguments);
-  void addIncomplete(ArrayRef<TemplateArgument> Arguments);
+  void addLookup(DeclarationName Name, ArrayRef<const Expr *> Given);
+  void addIncomplete(ArrayRef<TemplateArgument> List);
 
   Sema &S;
   llvm::DenseSet<std::pair<DeclarationName, const Type *>> Lookups;
@@ -74,17 +95,20 @@ private:
 
 } // namespace
 
-void UseFinder::addLookup(DeclarationName Name,
-                          ArrayRef<const Expr *> Arguments) {
-  for (const Expr *Argument : Arguments) {
+void UseFinder::addLookup(DeclarationName Name, ArrayRef<const Expr *> Given) {
+  for (const Expr *Argument : Given) {
     auto *Written = const_cast<Expr *>(Argument->IgnoreUnlessSpelledInSource());
-    const Type *Given = Written->getType().getCanonicalType().getTypePtr();
-    if (Given->isBuiltinType() || !Lookups.insert({Name, Given}).second)
+    const Type *Its = Written->getType().getCanonicalType().getTypePtr();
+    if (Its->isBuiltinType() || !Lookups.insert({Name, Its}).second)
       continue;
     Sema::AssociatedNamespaceSet Namespaces;
-    Sema::AssociatedClassSet Unused;
+    Sema::AssociatedClassSet Associated;
     S.FindAssociatedClassesAndNamespaces(Written->getExprLoc(), Written,
-                                         Namespaces, Unused);
+                                         Namespaces, Associated);
+    for (const CXXRecordDecl *Class : Associated)
+      Arguments.insert({Name, Class});
+    if (const NamedDecl *Head = headOf(Written->getType()))
+      Arguments.insert({Name, Head});
     for (const DeclContext *Namespace : Namespaces)
       Uses.insert({Name, Namespace});
   }
@@ -107,6 +131,9 @@ void UseFinder::visitCall(const Stmt &Node) {
   } else if (const auto *Unary = dyn_cast<UnaryOperator>(&Node)) {
     AddOperator(UnaryOperator::getOverloadedOperator(Unary->getOpcode()),
                 Unary->getSubExpr());
+  } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&Node)) {
+    if (const NamedDecl *Class = headOf(Delete->getArgument()->getType()))
+      Arguments.insert({Names.getCXXOperatorName(OO_Delete), Class});
   } else if (const auto *Call = dyn_cast<CallExpr>(&Node)) {
     const auto *Callee =
         dyn_cast<DeclRefExpr>(Call->getCallee()->IgnoreImpCasts());
@@ -117,8 +144,8 @@ void UseFinder::visitCall(const Stmt &Node) {
   }
 }
 
-void UseFinder::addIncomplete(ArrayRef<TemplateArgument> Arguments) {
-  for (const TemplateArgument &Argument : Arguments)
+void UseFinder::addIncomplete(ArrayRef<TemplateArgument> List) {
+  for (const TemplateArgument &Argument : List)
     anyPart(Argument, [&](const NamedDecl &Part) {
       if (const auto *Class = dyn_cast<RecordDecl>(&Part);
           Class && !Class->getDefinition())
@@ -128,9 +155,9 @@ void UseFinder::addIncomplete(ArrayRef<TemplateArgument> Arguments) {
 }
 
 void UseFinder::visit(const FunctionDecl &Function) {
-  if (const TemplateArgumentList *Arguments =
+  if (const TemplateArgumentList *List =
           Function.getTemplateSpecializationArgs())
-    addIncomplete(Arguments->asArray());
+    addIncomplete(List->asArray());
   if (const auto *Class =
           dyn_cast<ClassTemplateSpecializationDecl>(Function.getParent());
       Class && Classes.insert(Class).second)
@@ -158,6 +185,8 @@ std::vector<uint64_t> findEarlyUses(ArrayRef<Decl *> Instantiations, Sema &S) {
   std::vector<uint64_t> Hashes;
   for (Use U : Finder.Uses)
     Hashes.push_back(hashUse(U));
+  for (auto [Name, Type] : Finder.Arguments)
+    Hashes.push_back(hashArgument(Name, *Type));
   llvm::sort(Hashes);
   return Hashes;
 }
@@ -186,6 +215,19 @@ static bool matchesEarlyInstance(Specialization &Partial, Sema &S) {
              });
 }
 
+/// A function that needs a user-defined conversion is taken to lose to the one
+/// that was found.
+static bool takesEarlyArguments(const FunctionDecl &Function,
+                                ArrayRef<uint64_t> EarlyUses) {
+  return llvm::all_of(Function.parameters(), [&](const ParmVarDecl *Parameter) {
+    const NamedDecl *Head = headOf(Parameter->getType());
+    return !Head || Parameter->hasDefaultArg() ||
+           (!anyPart(Parameter->getType(), isNew) &&
+            llvm::binary_search(EarlyUses,
+                                hashArgument(Function.getDeclName(), *Head)));
+  });
+}
+
 static bool comesTooLate(NamedDecl &D, ArrayRef<uint64_t> EarlyUses, Sema &S) {
   if (auto *Partial = dyn_cast<ClassTemplatePartialSpecializationDecl>(&D))
     return matchesEarlyInstance(*Partial, S);
@@ -195,16 +237,20 @@ static bool comesTooLate(NamedDecl &D, ArrayRef<uint64_t> EarlyUses, Sema &S) {
     return llvm::binary_search(EarlyUses,
                                hashUse({D.getDeclName(), D.getDeclContext()}));
   };
-  if (const auto *Class = dyn_cast<RecordDecl>(&D))
-    return Class->isThisDeclarationADefinition() && !isNew(D) && WasUsed();
-  // No early call has an argument of a new type.
+  // Most uses of an incomplete class are errors, but not a `delete`, nor a
+  // missed conversion to its base.
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(&D))
+    return Class->isThisDeclarationADefinition() && !isNew(D) && WasUsed() &&
+           (Class->getNumBases() != 0 ||
+            llvm::binary_search(
+                EarlyUses,
+                hashArgument(
+                    S.Context.DeclarationNames.getCXXOperatorName(OO_Delete),
+                    D)));
   const FunctionDecl *Function = D.getAsFunction();
   return Function && !isa<CXXMethodDecl>(Function) && isNew(D) &&
          !Function->isFunctionTemplateSpecialization() && WasUsed() &&
-         llvm::none_of(Function->parameters(),
-                       [](const ParmVarDecl *Parameter) {
-                         return anyPart(Parameter->getType(), isNew);
-                       });
+         takesEarlyArguments(*Function, EarlyUses);
 }
 
 const NamedDecl *findLateDeclaration(ArrayRef<Decl *> Written,

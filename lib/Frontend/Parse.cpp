@@ -29,6 +29,7 @@ public:
 private:
   std::optional<PassReport> tryPreamble(const Preamble &From,
                                         PreambleShelf &Shelf, bool MayDecline);
+  void retreatFrom(const Preamble &Unfit);
   std::optional<PassReport> tryOld();
   std::optional<PassReport> tryNew();
 
@@ -37,11 +38,19 @@ private:
   std::optional<unsigned> Settled;
   /// The first has the preambles that most sources can share.
   std::list<PreambleShelf> Shelves;
-  /// Whether a shelf was shortened since this was last cleared.
-  bool HasShortened = false;
+  /// Whether the last failure left something else to try.
+  bool HasNewPlan = false;
+  /// Whether the next preamble is to have every leading include.
+  bool IsWhole = false;
 };
 
 } // namespace
+
+/// The prelude alone may still do.
+void PreambleChooser::retreatFrom(const Preamble &Unfit) {
+  for (PreambleShelf &Shelf : Shelves)
+    Shelf.shorten(countIncludes(Unfit.Lines) > 1 ? 1 : 0);
+}
 
 std::string unsharedRemark(const Twine &Cause) {
   return ("parsing for each architecture: " + Cause).str();
@@ -57,8 +66,8 @@ std::optional<PassReport> PreambleChooser::tryPreamble(const Preamble &From,
   if (!From.Obstacle.empty()) {
     Notes.Remarks.push_back("not caching the leading headers: " +
                             From.Obstacle);
-    Shelf.shorten(countIncludes(From.Lines) > 1 ? 1 : 0);
-    HasShortened = true;
+    retreatFrom(From);
+    HasNewPlan = true;
     return std::nullopt;
   }
   Continuation After(From, Shelf);
@@ -71,10 +80,13 @@ std::optional<PassReport> PreambleChooser::tryPreamble(const Preamble &From,
   if ((Settled || (MayDecline && After.leavesMuch())) &&
       !After.fittingIncludes())
     return std::nullopt;
-  // Where the source itself is at odds with it, the prelude alone may do.
-  Shelf.shorten(
-      After.fittingIncludes().value_or(countIncludes(From.Lines) > 1 ? 1 : 0));
-  HasShortened = true;
+  if (std::optional<size_t> Fitting = After.fittingIncludes())
+    Shelf.shorten(*Fitting);
+  else if (!IsWhole && countIncludes(From.Lines) < countIncludes(Shelf.lines()))
+    IsWhole = true;
+  else
+    retreatFrom(From);
+  HasNewPlan = true;
   return std::nullopt;
 }
 
@@ -82,7 +94,8 @@ std::optional<PassReport> PreambleChooser::tryOld() {
   std::optional<Preamble> Best;
   PreambleShelf *Home = nullptr;
   for (PreambleShelf &Shelf : Shelves) {
-    if (std::optional<Preamble> Found = Shelf.find(Notes);
+    if (std::optional<Preamble> Found =
+            IsWhole ? std::nullopt : Shelf.find(Notes);
         Found && (!Best || Found->Size > Best->Size)) {
       Best = std::move(Found);
       Home = &Shelf;
@@ -110,18 +123,21 @@ std::optional<PassReport> PreambleChooser::tryNew() {
   }
   if (!Home)
     return std::nullopt;
+  // A light header at the end can be at odds with those before it.
+  if (IsWhole)
+    Includes = countIncludes(Home->lines());
   return tryPreamble(Home->build(Includes, Notes), *Home, /*MayDecline=*/false);
 }
 
 std::optional<PassReport> PreambleChooser::run() {
   do {
-    HasShortened = false;
+    HasNewPlan = false;
     if (std::optional<PassReport> Report = tryOld())
       return Report;
     if (std::optional<PassReport> Report =
-            HasShortened || Settled ? std::nullopt : tryNew())
+            HasNewPlan || Settled ? std::nullopt : tryNew())
       return Report;
-  } while (HasShortened);
+  } while (HasNewPlan);
   return std::nullopt;
 }
 
