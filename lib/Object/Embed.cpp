@@ -25,9 +25,14 @@ template <typename T> static T &editable(std::string &Object, const T &Field) {
   return *reinterpret_cast<T *>(&Object[Offset]);
 }
 
-/// Does what objcopy cannot: it neither aligns a section that it has just added
-/// nor resizes the symbols of one that it has updated.
-static Error finishSections(std::string &Object, StringRef Updated) {
+/// Aligns the record, and moves the section \p Updated to \p Contents at the
+/// end of the file. objcopy's own update frees a section that its symbols still
+/// use.
+static Error finishSections(std::string &Object, StringRef Updated,
+                            StringRef Contents) {
+  Object.resize(llvm::alignTo(Object.size(), fatbin::Alignment));
+  size_t Offset = Object.size();
+  Object += Contents;
   Expected<ELF64LEFile> File = ELF64LEFile::create(Object);
   if (!File)
     return File.takeError();
@@ -42,8 +47,10 @@ static Error finishSections(std::string &Object, StringRef Updated) {
       editable(Object, Section).sh_flags = ELF::SHF_ALLOC;
       editable(Object, Section).sh_addralign = 4;
     }
-    if (Updated.empty() || Name != Updated)
+    if (Name != Updated)
       continue;
+    editable(Object, Section).sh_offset = Offset;
+    editable(Object, Section).sh_size = Contents.size();
     editable(Object, Section).sh_flags |= ELF::SHF_ALLOC;
     editable(Object, Section).sh_addralign =
         std::max<uint64_t>(Section.sh_addralign, fatbin::Alignment);
@@ -71,16 +78,15 @@ static Expected<std::string> rewrite(StringRef Object, StringRef Section,
   bool HasPlaceholder = llvm::any_of(In->sections(), [&](const auto &S) {
     return llvm::expectedToOptional(S.getName()) == Section;
   });
-  if (!Section.empty())
-    (HasPlaceholder ? Config.UpdateSection : Config.AddSection)
-        .push_back(sectionWith(Section, Contents));
+  if (!HasPlaceholder)
+    Config.AddSection.push_back(sectionWith(Section, ""));
 
   std::string Result;
   llvm::raw_string_ostream Out(Result);
   if (Error Failure = objcopy::elf::executeObjcopyOnBinary(
           Config, objcopy::ELFConfig(), *In, Out))
     return Failure;
-  if (Error Failure = finishSections(Result, Section))
+  if (Error Failure = finishSections(Result, Section, Contents))
     return Failure;
   return Result;
 }
@@ -92,10 +98,6 @@ Expected<std::string> embedFatBinary(StringRef HostObject, StringRef Section,
     return makeError("cannot complete the object of " + quote(R.Source) + ": " +
                      llvm::toString(Result.takeError()));
   return Result;
-}
-
-Expected<std::string> embedRecord(StringRef Object, const Record &R) {
-  return embedFatBinary(Object, /*Section=*/"", /*FatBinary=*/"", R);
 }
 
 } // namespace spancc

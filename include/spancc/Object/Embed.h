@@ -13,9 +13,6 @@ namespace spancc {
 Expected<std::string> embedFatBinary(StringRef HostObject, StringRef Section,
                                      StringRef FatBinary, const Record &R);
 
-/// Returns \p Object with \p R as an allocated note, as for a device link.
-Expected<std::string> embedRecord(StringRef Object, const Record &R);
-
 } // namespace spancc
 
 #endif
