@@ -222,7 +222,8 @@ Module *generateDeviceModule(ParsedUnit &Unit, const ReachedCode &Reached,
     // clang marks only definitions, and nvlink compares them with declarations.
     F.setCallingConv(CallingConv::PTX_Kernel);
     applyKernelAttributes(F, *D);
-    F.removeDeadConstantUsers();
+    F.setName(withoutStaticMark(F.getName(), D, Src));
+ F.removeDeadConstantUsers();
     if (Host && !Src.Device.Relocatable && F.use_empty() &&
         !Host->Symbols.contains(F.getName()) && isUnlaunchable(*D))
       F.eraseFromParent();

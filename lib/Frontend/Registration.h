@@ -7,6 +7,10 @@
 #include "Manifest.h"
 #include "spancc/Frontend/Source.h"
 
+namespace clang {
+class Decl;
+} // namespace clang
+
 namespace llvm {
 class Module;
 } // namespace llvm
@@ -21,6 +25,10 @@ Manifest finishRegistration(llvm::Module &Module, const ParsedUnit &Unit,
 /// \p Name with \p ModuleId in place of the hash of PlaceholderUnitId.
 std::string withModuleId(StringRef Name, const ParsedUnit &Unit,
                          StringRef ModuleId);
+
+/// \p Name, the symbol of \p D, as nvcc has it on the device: in a whole program
+/// a static kernel's lacks the mark of internal linkage.
+std::string withoutStaticMark(StringRef Name, const clang::Decl *D, const Source &Src);
 
 } // namespace spancc
 
