@@ -32,14 +32,19 @@ unsigned stateSpaceOf(const Value *Pointer) {
              : unsigned(ADDRESS_SPACE_GENERIC);
 }
 
+bool isMatrixAccess(const Instruction &I) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return Call &&
+         Call->getCalledFunction()->getName().starts_with("llvm.nvvm.wmma") &&
+         Call->getArgOperand(0)->getType()->isPointerTy();
+}
+
 PreservedAnalyses MatrixAddressesPass::run(Function &F,
                                            FunctionAnalysisManager &) {
   for (Instruction &I : instructions(F)) {
-    auto *Call = dyn_cast<IntrinsicInst>(&I);
-    if (!Call ||
-        !Call->getCalledFunction()->getName().starts_with("llvm.nvvm.wmma") ||
-        !Call->getArgOperand(0)->getType()->isPointerTy())
+    if (!isMatrixAccess(I))
       continue;
+    auto *Call = cast<IntrinsicInst>(&I);
     unsigned Space = stateSpaceOf(Call->getArgOperand(0));
     if (Space != ADDRESS_SPACE_GLOBAL && Space != ADDRESS_SPACE_SHARED)
       continue;

@@ -12,6 +12,12 @@ namespace spancc {
 /// is not known.
 unsigned stateSpaceOf(const llvm::Value *Pointer);
 
+/// Whether \p I loads or stores a matrix fragment, at its first operand.
+bool isMatrixAccess(const llvm::Instruction &I);
+
+/// Keeps a costly pass of the code generator off the large functions of \p M.
+void spareLargeFunctions(llvm::Module &M);
+
 /// Gives \p M the data layout with 32-bit shared addresses, if it can have it.
 bool shortenPointers(llvm::Module &M);
 
@@ -48,6 +54,17 @@ struct ChooseFullUnrollingPass : llvm::PassInfoMixin<ChooseFullUnrollingPass> {
   llvm::PreservedAnalyses run(llvm::Loop &L, llvm::LoopAnalysisManager &Loops,
                               llvm::LoopStandardAnalysisResults &Analyses,
                               llvm::LPMUpdater &Updater);
+};
+
+/// Replaces the addresses that advance evenly in \p L by pointers that do.
+void addRunningPointers(llvm::Loop &L, llvm::ScalarEvolution &Evolution,
+                        const llvm::DominatorTree &Dominators);
+
+/// Computes cheap values again where holding them would take too many
+/// registers.
+struct RecomputationPass : llvm::PassInfoMixin<RecomputationPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
 };
 
 /// Joins some iterations of the loops that are left.

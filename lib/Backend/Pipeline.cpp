@@ -26,6 +26,12 @@ static void tuneLikeNvcc() {
       // PartialUnrollingPass decides on these.
       {"unroll-allow-partial", false},
       {"unroll-runtime", false},
+      // addRunningPointers takes its place.
+      {"disable-lsr", true},
+      // A load that moves down to its use is waited for longer, and ptxas
+      // places the rest itself.
+      {"instcombine-code-sinking", false},
+      {"disable-machine-sink", true},
       // A 64-bit counter takes two registers and two additions.
       {"indvars-widen-indvars", false},
       // `#pragma unroll` is how arrays get into registers, so it must be
@@ -70,6 +76,7 @@ static void addOwnPasses(PassBuilder &Builder) {
         Last.addPass(LoopSimplifyPass());
         Last.addPass(InvariantDivisionPass());
         Last.addPass(FloatSelectionPass());
+        Last.addPass(RecomputationPass());
         Last.addPass(BackEdgesPass());
         Passes.addPass(createModuleToFunctionPassAdaptor(std::move(Last)));
       });
@@ -107,6 +114,7 @@ void optimize(Module &M, TargetMachine &Machine, const DeviceOptions &Options) {
       Options.Optimize ? OptimizationLevel::O3 : OptimizationLevel::O0));
   Passes.addPass(GlobalDCEPass());
   Passes.run(M, Modules);
+  spareLargeFunctions(M);
   // The machine that emits the PTX is made after this, and reads the option.
   setOption("nvptx-short-ptr", Options.Optimize && shortenPointers(M));
 }

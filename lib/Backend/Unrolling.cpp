@@ -1,5 +1,5 @@
-// Kernels are tuned under nvcc, so we unroll the loops that it does. LLVM's
-// own choice counts a fused multiplication twice, knows nothing of local
+// Kernels are tuned under nvcc, so we unroll at least the loops that it does.
+// LLVM's own choice counts a fused multiplication twice, knows nothing of local
 // arrays, and passes by loops that involve other threads.
 
 #include "Optimizations.h"
@@ -22,7 +22,11 @@ using namespace llvm;
 // The most instructions that a loop may have once unrolled.
 constexpr unsigned FullBudget = 230;
 constexpr unsigned LocalArrayBudget = 1400;
-constexpr unsigned PartialBudget = 160;
+constexpr unsigned PartialBudget = 220;
+/// Less is gained where threads meet, as no load moves past that.
+constexpr unsigned CollectiveBudget = 100;
+/// A remainder is most of a short loop, so its loads should overlap too.
+constexpr unsigned MaxUnrolledRemainder = 12;
 
 static bool isFree(const Instruction &I) {
   if (I.getOpcode() == Instruction::FMul && I.hasOneUse())
@@ -160,11 +164,13 @@ static bool hasUniformTrips(const Loop &L, ScalarEvolution &Evolution) {
 }
 
 /// How many iterations to join, where the source does not say.
-static unsigned chooseCount(const Loop &L, ScalarEvolution &Evolution) {
-  if (!L.isInnermost() || !L.getExitingBlock())
+static unsigned chooseCount(const Loop &L, unsigned Budget,
+                            ScalarEvolution &Evolution) {
+  if (!L.isInnermost() || !L.getExitingBlock() ||
+      !Evolution.hasLoopInvariantBackedgeTakenCount(&L))
     return 1;
   uint64_t Trips = Evolution.getSmallConstantTripCount(&L);
-  uint64_t Count = bit_floor(PartialBudget / sizeOf(L));
+  uint64_t Count = bit_floor(Budget / sizeOf(L));
   // A larger count leaves too many iterations to the remainder.
   Count = std::min<uint64_t>(Count, 16);
   while (Count > 4 && (!Trips || Trips % Count))
@@ -193,7 +199,11 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
       if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isConvergent())
         Collective.push_back(Call);
   UnrollLoopOptions Options = {};
-  Options.Count = Asked ? *Asked : chooseCount(L, Evolution);
+  Options.Count =
+      Asked ? *Asked
+            : chooseCount(L,
+                          Collective.empty() ? PartialBudget : CollectiveBudget,
+                          Evolution);
   if (Options.Count < 2)
     return false;
   // Threads that make different numbers of trips would meet in different
@@ -205,9 +215,14 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   if (NeedsRemainder && !Options.Runtime && !Asked)
     return false;
   Options.Force = Options.AllowExpensiveTripCount = Asked.has_value();
+  Options.UnrollRemainder =
+      !Asked && Collective.empty() && sizeOf(L) <= MaxUnrolledRemainder;
   // Enough for the trip count of a loop with any constant step.
   Options.SCEVExpansionBudget = 12;
 
+  if (L.isInnermost())
+    addRunningPointers(L, Evolution,
+                       Analyses.getResult<DominatorTreeAnalysis>(F));
   std::optional<HiddenConvergence> Hidden;
   if (Options.Runtime && !Collective.empty())
     Hidden.emplace(F, Collective);
@@ -222,7 +237,7 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   // ptxas unrolls further unless a loop is marked as done.
   if (Result == LoopUnrollResult::PartiallyUnrolled && Asked)
     L.setLoopAlreadyUnrolled();
-  return Result != LoopUnrollResult::Unmodified;
+  return true;
 }
 
 PreservedAnalyses PartialUnrollingPass::run(Function &F,

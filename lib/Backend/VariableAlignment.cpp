@@ -31,6 +31,13 @@ static void alignVariablesFor(Value *Address, Align Needed) {
 
 PreservedAnalyses
 VariableAlignmentPass::run(Function &F, FunctionAnalysisManager &Analyses) {
+  // As under nvcc, a local array starts where a vector can.
+  for (Instruction &I : F.getEntryBlock())
+    if (auto *Local = dyn_cast<AllocaInst>(&I);
+        Local && Local->getAllocationSize(F.getDataLayout())
+                     .value_or(TypeSize::getFixed(1))
+                     .isKnownMultipleOf(1 << WidestShift))
+      alignVariablesFor(Local, Align(1 << WidestShift));
   for (Instruction &I : instructions(F))
     if (Value *Address = getLoadStorePointerOperand(&I))
       alignVariablesFor(Address, getLoadStoreAlignment(&I));

@@ -1,0 +1,210 @@
+// A loop that is about to be unrolled gets a pointer for each array that it
+// walks. Its copies then differ by constants, or by one stride, in ptxas's
+// further copies too. LLVM's strength reduction is off: it keeps a base for
+// every copy, and the registers that those take are lost to loads in flight.
+
+#include "Optimizations.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+
+namespace spancc {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace {
+
+/// A number or an address, in 64 bits: First + Stride * iteration.
+struct Line {
+  const SCEV *First, *Stride;
+};
+
+/// Sees through the extensions that stop ScalarEvolution: an index that is used
+/// has not overflowed anywhere that its flags say it does not.
+class LineFinder {
+public:
+  LineFinder(const Loop &L, ScalarEvolution &Evolution)
+      : L(L), Evolution(Evolution),
+        Wide(Type::getInt64Ty(L.getHeader()->getContext())) {}
+  std::optional<Line> ofAddress(Value *Address);
+
+private:
+  std::optional<Line> ofIndex(Value *V, bool Signed, unsigned Depth = 0);
+  Line constant(const SCEV *Value) { return {Value, Evolution.getZero(Wide)}; }
+  Line sum(Line A, Line B) {
+    return {Evolution.getAddExpr(A.First, B.First),
+            Evolution.getAddExpr(A.Stride, B.Stride)};
+  }
+  Line product(Line A, const SCEV *Factor) {
+    return {Evolution.getMulExpr(A.First, Factor),
+            Evolution.getMulExpr(A.Stride, Factor)};
+  }
+
+  const Loop &L;
+  ScalarEvolution &Evolution;
+  Type *Wide;
+};
+
+struct Walk {
+  Line Addresses;
+  /// Each with its distance from the first.
+  SmallVector<std::pair<Use *, int64_t>> Accesses;
+};
+
+} // namespace
+
+static bool cannotWrap(const Value *V, bool Signed) {
+  if (V->getType()->isIntegerTy(64) ||
+      match(V, m_DisjointOr(m_Value(), m_Value())))
+    return true;
+  const auto *Operation = dyn_cast<OverflowingBinaryOperator>(V);
+  return Operation && (Signed ? Operation->hasNoSignedWrap()
+                              : Operation->hasNoUnsignedWrap());
+}
+
+std::optional<Line> LineFinder::ofIndex(Value *V, bool Signed, unsigned Depth) {
+  constexpr unsigned MaxDepth = 10;
+  if (V->getType()->getIntegerBitWidth() > 64 || Depth == MaxDepth)
+    return std::nullopt;
+  if (L.isLoopInvariant(V)) {
+    const SCEV *Leaf =
+        isa<Constant>(V) ? Evolution.getSCEV(V) : Evolution.getUnknown(V);
+    return constant(Signed ? Evolution.getNoopOrSignExtend(Leaf, Wide)
+                           : Evolution.getNoopOrZeroExtend(Leaf, Wide));
+  }
+  Value *A = nullptr, *B = nullptr;
+  if (match(V, m_SExtLike(m_Value(A))) && (Signed || V->getType() == Wide))
+    return ofIndex(A, /*Signed=*/true, Depth + 1);
+  if (match(V, m_ZExt(m_Value(A))))
+    return ofIndex(A, /*Signed=*/false, Depth + 1);
+  if (auto *Counter = dyn_cast<PHINode>(V)) {
+    if (Counter->getParent() != L.getHeader())
+      return std::nullopt;
+    Value *Next = Counter->getIncomingValueForBlock(L.getLoopLatch());
+    if (!match(Next, m_c_Add(m_Specific(Counter), m_Value(B))) ||
+        !L.isLoopInvariant(B) || !cannotWrap(Next, Signed))
+      return std::nullopt;
+    A = Counter->getIncomingValueForBlock(L.getLoopPreheader());
+    return Line{ofIndex(A, Signed)->First, ofIndex(B, Signed)->First};
+  }
+  if (!match(V, m_BinOp(m_Value(A), m_Value(B))) || !cannotWrap(V, Signed))
+    return std::nullopt;
+  auto Left = ofIndex(A, Signed, Depth + 1),
+       Right = ofIndex(B, Signed, Depth + 1);
+  if (!Left || !Right)
+    return std::nullopt;
+  uint64_t Shift = 0;
+  if (match(V, m_AddLike(m_Value(), m_Value())))
+    return sum(*Left, *Right);
+  if (match(V, m_Sub(m_Value(), m_Value())))
+    return sum(*Left, product(*Right, Evolution.getMinusOne(Wide)));
+  if (match(V, m_Shl(m_Value(), m_ConstantInt(Shift))) && Shift < 31)
+    return product(*Left, Evolution.getConstant(Wide, uint64_t(1) << Shift));
+  if (match(V, m_Mul(m_Value(), m_Value())) && Right->Stride->isZero())
+    return product(*Left, Right->First);
+  if (match(V, m_Mul(m_Value(), m_Value())) && Left->Stride->isZero())
+    return product(*Right, Left->First);
+  return std::nullopt;
+}
+
+std::optional<Line> LineFinder::ofAddress(Value *Address) {
+  if (L.isLoopInvariant(Address))
+    return constant(Evolution.getUnknown(Address));
+  auto *Element = dyn_cast<GetElementPtrInst>(Address);
+  SmallMapVector<Value *, APInt, 4> Indices;
+  APInt Offset(64, 0);
+  if (!Element ||
+      !Element->collectOffset(Element->getDataLayout(), 64, Indices, Offset))
+    return std::nullopt;
+  std::optional<Line> Found = ofAddress(Element->getPointerOperand());
+  for (auto &[Index, Scale] : Indices) {
+    std::optional<Line> Part = ofIndex(Index, /*Signed=*/true);
+    if (!Found || !Part)
+      return std::nullopt;
+    Found = sum(*Found, product(*Part, Evolution.getConstant(Scale)));
+  }
+  return Found ? sum(*Found, constant(Evolution.getConstant(Offset))) : Found;
+}
+
+/// Computes before the loop what \p V is in its first iteration.
+static Value *firstValue(Value *V, const Loop &L) {
+  if (L.isLoopInvariant(V))
+    return V;
+  BasicBlock *Preheader = L.getLoopPreheader();
+  if (auto *Counter = dyn_cast<PHINode>(V))
+    return Counter->getIncomingValueForBlock(Preheader);
+  Instruction *Copy = cast<Instruction>(V)->clone();
+  for (Use &Operand : Copy->operands())
+    Operand = firstValue(Operand, L);
+  Copy->insertBefore(Preheader->getTerminator()->getIterator());
+  return Copy;
+}
+
+static Use *addressOf(Instruction &I) {
+  if (!isa<LoadInst, StoreInst>(I) && !isMatrixAccess(I))
+    return nullptr;
+  Use &Address = I.getOperandUse(isa<StoreInst>(I) ? 1 : 0);
+  // Parameters are indexed in place, and local arrays may yet be dissolved.
+  unsigned Space = stateSpaceOf(Address);
+  return Space == NVPTXAS::ADDRESS_SPACE_PARAM ||
+                 Space == NVPTXAS::ADDRESS_SPACE_LOCAL
+             ? nullptr
+             : &Address;
+}
+
+static void addAccess(SmallVectorImpl<Walk> &Walks, Use &Address, Line Found,
+                      ScalarEvolution &Evolution) {
+  for (Walk &Known : Walks) {
+    const auto *Distance = dyn_cast<SCEVConstant>(
+        Evolution.getMinusSCEV(Found.First, Known.Addresses.First));
+    if (Distance && Found.Stride == Known.Addresses.Stride) {
+      Known.Accesses.emplace_back(&Address,
+                                  Distance->getAPInt().getSExtValue());
+      return;
+    }
+  }
+  Walks.push_back({Found, {{&Address, 0}}});
+}
+
+void addRunningPointers(Loop &L, ScalarEvolution &Evolution,
+                        const DominatorTree &Dominators) {
+  // Each takes two registers, where the indices may have shared one.
+  constexpr unsigned MaxPointers = 4;
+  LineFinder Finder(L, Evolution);
+  SmallVector<Walk> Walks;
+  for (BasicBlock *Block : L.blocks()) {
+    // An address that the first iteration skips need not be a valid one.
+    if (!Dominators.dominates(Block, L.getLoopLatch()))
+      continue;
+    for (Instruction &I : *Block)
+      if (Use *Address = addressOf(I))
+        if (auto Found = Finder.ofAddress(*Address);
+            Found && !Found->Stride->isZero())
+          addAccess(Walks, *Address, *Found, Evolution);
+  }
+  if (Walks.size() > MaxPointers)
+    return;
+  SCEVExpander Expander(Evolution, "");
+  BasicBlock *Preheader = L.getLoopPreheader(), *Latch = L.getLoopLatch();
+  for (Walk &Next : Walks) {
+    Value *First = firstValue(*Next.Accesses.front().first, L);
+    Value *Stride = Expander.expandCodeFor(Next.Addresses.Stride, nullptr,
+                                           Preheader->getTerminator());
+    IRBuilder<> B(&L.getHeader()->front());
+    PHINode *Pointer = B.CreatePHI(First->getType(), 2);
+    B.SetInsertPoint(Latch->getTerminator());
+    Pointer->addIncoming(First, Preheader);
+    Pointer->addIncoming(B.CreatePtrAdd(Pointer, Stride), Latch);
+    for (auto [Address, Distance] : Next.Accesses) {
+      B.SetInsertPoint(cast<Instruction>(Address->getUser()));
+      Address->set(B.CreatePtrAdd(Pointer, B.getInt64(Distance)));
+    }
+  }
+}
+
+} // namespace spancc

@@ -1,0 +1,32 @@
+// An unrolled loop walks its arrays with pointers, unless its index may wrap.
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+
+// CHECK-LABEL: .entry product(
+// CHECK:     {{^\$L__BB[0-9_]+}}:
+// CHECK-NOT: {{mul|mad}}.{{wide|lo}}
+// CHECK:     ld.global.b32 %r{{[0-9]+}}, [%rd{{[0-9]+}}+12];
+// CHECK-NOT: {{mul|mad}}.{{wide|lo}}
+// CHECK:     bra
+extern "C" __global__ void product(const float *A, const float *B, float *C,
+                                   int N) {
+  int Row = threadIdx.y, Column = threadIdx.x;
+  float Sum = 0;
+  for (int K = 0; K < N; ++K)
+    Sum += A[Row * N + K] * B[K * N + Column];
+  *C = Sum;
+}
+
+// CHECK-LABEL: .entry wrapping(
+// CHECK: {{^\$L__BB[0-9_]+}}:
+// CHECK: mul.wide.u32
+// CHECK: mul.wide.u32
+// CHECK: mul.wide.u32
+// CHECK: mul.wide.u32
+// CHECK: bra
+extern "C" __global__ void wrapping(const float *A, float *C, int N,
+                                    unsigned Stride) {
+  float Sum = 0;
+  for (int K = 0; K < N; ++K)
+    Sum += A[K * Stride];
+  *C = Sum;
+}
