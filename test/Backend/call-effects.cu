@@ -1,4 +1,4 @@
-// What involves a whole warp is never moved into a branch; other inline PTX is.
+// What involves a whole warp stays where it is; other inline PTX may move.
 // RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
 
 #include <mma.h>
@@ -26,17 +26,18 @@ extern "C" __global__ void shuffle(int *Out) {
     *Out = Value;
 }
 
-// CHECK-LABEL: .entry alone(
-// CHECK-NOT: brev
-// CHECK:     bra
+// CHECK-LABEL: .entry invariant(
 // CHECK:     brev.b32
-// CHECK-NOT: popc
-extern "C" __global__ void alone(int *Out) {
-  int Value, Unused;
-  asm("brev.b32 %0, %1;" : "=r"(Value) : "r"(threadIdx.y));
-  if (threadIdx.x == 0)
-    *Out = Value;
-  asm("popc.b32 %0, %1;" : "=r"(Unused) : "r"(threadIdx.y));
+// CHECK:     .pragma "nounroll"
+// CHECK-NOT: {{brev|popc}}
+extern "C" __global__ void invariant(int *Out, int N) {
+#pragma unroll 1
+  for (int I = 0; I < N; ++I) {
+    int Value, Unused;
+    asm("brev.b32 %0, %1;" : "=r"(Value) : "r"(N));
+    asm("popc.b32 %0, %1;" : "=r"(Unused) : "r"(I));
+    Out[I] = Value;
+  }
 }
 
 // CHECK-LABEL: .entry kept(

@@ -5,13 +5,13 @@
 #define KERNEL(Name)                                                           \
   extern "C" __global__ void Name(short *In, float *Out, int N)
 
-// Four copies, and one for the remainder. ptxas unrolls further only if the
+// Four copies, and three for the remainder. ptxas unrolls further only if the
 // conditional branch is the one that goes back.
 // CHECK-LABEL: .entry counted(
 // CHECK:         [[LOOP:\$L__BB[0-9_]+]]:
 // CHECK-COUNT-4: ld.global.{{.}}16
 // CHECK:         @%p{{[0-9]+}} bra [[LOOP]];
-// CHECK:         ld.global.{{.}}16
+// CHECK-COUNT-3: ld.global.{{.}}16
 KERNEL(counted) {
   float Sum = 0;
   for (int I = 0; I < N; ++I)
