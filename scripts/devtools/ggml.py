@@ -1,4 +1,4 @@
-"""Builds ggml's CUDA backend with its own CMake files, unmodified."""
+"""Builds ggml's CUDA backend with its own CMake files and, where there is a GPU, compares it with ggml's CPU code."""
 
 from __future__ import annotations
 
@@ -8,39 +8,30 @@ import subprocess
 from . import measure, places, sources
 
 WORK = places.BUILD / "ggml"
+SETTINGS = [
+    "-DCMAKE_BUILD_TYPE=Release",
+    "-DCMAKE_SHARED_LINKER_FLAGS=-Wl,--no-undefined",
+    "-DGGML_CCACHE=OFF",
+    "-DGGML_CUDA=ON",
+    *(f"-DLLAMA_BUILD_{part}=OFF" for part in ("APP", "EXAMPLES", "SERVER", "TOOLS")),
+]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--arch", default="90", help="default: %(default)s")
-    parser.add_argument("--no-flash-attention", action="store_true", help="leave out the slowest kernels to compile")
     parser.add_argument("-j", "--jobs", type=int, default=measure.CORES)
 
 
 def main(options: argparse.Namespace) -> int:
     spancc = places.spancc().with_name("spancc")
-    settings = {
-        "CMAKE_BUILD_TYPE": "Release",
-        "CMAKE_CUDA_ARCHITECTURES": f"{options.arch}-real",
-        "CMAKE_SHARED_LINKER_FLAGS": "-Wl,--no-undefined",
-        "GGML_CCACHE": "OFF",
-        "GGML_CUDA": "ON",
-        "GGML_CUDA_FA": "OFF" if options.no_flash_attention else "ON",
-        "LLAMA_BUILD_COMMON": "OFF",
-    }
     source = sources.fetch("ggml") / "vendor/llama.cpp"
-    configure = [
-        "cmake",
-        "-G",
-        "Ninja",
-        "-S",
-        source,
-        "-B",
-        WORK,
-        *(f"-D{name}={value}" for name, value in settings.items()),
-    ]
+    arch = f"-DCMAKE_CUDA_ARCHITECTURES={options.arch}-real"
+    tests = ["test-backend-ops"] if places.gpu_name() else []
     commands: list[measure.Command] = [
-        [spancc, "run", "--", *map(str, configure)],
-        ["ninja", "-C", WORK, f"-j{options.jobs}", "-k0", "ggml-cuda"],
+        [spancc, "run", "--", "cmake", "-G", "Ninja", "-S", source, "-B", WORK, arch, *SETTINGS],
+        ["ninja", "-C", WORK, f"-j{options.jobs}", "-k0", "ggml-cuda", *tests],
         [spancc, "inspect", "--require", f"sm_{options.arch}", WORK / "bin/libggml-cuda.so"],
     ]
+    if tests:
+        commands.append([WORK / "bin/test-backend-ops", "test", "-b", "CUDA0", "-j", str(options.jobs)])
     return int(any(subprocess.run(command, check=False).returncode for command in commands))
