@@ -20,6 +20,7 @@ namespace spancc {
 using namespace llvm;
 
 // The most instructions that a loop may have once unrolled.
+constexpr unsigned PragmaBudget = 1 << 15;
 constexpr unsigned FullBudget = 230;
 constexpr unsigned LocalArrayBudget = 1400;
 constexpr unsigned PartialBudget = 220;
@@ -74,20 +75,44 @@ static bool indexesLocalArray(const Loop &L, ScalarEvolution &Evolution) {
   return false;
 }
 
+/// How many iterations nvcc joins at most for a bare `#pragma unroll`. It
+/// counts the arguments of calls, of which a matrix instruction has dozens.
+static uint64_t mostForPragma(const Loop &L) {
+  uint64_t Size = sizeOf(L);
+  for (const BasicBlock *Block : L.blocks())
+    for (const Instruction &I : *Block)
+      if (const auto *Call = dyn_cast<CallBase>(&I))
+        Size += Call->arg_size();
+  return std::max<uint64_t>(PragmaBudget / Size, 1);
+}
+
+static void setPragma(Loop &L, StringRef Name,
+                      ArrayRef<Metadata *> Values = {}) {
+  LLVMContext &Context = L.getHeader()->getContext();
+  SmallVector<Metadata *> Parts = {MDString::get(Context, Name)};
+  append_range(Parts, Values);
+  L.setLoopID(makePostTransformationMetadata(Context, L.getLoopID(),
+                                             {"llvm.loop.unroll."},
+                                             MDNode::get(Context, Parts)));
+}
+
 PreservedAnalyses
 ChooseFullUnrollingPass::run(Loop &L, LoopAnalysisManager &,
                              LoopStandardAnalysisResults &Analyses,
                              LPMUpdater &) {
   uint64_t Trips = Analyses.SE.getSmallConstantTripCount(&L);
-  if (!Trips || hasUnrollTransformation(&L) != TM_Unspecified)
-    return PreservedAnalyses::all();
-  uint64_t Size = Trips * sizeOf(L);
-  if ((Size <= FullBudget && L.isInnermost()) ||
-      (Size <= LocalArrayBudget && indexesLocalArray(L, Analyses.SE))) {
-    LLVMContext &Context = L.getHeader()->getContext();
-    L.setLoopID(makePostTransformationMetadata(
-        Context, L.getLoopID(), {},
-        MDNode::get(Context, MDString::get(Context, "llvm.loop.unroll.full"))));
+  if (Trips && hasUnrollTransformation(&L) == TM_Unspecified) {
+    uint64_t Size = Trips * sizeOf(L);
+    if ((Size <= FullBudget && L.isInnermost()) ||
+        (Size <= LocalArrayBudget && indexesLocalArray(L, Analyses.SE)))
+      setPragma(L, "llvm.loop.unroll.full");
+  } else if (Trips && getBooleanLoopAttribute(&L, "llvm.loop.unroll.enable")) {
+    if (uint64_t Most = mostForPragma(L);
+        Trips > Most && !indexesLocalArray(L, Analyses.SE))
+      setPragma(
+          L, "llvm.loop.unroll.count",
+          ConstantAsMetadata::get(ConstantInt::get(
+              Type::getInt32Ty(L.getHeader()->getContext()), bit_floor(Most))));
   }
   return PreservedAnalyses::all();
 }

@@ -71,3 +71,18 @@ KERNEL(divergentAsked) {
   for (int I = threadIdx.x; I < N; I += 32)
     Out[I] = __shfl_xor_sync(__activemask(), In[I], 1);
 }
+
+// A pragma that asks for too much code is obeyed in part.
+// CHECK-LABEL: .entry huge(
+// CHECK-COUNT-32: ld.global.{{.}}16
+KERNEL(huge) {
+  float Sum = 0;
+#pragma unroll
+  for (int I = 0; I < 1024; ++I) {
+    float Value = In[I];
+#pragma unroll
+    for (int J = 0; J < 200; ++J)
+      Sum = fmaf(Sum, Value, 1);
+  }
+  *Out = Sum;
+}
