@@ -59,6 +59,7 @@ static constexpr SharedWarning SharedWarnings[] = {
     {"ignored-qualifiers", Extra,
      "ignored-qualifiers no-ignored-reference-qualifiers"},
     {"cast-qual", Name, "cast-qual"},
+    {"extra-semi", Name, "extra-semi no-c++98-compat-extra-semi"},
     {"float-equal", Name, "float-equal"},
     {"non-virtual-dtor", Name, "non-virtual-dtor"},
     {"overloaded-virtual", Name, "overloaded-virtual"},

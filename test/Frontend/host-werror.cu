@@ -1,7 +1,7 @@
 // -Werror fails where it does with nvcc, and nowhere else.
-// DEFINE: %{flags} = -c %s --extended-lambda -o %t.o -Xcompiler -Wall,-Wextra,-Wshadow,-Werror
+// DEFINE: %{flags} = -c %s --extended-lambda -o %t.o -Xcompiler -Wall,-Wextra,-Wshadow,-Wextra-semi,-Werror
 // RUN: %{real-nvcc} %{flags}
-// RUN: %nvcc %{flags}
+// RUN: %nvcc %{flags} 2>&1 | count 0
 // RUN: not %nvcc %{flags} -DMISTAKE 2>&1 | FileCheck %s
 // RUN: %nvcc %{flags} -DMISTAKE -Xcompiler -Wno-error=sign-compare
 
@@ -28,7 +28,7 @@ struct Tag;
 class Tag {
   int NeverRead = 0;
 };
-static inline int neverCalled() { return 0; }
+static inline int neverCalled() { return 0; };
 const int NeverUsed = 1;
 
 #ifdef MISTAKE
