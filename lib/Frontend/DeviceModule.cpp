@@ -56,6 +56,7 @@ void keepDeviceVariables(ParsedUnit &Unit, const Manifest *Host) {
   clang::ASTNameGenerator Names(Context);
   // clang counts the uses in all code, and forgets those in a preamble.
   Context.CUDADeviceVarODRUsedByHost.clear();
+  Context.CUDAExternalDeviceDeclODRUsedByHost.clear();
   for (size_t I = 0; I != Unit.decls().size(); ++I) {
     auto *Variable = dyn_cast<clang::VarDecl>(Unit.decls()[I]);
     auto IsWritten = [](const clang::Attr *A) { return A && !A->isImplicit(); };
@@ -223,7 +224,7 @@ Module *generateDeviceModule(ParsedUnit &Unit, const ReachedCode &Reached,
     F.setCallingConv(CallingConv::PTX_Kernel);
     applyKernelAttributes(F, *D);
     F.setName(withoutStaticMark(F.getName(), D, Src));
- F.removeDeadConstantUsers();
+    F.removeDeadConstantUsers();
     if (Host && !Src.Device.Relocatable && F.use_empty() &&
         !Host->Symbols.contains(F.getName()) && isUnlaunchable(*D))
       F.eraseFromParent();

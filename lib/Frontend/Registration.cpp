@@ -69,12 +69,15 @@ std::string withModuleId(StringRef Name, const ParsedUnit &Unit,
   return Before == Name ? Name.str() : (Before + ModuleId + After).str();
 }
 
-std::string withoutStaticMark(StringRef Name, const clang::Decl *D, const Source &Src) {
+std::string withoutStaticMark(StringRef Name, const clang::Decl *D,
+                              const Source &Src) {
   const auto *Kernel = dyn_cast_or_null<clang::FunctionDecl>(D);
-  if (!Kernel || Src.Device.Relocatable || !Kernel->getIdentifier() || Kernel->isExternallyVisible() ||
+  if (!Kernel || Src.Device.Relocatable || !Kernel->getIdentifier() ||
+      Kernel->isExternallyVisible() ||
       Kernel->getCanonicalDecl()->getStorageClass() != clang::SC_Static)
     return Name.str();
-  std::string Marked = ("L" + Twine(Kernel->getName().size()) + Kernel->getName()).str();
+  std::string Marked =
+      ("L" + Twine(Kernel->getName().size()) + Kernel->getName()).str();
   std::string Plain = Name.str();
   if (size_t At = Plain.find(Marked); At != std::string::npos)
     Plain.erase(At, 1);
@@ -265,7 +268,8 @@ Manifest finishRegistration(Module &M, const ParsedUnit &Unit,
   Result.KeptBodies = findKeptBodies(Entries, Unit);
 
   for (const Registered &Entry : Entries) {
-    std::string Name = withoutStaticMark(withModuleId(Entry.DeviceName, Unit, Result.ModuleId), Entry.Decl, Src);
+    std::string Name = withoutStaticMark(
+        withModuleId(Entry.DeviceName, Unit, Result.ModuleId), Entry.Decl, Src);
     Result.Symbols.insert(Name);
     if (Name != Entry.DeviceName)
       cast<GlobalVariable>(Entry.Call->getArgOperand(3))

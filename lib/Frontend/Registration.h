@@ -26,9 +26,10 @@ Manifest finishRegistration(llvm::Module &Module, const ParsedUnit &Unit,
 std::string withModuleId(StringRef Name, const ParsedUnit &Unit,
                          StringRef ModuleId);
 
-/// \p Name, the symbol of \p D, as nvcc has it on the device: in a whole program
-/// a static kernel's lacks the mark of internal linkage.
-std::string withoutStaticMark(StringRef Name, const clang::Decl *D, const Source &Src);
+/// \p Name, the symbol of \p D, as nvcc has it on the device: in a whole
+/// program a static kernel's lacks the mark of internal linkage.
+std::string withoutStaticMark(StringRef Name, const clang::Decl *D,
+                              const Source &Src);
 
 } // namespace spancc
 
