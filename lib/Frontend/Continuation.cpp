@@ -30,9 +30,7 @@ Expected<Tokens> Continuation::read(Reader &In, unsigned Variant) {
   if (!In.openAfter(From.AST.Contents, From.RelativePaths, Macros))
     return makeError("clang cannot load it");
 
-  // The watcher is not called again once the tokens have been read.
-  Opening Found;
-  watchOpening(In.preprocessor(), Which, Includes, Found);
+  Opening &Found = watchOpening(In.preprocessor(), Which, Includes);
   const MacroStacks &Stacks = MacroStacks::watch(In.preprocessor());
   Tokens All = In.readAll();
   for (StringRef Name : From.PushedMacros)

@@ -123,6 +123,9 @@ void Mender::mendUnroll() {
     llvm::append_range(Count, Hint->Toks.drop_back());
     Add(") : 1");
     Count.push_back(Hint->Toks.back());
+    // The parser would expand them again, with the macros of the source's end.
+    for (Token &Tok : Count)
+      Tok.setFlag(Token::DisableExpand);
     Hint->Toks = ArrayRef(Count).copy(PP.getPreprocessorAllocator());
   }
   copyRange(Next + 1);

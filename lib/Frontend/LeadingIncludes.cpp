@@ -45,10 +45,11 @@ namespace {
 
 class OpeningWatcher : public MacroQuestions {
 public:
-  OpeningWatcher(Preprocessor &PP, Libraries Which, size_t Skipped,
-                 Opening &Found)
-      : PP(PP), Sources(PP.getSourceManager()), Which(Which), Skipped(Skipped),
-        Found(Found) {}
+  OpeningWatcher(Preprocessor &PP, Libraries Which, size_t Skipped)
+      : PP(PP), Sources(PP.getSourceManager()), Which(Which), Skipped(Skipped) {
+  }
+
+  Opening Found;
 
 private:
   /// Whether the directive at hand is a leading one of the source itself.
@@ -102,7 +103,6 @@ private:
   const SourceManager &Sources;
   Libraries Which;
   size_t Skipped;
-  Opening &Found;
   bool EntersLibrary = false;
   unsigned Depth = 0;      ///< Of files within a library.
   unsigned TokensSeen = 0; ///< When the last library ended.
@@ -199,10 +199,11 @@ void OpeningWatcher::LexedFileChanged(FileID File, LexedFileChangeReason Reason,
     Found.TotalSize += Size;
 }
 
-void watchOpening(Preprocessor &PP, Libraries Which, size_t Skipped,
-                  Opening &Found) {
-  PP.addPPCallbacks(
-      std::make_unique<OpeningWatcher>(PP, Which, Skipped, Found));
+Opening &watchOpening(Preprocessor &PP, Libraries Which, size_t Skipped) {
+  auto Watcher = std::make_unique<OpeningWatcher>(PP, Which, Skipped);
+  Opening &Found = Watcher->Found;
+  PP.addPPCallbacks(std::move(Watcher));
+  return Found;
 }
 
 } // namespace spancc

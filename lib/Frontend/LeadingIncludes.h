@@ -80,9 +80,9 @@ struct Opening {
   uint64_t TotalSize = 0;
 };
 
-/// Has \p PP fill \p Found, and read its first \p Skipped libraries as empty.
-void watchOpening(clang::Preprocessor &PP, Libraries Which, size_t Skipped,
-                  Opening &Found);
+/// Has \p PP read its first \p Skipped libraries as empty, and fill the result,
+/// which it owns.
+Opening &watchOpening(clang::Preprocessor &PP, Libraries Which, size_t Skipped);
 
 } // namespace spancc
 

@@ -50,9 +50,8 @@ PreambleShelf::PreambleShelf(const ParseRequest &Request, Libraries Which)
       Which(Which) {
   if (!Scout->openSource())
     return;
-  // The watcher is not called again once the reading has stopped.
-  Opening Found;
-  watchOpening(Scout->preprocessor(), Which, /*Skipped=*/SIZE_MAX, Found);
+  Opening &Found =
+      watchOpening(Scout->preprocessor(), Which, /*Skipped=*/SIZE_MAX);
   Scout->skim(/*ToEnd=*/false);
   Lines = std::move(Found.Lines);
   HasOwnHeader = Found.HasOwnHeader;
@@ -131,8 +130,7 @@ std::vector<uint64_t> PreambleShelf::weigh() const {
   Reader In(Request.Src, Request.Target);
   if (!In.openScript(Lines, Which))
     return {};
-  Opening Found;
-  watchOpening(In.preprocessor(), Which, /*Skipped=*/0, Found);
+  Opening &Found = watchOpening(In.preprocessor(), Which, /*Skipped=*/0);
   In.skim(/*ToEnd=*/true);
   uint64_t Spare = Found.TotalSize / 10;
   while (Found.Sizes.size() > 1 && Found.Sizes.back() <= Spare) {

@@ -43,7 +43,7 @@ private:
   ArrayRef<Directive> Lines;
   Libraries Which;
   InputRecorder Recorder;
-  Opening Found;
+  const Opening *Found = nullptr;
   Reader In;
   Preamble Result;
   llvm::StringSet<> Varying;
@@ -83,7 +83,7 @@ Expected<Tokens> Precompiler::read(Reader &Each) {
     return makeError("clang refuses the flags");
   Recorder.watch(Each.preprocessor());
   if (&Each == &In)
-    watchOpening(In.preprocessor(), Which, /*Skipped=*/0, Found);
+    Found = &watchOpening(In.preprocessor(), Which, /*Skipped=*/0);
   const MacroStacks &Stacks = MacroStacks::watch(Each.preprocessor());
   Tokens All = Each.readAll();
   for (const auto &[Name, Depth] : Stacks.Depths)
@@ -125,7 +125,7 @@ Error Precompiler::parseAndWrite() {
     return All.takeError();
   if (!Recorder.obstacle().empty())
     return makeError(Recorder.obstacle());
-  if (ArrayRef(Found.Lines) != Lines)
+  if (ArrayRef(Found->Lines) != Lines)
     return makeError("alone they name other files");
   Repairs None;
   Parsing Run(Request, None, In);
@@ -172,7 +172,7 @@ Preamble Precompiler::run() {
         In.compiler().getFileManager().makeAbsolutePath(Path))
       Result.RelativePaths.push_back({withoutDots(Path), Header.Path});
   Result.Lines = Result.Inputs.relevant(Lines);
-  Result.Size = Found.TotalSize;
+  Result.Size = Found->TotalSize;
   Result.Dependencies = std::move(In.Report.Dependencies);
   Result.Diagnostics = std::move(In.Report.Diagnostics);
   Result.VaryingMacros.assign(Varying.keys().begin(), Varying.keys().end());
