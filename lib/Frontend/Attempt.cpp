@@ -170,6 +170,9 @@ Expected<PassReport> parseAndMend(const ParseRequest &Request,
       prepend(Report.Dependencies, After->From.Dependencies);
       prepend(Report.Diagnostics, After->From.Diagnostics);
     }
+    if (Report.Failed && After && Known.changesTokens() &&
+        countIncludes(After->From.Lines) > 1)
+      return makeError("its headers may need a repair");
     // The error may come of what the preamble has for other variants.
     if (Report.Failed && After && After->Settled &&
         (!Run || Run->found().size() == Known.size()))

@@ -23,6 +23,10 @@ void Repairs::note(const Diagnostic &Error, const Sema &S) {
     Add(ArrayBounds, Error.getLocation());
   else if (Error.getID() == diag::err_explicit_instantiation_not_known)
     Add(Instantiations, Error.getLocation());
+  else if (llvm::is_contained({diag::err_typename_missing,
+                               diag::err_template_arg_must_be_type_suggest},
+                              Error.getID()))
+    Add(TypeNames, S.getSourceManager().getSpellingLoc(Error.getLocation()));
   else if (Function && outermost(*Function).isDependentContext() &&
            S.CodeSynthesisContexts.empty() &&
            isFoundOnInstantiation(Error.getID()))
@@ -69,7 +73,7 @@ static void mendArray(Tokens &All, size_t Name, Preprocessor &PP) {
 }
 
 void Repairs::apply(Tokens &All, Preprocessor &PP) const {
-  if (ArrayBounds.empty() && Instantiations.empty())
+  if (!changesTokens())
     return;
   auto IsIn = [&](const llvm::StringSet<> &Positions, size_t Index) {
     return Positions.contains(
@@ -79,6 +83,13 @@ void Repairs::apply(Tokens &All, Preprocessor &PP) const {
     if (All[I].is(tok::identifier) && All[I + 1].is(tok::l_square) &&
         IsIn(ArrayBounds, I + 2)) {
       mendArray(All, I, PP);
+    } else if (!TypeNames.empty() && I != 0 &&
+               All[I].isOneOf(tok::identifier, tok::coloncolon) &&
+               All[I - 1].isOneOf(tok::less, tok::comma) &&
+               TypeNames.contains(positionOf(
+                   PP.getSourceManager().getSpellingLoc(All[I].getLocation()),
+                   PP.getSourceManager()))) {
+      insert(All, I, "typename", PP);
     } else if (All[I].is(tok::kw_template) && All[I + 1].is(tok::kw_void)) {
       size_t Name = I + 2;
       while (All[Name].isOneOf(tok::identifier, tok::coloncolon) &&

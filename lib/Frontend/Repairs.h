@@ -27,8 +27,10 @@ public:
   bool isBrokenTemplate(const clang::FunctionDecl &Function) const;
 
   size_t size() const {
-    return BrokenTemplates.size() + ArrayBounds.size() + Instantiations.size();
+    return BrokenTemplates.size() + ArrayBounds.size() + Instantiations.size() +
+           TypeNames.size();
   }
+  bool changesTokens() const { return size() != BrokenTemplates.size(); }
 
 private:
   // Each holds positions.
@@ -37,6 +39,8 @@ private:
   llvm::StringSet<> ArrayBounds;
   /// Explicit ones that may lack their kernel's __global__.
   llvm::StringSet<> Instantiations;
+  /// Of template arguments that lack their `typename`, as they are spelled.
+  llvm::StringSet<> TypeNames;
 };
 
 } // namespace spancc
