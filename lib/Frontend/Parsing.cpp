@@ -132,10 +132,32 @@ bool Parsing::inspect(const Diagnostic &Info) {
   return true;
 }
 
-/// NVIDIA's headers give the device some of the C++ library's functions after
-/// they have been defined.
-bool Parsing::isPastPrelude() const {
-  return S->Context.getExternalSource() || PreludeEnd->getFETokenInfo();
+/// NVIDIA's headers give the device some of the C++ library's functions on
+/// numbers and pointers, after they have been defined.
+bool Parsing::mayBeRedeclared(const FunctionDecl &Function) const {
+  auto IsPlain = [](QualType Type) {
+    return !Type.getNonReferenceType()->isRecordType();
+  };
+  return !S->Context.getExternalSource() && !PreludeEnd->getFETokenInfo() &&
+         !isa<CXXMethodDecl>(Function) && IsPlain(Function.getReturnType()) &&
+         llvm::all_of(Function.parameters(), [&](const ParmVarDecl *Parameter) {
+           return IsPlain(Parameter->getType());
+         });
+}
+
+bool Parsing::isKept(SourceLocation Body) {
+  // Line numbers are dear, and few files have a body to keep.
+  auto [HasAny, IsNew] =
+      FilesWithKeptBodies.try_emplace(S->SourceMgr.getFileID(Body));
+  if (IsNew) {
+    std::string Path = withoutDots(S->SourceMgr.getFilename(Body));
+    HasAny->second =
+        llvm::any_of(Request.KeptBodies->keys(), [&](StringRef Position) {
+          return Position.starts_with(Path);
+        });
+  }
+  return HasAny->second &&
+         Request.KeptBodies->contains(positionOf(Body, S->SourceMgr));
 }
 
 bool Parsing::skipBody(FunctionDecl &Function) {
@@ -147,9 +169,9 @@ bool Parsing::skipBody(FunctionDecl &Function) {
   const SourceManager &Sources = S->getSourceManager();
   SourceLocation Where = Sources.getExpansionLoc(Function.getLocation());
   if (Request.Target)
-    return Request.KeptBodies && isPastPrelude() &&
+    return Request.KeptBodies && !mayBeRedeclared(Function) &&
            spaceOf(Function) == Space::Host && !Sources.isInMainFile(Where) &&
-           !Request.KeptBodies->contains(positionOf(Where, Sources));
+           !isKept(Where);
 
   // A kernel that only device code launches must still be registered.
   if (Request.Src.Plain || Request.Src.Device.Relocatable ||

@@ -39,7 +39,8 @@ private:
   /// Decides whether a diagnostic is shown, and notes what would mend it.
   bool inspect(const clang::Diagnostic &Info);
   const clang::FunctionDecl *subjectOf(const clang::Diagnostic &Info) const;
-  bool isPastPrelude() const;
+  bool mayBeRedeclared(const clang::FunctionDecl &Function) const;
+  bool isKept(clang::SourceLocation Body);
   bool skipBody(clang::FunctionDecl &Function);
   void followParser(const clang::Token &Tok);
 
@@ -55,6 +56,7 @@ private:
   /// Templates of device code, which the host pass need not instantiate.
   std::vector<clang::FunctionDecl *> DeviceTemplates;
   std::vector<clang::Decl *> TopLevel;
+  llvm::DenseMap<clang::FileID, bool> FilesWithKeptBodies;
   std::optional<PartialUses> Uses;
   bool SpecializesLate = false;
 };

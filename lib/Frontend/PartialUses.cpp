@@ -76,7 +76,8 @@ void PartialUses::follow(const Token &Tok) {
 
 void PartialUses::findBarred() {
   ASTContext &AST = Unit.compiler().getASTContext();
-  if (!Barred.empty() || !findGlobal(AST, EagerNotes))
+  if (!Barred.empty() || (!AST.getExternalSource() &&
+                          !AST.Idents.get(EagerNotes).getFETokenInfo()))
     return;
   Barred.push_back(cast<FunctionDecl>(findGlobal(AST, "__spancc_withheld")));
   if (NamedDecl *Fixed = findGlobal(AST, "__spancc_fixed");

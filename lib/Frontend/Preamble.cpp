@@ -127,6 +127,16 @@ std::optional<Preamble> PreambleShelf::find(PassReport &Report) {
 }
 
 std::vector<uint64_t> PreambleShelf::weigh() const {
+  // A device pass takes the host pass's word for it.
+  SmallVector<StringRef> Paths;
+  for (const Directive &Line : Lines)
+    if (Line.Kind == Directive::Include)
+      Paths.push_back(Line.Name);
+  std::string Key = cacheKey("sizes", Paths);
+  if (std::optional<CacheEntry> Known =
+          Request.HasHostPass ? loadFromCache(Key) : std::nullopt)
+    return fromBytes<std::vector<uint64_t>>(Known->Contents);
+
   Reader In(Request.Src, Request.Target);
   if (!In.openScript(Lines, Which))
     return {};
@@ -137,6 +147,7 @@ std::vector<uint64_t> PreambleShelf::weigh() const {
     Spare -= Found.Sizes.back();
     Found.Sizes.pop_back();
   }
+  storeInCache(Key, toBytes(Found.Sizes));
   return std::move(Found.Sizes);
 }
 
