@@ -59,7 +59,7 @@ Expected<Tokens> Attempt::readVariant(Reader &Each, unsigned Variant) {
 
 Error Attempt::merge() {
   std::vector<PartialName> Names;
-  In.unit().Variants.Live = (Mask(2) << Request.Others.size()) - 1;
+  In.unit().Variants = VariantSet::firstOf(Request.Others.size() + 1);
   if (After) {
     Names = After->From.PartialNames;
     In.unit().Variants = After->From.Variants;
@@ -173,14 +173,14 @@ Expected<PassReport> parseAndMend(const ParseRequest &Request,
     if (Report.Failed && After && Known.changesTokens() &&
         countIncludes(After->From.Lines) > 1)
       return makeError("its headers may need a repair");
+    bool IsLastTry = !Run || Run->found().size() == Known.size();
     // The error may come of what the preamble has for other variants.
-    if (Report.Failed && After && After->Settled &&
-        (!Run || Run->found().size() == Known.size()))
+    if (Report.Failed && After && After->Settled && IsLastTry)
       return makeError("the one for all architectures gives " +
                        firstError(Report));
     if (Report.Failed && Request.Target)
       explainMissingFeatures(Report, *Request.Target);
-    if (!Report.Failed || !Run || Run->found().size() == Known.size()) {
+    if (!Report.Failed || IsLastTry) {
       if (!Report.Failed)
         llvm::BuryPointer(std::move(Try));
       return Report;

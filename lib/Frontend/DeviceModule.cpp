@@ -59,10 +59,9 @@ void keepDeviceVariables(ParsedUnit &Unit, const Manifest *Host) {
   Context.CUDAExternalDeviceDeclODRUsedByHost.clear();
   for (size_t I = 0; I != Unit.decls().size(); ++I) {
     auto *Variable = dyn_cast<clang::VarDecl>(Unit.decls()[I]);
-    auto IsWritten = [](const clang::Attr *A) { return A && !A->isImplicit(); };
+
     if (!Variable || !Variable->isThisDeclarationADefinition() ||
-        (!IsWritten(Variable->getAttr<clang::CUDADeviceAttr>()) &&
-         !IsWritten(Variable->getAttr<clang::CUDAConstantAttr>())))
+        !hasDeviceKeyword(*Variable))
       continue;
     auto IsRegistered = [&] {
       std::string Name = Names.getName(Variable);

@@ -116,6 +116,12 @@ std::optional<SmallVector<int64_t, 3>> annotation(const Decl &D,
   return std::nullopt;
 }
 
+bool hasDeviceKeyword(const VarDecl &Variable) {
+  return llvm::any_of(Variable.attrs(), [](const Attr *A) {
+    return isa<CUDADeviceAttr, CUDAConstantAttr>(A) && !A->isImplicit();
+  });
+}
+
 void completeSharedVariable(VarDecl &Variable) {
   if (!annotation(Variable, "shared"))
     return;

@@ -49,6 +49,10 @@ const clang::FunctionDecl &outermost(const clang::FunctionDecl &Function);
 std::optional<SmallVector<int64_t, 3>> annotation(const clang::Decl &D,
                                                   StringRef Name);
 
+/// Whether __device__ or __constant__ was written. clang also gives the latter
+/// to host constants.
+bool hasDeviceKeyword(const clang::VarDecl &Variable);
+
 /// Turns the mark that __shared__ leaves into clang's attribute. clang refuses
 /// a shared variable with a constructor, which nvcc accepts and does not run,
 /// so it must not see the attribute before it has checked the declaration.

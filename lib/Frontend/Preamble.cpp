@@ -60,13 +60,19 @@ PreambleShelf::PreambleShelf(const ParseRequest &Request, Libraries Which)
 
 PreambleShelf::~PreambleShelf() = default;
 
+static SmallVector<StringRef> includedPaths(ArrayRef<Directive> Lines) {
+  SmallVector<StringRef> Paths;
+  for (const Directive &Line : Lines)
+    if (Line.Kind == Directive::Include)
+      Paths.push_back(Line.Name);
+  return Paths;
+}
+
 std::string PreambleShelf::key(StringRef Kind, size_t Includes,
                                unsigned Slot) const {
   std::string Place = std::to_string(Slot);
   SmallVector<StringRef> Parts = {Settings, Place};
-  for (const Directive &Line : upToInclude(Lines, Includes))
-    if (Line.Kind == Directive::Include)
-      Parts.push_back(Line.Name);
+  Parts.append(includedPaths(upToInclude(Lines, Includes)));
   return cacheKey(Kind, Parts);
 }
 
@@ -128,11 +134,7 @@ std::optional<Preamble> PreambleShelf::find(PassReport &Report) {
 
 std::vector<uint64_t> PreambleShelf::weigh() const {
   // A device pass takes the host pass's word for it.
-  SmallVector<StringRef> Paths;
-  for (const Directive &Line : Lines)
-    if (Line.Kind == Directive::Include)
-      Paths.push_back(Line.Name);
-  std::string Key = cacheKey("sizes", Paths);
+  std::string Key = cacheKey("sizes", includedPaths(Lines));
   if (std::optional<CacheEntry> Known =
           Request.HasHostPass ? loadFromCache(Key) : std::nullopt)
     return fromBytes<std::vector<uint64_t>>(Known->Contents);

@@ -100,7 +100,7 @@ Expected<MergedTokens> Precompiler::readVariants() {
     return All.takeError();
   if (Request.Others.empty() || In.Report.Failed)
     return MergedTokens{std::move(*All)};
-  In.unit().Variants.Live = (Mask(2) << Request.Others.size()) - 1;
+  In.unit().Variants = VariantSet::firstOf(Request.Others.size() + 1);
   MacroTable Base = listMacros(In.preprocessor());
   auto ReadOther = [&](Reader &Other, unsigned) -> Expected<Tokens> {
     Expected<Tokens> Theirs = read(Other);

@@ -60,13 +60,6 @@ static bool isDeviceVariable(const VarDecl &Variable) {
          Variable.getType()->isCUDADeviceBuiltinTextureType();
 }
 
-/// clang makes a host constant a device variable too.
-static bool isPromoted(const VarDecl &Variable) {
-  return llvm::none_of(Variable.attrs(), [](const Attr *A) {
-    return isa<CUDADeviceAttr, CUDAConstantAttr>(A) && !A->isImplicit();
-  });
-}
-
 /// Code generation emits a member that is defined in its class whenever it is
 /// used, so one of the other side must have nothing to emit.
 static void clearBody(FunctionDecl &Function) {
@@ -113,10 +106,8 @@ void SpaceChecker::use(const VarDecl &Variable, SourceLocation Use) {
     error(Use, "the host variable %0 cannot be used in device code; declare it "
                "__device__, __constant__ or constexpr")
         << &Variable;
-  if (Where == Side::Host &&
-      (Variable.hasAttr<CUDADeviceAttr>() ||
-       Variable.hasAttr<CUDAConstantAttr>()) &&
-      !Variable.hasAttr<CUDASharedAttr>() && !isPromoted(Variable))
+  if (Where == Side::Host && hasDeviceKeyword(Variable) &&
+      !Variable.hasAttr<CUDASharedAttr>())
     S.Context.CUDADeviceVarODRUsedByHost.insert(&Variable);
   Reached.Decls.insert(Variable.getCanonicalDecl());
 }

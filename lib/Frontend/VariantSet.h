@@ -18,6 +18,8 @@ struct VariantSet {
   /// Why the first of the others was dropped.
   std::string Reason;
 
+  static VariantSet firstOf(size_t Count) { return {(Mask(1) << Count) - 1}; }
+
   bool has(unsigned Variant) const { return Live >> Variant & 1; }
 
   /// Fails if that would take the first variant, or leave it alone.
