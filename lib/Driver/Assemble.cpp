@@ -27,6 +27,16 @@ BackendJob describeBackend(const Planner &P, const Unit &U, Arch Virtual) {
   return Work;
 }
 
+/// A tool is large, and most commands run it several times.
+static std::string digestOfTool(const std::string &Path) {
+  static llvm::StringMap<std::string> Known;
+  auto [Entry, IsNew] = Known.try_emplace(Path);
+  if (IsNew && hasCache())
+    if (auto File = llvm::expectedToOptional(readFile(Path)))
+      Entry->second = digest((*File)->getBuffer());
+  return Entry->second;
+}
+
 /// The key of what is made from the contents of \p Files with \p Settings. None
 /// if there is no cache, or if a file cannot be read.
 static std::optional<std::string> keyFor(StringRef Kind,
@@ -81,7 +91,8 @@ namespace {
 /// One run of ptxas, which assembles or only checks.
 struct Assembly {
   std::vector<std::string> Command; ///< It lacks the input and the output.
-  std::string Version;              ///< Of ptxas, which may be a script.
+  /// The digest of ptxas and, as that may be a script, its version.
+  std::string Identity;
   std::string Input;
   std::string Cubin; ///< Empty for a check.
   /// Gets the input, with the ISA version raised as far as ptxas asked.
@@ -147,10 +158,9 @@ Expected<ProgramOutput> Assembly::runOrRecall() const {
            Word.contains('/');
   });
   std::vector<std::string> Settings = Command;
-  Settings.front() = Version;
+  Settings.front() = Identity;
   std::optional<std::string> Key =
-      NamesFiles ? std::nullopt
-                 : keyFor("cubin", {Command.front(), Input}, Settings);
+      NamesFiles ? std::nullopt : keyFor("cubin", Input, Settings);
   constexpr llvm::StringLiteral InputMark = "<input>";
   if (std::optional<CacheEntry> Entry =
           Key ? loadFromCache(*Key) : std::nullopt) {
@@ -207,7 +217,7 @@ static Assembly describeAssembly(const Planner &P, const Unit &U,
     Work.Command.emplace_back("--warning-as-error");
   if (Inv.ResourceUsage && !U.Device.Relocatable && !Cubin.empty())
     Work.Command.emplace_back("--verbose");
-  Work.Version = I.Ptxas->Version.getAsString();
+  Work.Identity = digestOfTool(I.Ptxas->Path) + I.Ptxas->Version.getAsString();
   Work.Cubin = Cubin;
   Work.MayFail = Inv.Makes == Goal::PTX;
   return Work;

@@ -87,6 +87,7 @@ static void addModeMacros(Arguments &Args, const Source &Src) {
       {Src.Device.DebugInfo == DeviceDebugInfo::Full, "__CUDACC_DEBUG__"},
       {Src.ExtendedLambda, "__CUDACC_EXTENDED_LAMBDA__"},
       {Src.RelaxedConstexpr, "__CUDACC_RELAXED_CONSTEXPR__"},
+      {Src.LeanPrelude, "__SPANCC_LEAN_PRELUDE"},
       {Src.PerThreadDefaultStream, "CUDA_API_PER_THREAD_DEFAULT_STREAM"}};
   for (auto [IsOn, Name] : Modes)
     if (IsOn)

@@ -2,6 +2,8 @@
 
 #include "Attempt.h"
 #include "Continuation.h"
+#include "LeanPrelude.h"
+#include "ParsedUnit.h"
 #include "spancc/Support/Heap.h"
 #include <list>
 #include <numeric>
@@ -141,8 +143,7 @@ std::optional<PassReport> PreambleChooser::run() {
   return std::nullopt;
 }
 
-PassReport parse(const ParseRequest &Request) {
-  useHugePages();
+static PassReport parseAsAsked(const ParseRequest &Request) {
   std::optional<PassReport> Report;
   PassReport Notes;
   bool MayReuse = !Request.Src.Plain && hasCache();
@@ -159,6 +160,25 @@ PassReport parse(const ParseRequest &Request) {
   Report->Remarks.insert(Report->Remarks.begin(), Notes.Remarks.begin(),
                          Notes.Remarks.end());
   return std::move(*Report);
+}
+
+PassReport parse(const ParseRequest &Request) {
+  useHugePages();
+  if (!suitsLeanPrelude(Request.Src))
+    return parseAsAsked(Request);
+  std::string LeftOut;
+  ParseRequest Lean = Request;
+  Lean.Src.LeanPrelude = true;
+  Lean.Finish = [&](ParsedUnit &Unit, PassReport &Report) {
+    Request.Finish(Unit, Report);
+    LeftOut = Unit.LeftOut;
+  };
+  PassReport Report = parseAsAsked(Lean);
+  if (!LeftOut.empty()) {
+    Report = parseAsAsked(Request);
+    Report.Remarks.insert(Report.Remarks.begin(), LeftOut);
+  }
+  return Report;
 }
 
 } // namespace spancc

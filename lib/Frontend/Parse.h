@@ -12,7 +12,7 @@ namespace spancc {
 class ParsedUnit;
 
 struct ParseRequest {
-  const Source &Src;
+  Source Src;
   std::optional<Arch> Target; ///< None for the host pass.
   /// The variants after Target, if several architectures are to share the
   /// parse.

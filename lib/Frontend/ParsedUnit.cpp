@@ -1,4 +1,5 @@
 #include "ParsedUnit.h"
+#include "LeanPrelude.h"
 #include "MergedBodies.h"
 #include "Notes.h"
 #include "clang/AST/DeclTemplate.h"
@@ -200,10 +201,12 @@ llvm::Module *ParsedUnit::generate(const CodeGenOptions &Options) {
   Generator->HandleTranslationUnit(Compiler.getASTContext());
 
   llvm::Module *Module = Generator->GetModule();
+  if (!Module)
+    return nullptr;
   // The annotations have been read from the declarations.
-  if (auto *Table =
-          Module ? Module->getNamedGlobal("llvm.global.annotations") : nullptr)
+  if (auto *Table = Module->getNamedGlobal("llvm.global.annotations"))
     Table->eraseFromParent();
+  LeftOut = findLeftOut(*Module, *this);
   return Module;
 }
 

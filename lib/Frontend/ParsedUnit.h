@@ -58,6 +58,8 @@ public:
   void resume();
   /// Whether code was reached that had an error which a preamble did not keep.
   bool HasLostError = false;
+  /// From findLeftOut, once there is code.
+  std::string LeftOut;
   VariantSet Variants;
   /// Set where the source is parsed for one variant of a shared preamble.
   std::optional<unsigned> Variant;

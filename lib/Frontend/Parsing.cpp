@@ -1,4 +1,5 @@
 #include "Parsing.h"
+#include "LeanPrelude.h"
 #include "Notes.h"
 #include "ParsedUnit.h"
 #include "Reader.h"
@@ -132,14 +133,18 @@ bool Parsing::inspect(const Diagnostic &Info) {
   return true;
 }
 
+bool Parsing::isInPrelude() const {
+  return !S->Context.getExternalSource() && !PreludeEnd->getFETokenInfo();
+}
+
 /// NVIDIA's headers give the device some of the C++ library's functions on
 /// numbers and pointers, after they have been defined.
 bool Parsing::mayBeRedeclared(const FunctionDecl &Function) const {
   auto IsPlain = [](QualType Type) {
     return !Type.getNonReferenceType()->isRecordType();
   };
-  return !S->Context.getExternalSource() && !PreludeEnd->getFETokenInfo() &&
-         !isa<CXXMethodDecl>(Function) && IsPlain(Function.getReturnType()) &&
+  return isInPrelude() && !isa<CXXMethodDecl>(Function) &&
+         IsPlain(Function.getReturnType()) &&
          llvm::all_of(Function.parameters(), [&](const ParmVarDecl *Parameter) {
            return IsPlain(Parameter->getType());
          });
@@ -165,6 +170,8 @@ bool Parsing::skipBody(FunctionDecl &Function) {
     return true;
   if (&outermost(Function) != &Function)
     return false;
+  if (Request.Src.LeanPrelude && isInPrelude() && isLeftOut(Function))
+    return true;
 
   const SourceManager &Sources = S->getSourceManager();
   SourceLocation Where = Sources.getExpansionLoc(Function.getLocation());

@@ -38,7 +38,7 @@ static std::string describeSettings(const ParseRequest &Request,
     Words.emplace_back();
   }
   for (bool Mode : {Request.HasHostPass, Request.KeptBodies != nullptr,
-                    Src.Device.KeepDeviceFunctions,
+                    Src.LeanPrelude, Src.Device.KeepDeviceFunctions,
                     Src.Device.DebugInfo != DeviceDebugInfo::None})
     Words.emplace_back(Mode ? "on" : "off");
   return toBytes(Words);

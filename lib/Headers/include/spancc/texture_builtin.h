@@ -4,7 +4,13 @@
 #ifndef __SPANCC_TEXTURE_BUILTIN_H
 #define __SPANCC_TEXTURE_BUILTIN_H
 
-#if defined(__CUDA_ARCH__) && __cplusplus >= 201103L
+#if defined(__CUDA_ARCH__) && defined(__SPANCC_LEAN_PRELUDE)
+
+// If device code calls this, the frontend starts again without the macro.
+extern "C" __device__ void __spancc_textures_left_out();
+#define __nv_tex_surf_handler(...) __spancc_textures_left_out()
+
+#elif defined(__CUDA_ARCH__) && __cplusplus >= 201103L
 
 #include <cuda_runtime_api.h>
 #if __CUDACC_VER_MAJOR__ < 12

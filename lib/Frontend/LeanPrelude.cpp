@@ -1,0 +1,44 @@
+#include "LeanPrelude.h"
+#include "ParsedUnit.h"
+#include "spancc/Support/File.h"
+#include "spancc/Support/Message.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/IR/Module.h"
+
+namespace spancc {
+
+using namespace clang;
+
+bool suitsLeanPrelude(const Source &Src) {
+  auto Text = llvm::expectedToOptional(readFile(Src.Path));
+  return !Src.Plain && Text &&
+         llvm::none_of(ArrayRef<StringRef>{"tex1D", "tex2D", "tex3D", "surf1D",
+                                           "surf2D", "surf3D", "Cubemap"},
+                       [&](StringRef Name) {
+                         return (*Text)->getBuffer().contains(Name);
+                       });
+}
+
+bool isLeftOut(const FunctionDecl &Function) {
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  SourceLocation Where = Sources.getExpansionLoc(Function.getLocation());
+  StringRef Path = Sources.getFilename(Where);
+  return (Path.ends_with("/bits/specfun.h") ||
+          (Path.ends_with(".tcc") && Path.contains("/tr1/"))) &&
+         Sources.isInSystemHeader(Where);
+}
+
+std::string findLeftOut(const llvm::Module &M, const ParsedUnit &Unit) {
+  std::string Remark = "parsing the whole prelude: the code uses ";
+  for (const llvm::Function &F : M) {
+    if (F.getName() == "__spancc_textures_left_out")
+      return Remark + "a texture or a surface";
+    const auto *D = dyn_cast_or_null<FunctionDecl>(Unit.declOf(F));
+    if (D && F.isDeclaration() && isLeftOut(*D))
+      return Remark + quote(D->getQualifiedNameAsString());
+  }
+  return "";
+}
+
+} // namespace spancc
