@@ -3,6 +3,7 @@
 #include "Notes.h"
 #include "ParsedUnit.h"
 #include "Reader.h"
+#include "TableSizes.h"
 
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Parse/Parser.h"
@@ -234,6 +235,7 @@ Error Parsing::run(MergedTokens Text) {
   Parser &Syntax = In.parser();
   Known.apply(All, PP);
   S = &In.compiler().getSema();
+  sizeTables(*S, All.size());
   S->TemplateInstCallbacks.push_back(
       std::make_unique<InstantiationWatcher>(Unit.side(), Uses));
   PP.EnterTokenStream(All, /*DisableMacroExpansion=*/true,

@@ -8,6 +8,7 @@
 #include "Preamble.h"
 #include "Reader.h"
 #include "SpaceCheck.h"
+#include "TableSizes.h"
 #include "Variants.h"
 #include "spancc/Support/Message.h"
 #include "clang/Sema/Sema.h"
@@ -156,6 +157,7 @@ Error Precompiler::parseAndWrite() {
                       Buffer, Compiler.getCodeGenOpts(), {},
                       /*AllowASTWithErrors=*/false,
                       /*IncludeTimestamps=*/false);
+  sizeTables(Writer, S);
   Writer.InitializeSema(S);
   Writer.HandleTranslationUnit(S.Context);
   Result.AST.File = std::make_shared<llvm::SmallVectorMemoryBuffer>(

@@ -101,6 +101,8 @@ static void queuePragma(Preprocessor &PP, SourceLocation Where) {
 Tokens lexAll(Preprocessor &PP) {
   llvm::TimeTraceScope Timer("Preprocess");
   Tokens All;
+  // Memory costs nothing until it is written to, but moving it does.
+  All.reserve(size_t(1) << 22);
   Token Tok;
   do {
     PP.Lex(Tok);
