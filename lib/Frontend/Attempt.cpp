@@ -2,10 +2,12 @@
 #include "Continuation.h"
 #include "EarlyUses.h"
 #include "MissingFeatures.h"
+#include "OrderCheck.h"
 #include "ParsedUnit.h"
 #include "Parsing.h"
 #include "Reader.h"
 #include "Variants.h"
+#include "spancc/Support/Fields.h"
 #include "spancc/Support/Message.h"
 #include "clang/AST/Decl.h"
 #include "llvm/Support/BuryPointer.h"
@@ -23,7 +25,7 @@ public:
         In(Request.Src, Request.Target) {}
 
   /// Reads the tokens. These two fail if the preamble cannot be used.
-  Error read();
+  Error read(bool MayDecline);
   Error finish();
 
   PassReport &report() { return In.Report; }
@@ -34,6 +36,7 @@ private:
   Expected<Tokens> readVariant(Reader &Each, unsigned Variant);
   Error merge();
   Error settle(unsigned Variant);
+  Error finishBorrowed(Loan Terms);
   void giveUpSharing(Error Cause);
 
   const ParseRequest &Request;
@@ -54,7 +57,7 @@ void Attempt::giveUpSharing(Error Cause) {
 Expected<Tokens> Attempt::readVariant(Reader &Each, unsigned Variant) {
   if (After)
     return After->read(Each, After->Settled.value_or(Variant));
-  return Each.openSource() ? Each.readAll() : Tokens();
+  return Each.open() ? Each.readAll() : Tokens();
 }
 
 Error Attempt::merge() {
@@ -107,15 +110,35 @@ Error Attempt::settle(unsigned Variant) {
       .moveInto(Text);
 }
 
-Error Attempt::read() {
+Error Attempt::read(bool MayDecline) {
   if (Error Misfit = readVariant(In, 0).moveInto(Text.emplace().All))
     return Misfit;
+  if (MayDecline && After->leavesMuch())
+    return makeError("more headers follow it");
   if (Text->All.empty() ||
       In.compiler().getDiagnostics().hasFatalErrorOccurred())
     Text.reset();
   if (Text && After && After->Settled)
     return settle(*After->Settled);
   return Text && !Request.Others.empty() ? merge() : Error::success();
+}
+
+/// The check comes last, as it can instantiate templates.
+Error Attempt::finishBorrowed(Loan Terms) {
+  ParsedUnit &Unit = In.unit();
+  Reordering Orders(Terms.Parsed, Terms.Written,
+                    In.compiler().getSourceManager());
+  Unit.Orders = &Orders;
+  Request.Finish(Unit, In.Report);
+  Unit.Orders = nullptr;
+  if (Error Difference = checkUnfit(Terms, Unit))
+    return Difference;
+  PassReport Finished = In.Report;
+  Error Difference = checkOrder(Unit, Orders, /*IsFirst=*/!Terms.IsProven);
+  In.Report = std::move(Finished);
+  if (!Difference && !std::exchange(Terms.IsProven, true))
+    storeInCache(Terms.Key, toBytes(Terms));
+  return Difference;
 }
 
 Error Attempt::finish() {
@@ -139,7 +162,10 @@ Error Attempt::finish() {
   if (In.Report.Failed || Run->usesBrokenTemplate())
     return Error::success();
 
-  Request.Finish(In.unit(), In.Report);
+  if (!After || !After->From.Borrowed)
+    Request.Finish(In.unit(), In.Report);
+  else if (Error Difference = finishBorrowed(*After->From.Borrowed))
+    return Difference;
   return In.unit().HasLostError ? makeError("a header's function has an error")
                                 : Error::success();
 }
@@ -155,10 +181,8 @@ Expected<PassReport> parseAndMend(const ParseRequest &Request,
   PassReport Unmended;
   while (true) {
     auto Try = std::make_unique<Attempt>(Request, Known, After);
-    if (Error Misfit = Try->read())
+    if (Error Misfit = Try->read(MayDecline))
       return Misfit;
-    if (MayDecline && After->leavesMuch())
-      return makeError("more headers follow it");
     if (Error Misfit = Try->finish())
       return Misfit;
 
@@ -178,6 +202,8 @@ Expected<PassReport> parseAndMend(const ParseRequest &Request,
     if (Report.Failed && After && After->Settled && IsLastTry)
       return makeError("the one for all architectures gives " +
                        firstError(Report));
+    if (Report.Failed && After && After->From.Borrowed && IsLastTry)
+      return makeError("it gives " + firstError(Report));
     if (Report.Failed && Request.Target)
       explainMissingFeatures(Report, *Request.Target);
     if (!Report.Failed || IsLastTry) {

@@ -15,22 +15,41 @@ size_t Continuation::countFitting(const Opening &Found) const {
   ArrayRef<Directive> Met = ArrayRef(Found.Lines).drop_while(IsFlag);
   size_t Count =
       countIncludes({Foreseen.begin(), llvm::mismatch(Foreseen, Met).first});
+  auto LastChange = [&](StringRef Name) -> size_t {
+    const HeaderInputs::Word *Macro = From.Inputs.find(Name);
+    if (!From.Borrowed)
+      return Macro ? Macro->LastChange : 0;
+    // Any of the includes may be the one that makes a lender's change.
+    const HeaderInputs::Word *Own = From.Borrowed->Inputs.find(Name);
+    return (Macro && Macro->LastChange > 1) || (Own && Own->LastChange > 1)
+               ? Includes
+           : Own ? Own->LastChange
+                 : 0;
+  };
   for (const auto &[Name, Before] : Found.Mentions)
-    if (const HeaderInputs::Word *Macro = From.Inputs.find(Name);
-        Macro && Macro->LastChange > Before)
+    if (LastChange(Name) > Before)
       Count = std::min(Count, Before);
   return Count;
 }
 
-Expected<Tokens> Continuation::read(Reader &In, unsigned Variant) {
+bool openAfter(const Preamble &From, unsigned Variant,
+               ArrayRef<Directive> Lines, Reader &In) {
   std::string Macros = From.Forgetting + From.VariantMacros[Variant];
   for (const Directive &Line : Lines)
     if (Line.Kind == Directive::Flag && !From.Inputs.find(Line.Name))
       Macros += Line.Text;
   if (!In.openAfter(From.AST.Contents, From.RelativePaths, Macros))
+    return false;
+  In.preprocessor().setCounterValue(From.Counter);
+  return true;
+}
+
+Expected<Tokens> Continuation::read(Reader &In, unsigned Variant) {
+  if (!openAfter(From, Variant, Lines, In))
     return makeError("clang cannot load it");
 
-  Opening &Found = watchOpening(In.preprocessor(), Which, Includes);
+  Opening &Found =
+      watchOpening(In.preprocessor(), Which, From.Borrowed ? 0 : Includes);
   const MacroStacks &Stacks = MacroStacks::watch(In.preprocessor());
   Tokens All = In.readAll();
   for (StringRef Name : From.PushedMacros)
@@ -45,6 +64,12 @@ Expected<Tokens> Continuation::read(Reader &In, unsigned Variant) {
     if (llvm::is_contained(From.UnevenFiles, Header.Path))
       return makeError("only some architectures have read " +
                        quote(Header.Path));
+
+  if (From.Borrowed)
+    for (const LooseText &Part : From.Borrowed->Unfit)
+      if (!Part.Template.empty() &&
+          isUsed(Part.Template, All, In.preprocessor()))
+        return makeError("the order bears on " + quote(Part.Template));
 
   LeavesMuch |= Found.TotalSize > From.Size / 4;
   return All;

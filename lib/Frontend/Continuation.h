@@ -11,11 +11,17 @@
 
 namespace spancc {
 
+/// Opens \p In after \p From, with the macros of \p Variant and of the command
+/// that \p Lines begin with.
+bool openAfter(const Preamble &From, unsigned Variant,
+               ArrayRef<Directive> Lines, Reader &In);
+
 class Continuation {
 public:
   Continuation(const Preamble &From, const PreambleShelf &Shelf)
       : From(From), Lines(Shelf.lines()), Which(Shelf.libraries()),
-        Includes(countIncludes(From.Lines)) {}
+        Includes(
+            countIncludes(From.Borrowed ? From.Borrowed->Lines : From.Lines)) {}
 
   /// Opens \p In and reads its tokens. It fails if the preamble does not fit.
   Expected<Tokens> read(Reader &In, unsigned Variant);

@@ -41,6 +41,14 @@ std::string macroDirective(StringRef Name, const MacroInfo *Macro,
   return Text + '\n';
 }
 
+MacroTable listMacros(const Preprocessor &PP) {
+  MacroTable Table;
+  for (const IdentifierInfo *Name : llvm::make_first_range(PP.macros()))
+    if (const MacroInfo *Macro = PP.getMacroInfo(Name))
+      Table[Name->getName()] = macroDirective(Name->getName(), Macro, PP);
+  return Table;
+}
+
 namespace {
 
 class OpeningWatcher : public MacroQuestions {

@@ -6,6 +6,7 @@
 
 #include "spancc/Support/LLVM.h"
 #include "clang/Lex/PPCallbacks.h"
+#include "llvm/ADT/StringMap.h"
 #include <string>
 #include <vector>
 
@@ -40,6 +41,10 @@ ArrayRef<Directive> upToInclude(ArrayRef<Directive> Lines, size_t Includes);
 /// The line that gives \p Name the meaning \p Macro, or none if that is null.
 std::string macroDirective(StringRef Name, const clang::MacroInfo *Macro,
                            const clang::Preprocessor &PP);
+
+/// The directive that defines each macro.
+using MacroTable = llvm::StringMap<std::string>;
+MacroTable listMacros(const clang::Preprocessor &PP);
 
 /// Tells of each macro whose presence or meaning the preprocessor asks about.
 class MacroQuestions : public clang::PPCallbacks {

@@ -1,10 +1,8 @@
 #include "LeanPrelude.h"
-#include "ParsedUnit.h"
 #include "spancc/Support/File.h"
 #include "spancc/Support/Message.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/IR/Module.h"
 
 namespace spancc {
 
@@ -29,14 +27,14 @@ bool isLeftOut(const FunctionDecl &Function) {
          Sources.isInSystemHeader(Where);
 }
 
-std::string findLeftOut(const llvm::Module &M, const ParsedUnit &Unit) {
+std::string findLeftOut(ArrayRef<const FunctionDecl *> Used) {
   std::string Remark = "parsing the whole prelude: the code uses ";
-  for (const llvm::Function &F : M) {
-    if (F.getName() == "__spancc_textures_left_out")
+  for (const FunctionDecl *Function : Used) {
+    if (Function->getIdentifier() &&
+        Function->getName() == "__spancc_textures_left_out")
       return Remark + "a texture or a surface";
-    const auto *D = dyn_cast_or_null<FunctionDecl>(Unit.declOf(F));
-    if (D && F.isDeclaration() && isLeftOut(*D))
-      return Remark + quote(D->getQualifiedNameAsString());
+    if (!Function->getBody() && isLeftOut(*Function))
+      return Remark + quote(Function->getQualifiedNameAsString());
   }
   return "";
 }

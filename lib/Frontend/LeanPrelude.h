@@ -12,13 +12,7 @@ namespace clang {
 class FunctionDecl;
 } // namespace clang
 
-namespace llvm {
-class Module;
-} // namespace llvm
-
 namespace spancc {
-
-class ParsedUnit;
 
 /// Not if the text of \p Src shows that it would be tried in vain.
 bool suitsLeanPrelude(const Source &Src);
@@ -26,8 +20,8 @@ bool suitsLeanPrelude(const Source &Src);
 /// Whether a lean prelude has \p Function without its body.
 bool isLeftOut(const clang::FunctionDecl &Function);
 
-/// A remark on what \p M needs of the whole prelude; empty if nothing.
-std::string findLeftOut(const llvm::Module &M, const ParsedUnit &Unit);
+/// A remark on one of \p Used that needs the whole prelude; empty if none does.
+std::string findLeftOut(ArrayRef<const clang::FunctionDecl *> Used);
 
 } // namespace spancc
 

@@ -224,15 +224,19 @@ Error Merger::Comparer::compare(ArrayRef<Piece> Ours, ArrayRef<Piece> Theirs,
 Merger::Merger(Tokens Base, Preprocessor &PP, const Options &How,
                VariantSet &Variants)
     : Base(std::move(Base)), PP(PP), How(How), Variants(Variants),
-      Pieces(outline(this->Base, PP, How.ByPosition)) {}
+      Pieces(outline(this->Base, PP, How.ByPosition)),
+      Digests{digestText(Pieces, this->Base, PP)} {}
 
 Error Merger::add(unsigned Variant, ArrayRef<Token> Other,
                   const Preprocessor &OtherPP) {
   llvm::TimeTraceScope Timer("Merge");
   auto Before = std::tuple(Edits, Withheld);
-  Error Failure = Comparer(*this, Mask(1) << Variant, Other, OtherPP)
-                      .compare(Pieces, outline(Other, OtherPP, How.ByPosition),
-                               Base.size() - 1, /*IsInClass=*/false);
+  std::vector<Piece> Theirs = outline(Other, OtherPP, How.ByPosition);
+  Digests.resize(Variant);
+  Digests.push_back(digestText(Theirs, Other, OtherPP));
+  Error Failure =
+      Comparer(*this, Mask(1) << Variant, Other, OtherPP)
+          .compare(Pieces, Theirs, Base.size() - 1, /*IsInClass=*/false);
   if (!Failure)
     return Failure;
   std::tie(Edits, Withheld) = std::move(Before);

@@ -19,7 +19,7 @@
 #ifndef SPANCC_LIB_FRONTEND_MERGE_H
 #define SPANCC_LIB_FRONTEND_MERGE_H
 
-#include "Outline.h"
+#include "TextDigest.h"
 #include "VariantSet.h"
 #include "llvm/ADT/SetVector.h"
 #include <map>
@@ -44,6 +44,8 @@ struct Run {
 struct MergedTokens {
   Tokens All;
   std::vector<Run> Runs; ///< Empty where there is one variant.
+  /// For each variant's own tokens.
+  std::vector<TextDigest> Digests;
 };
 
 class Merger {
@@ -86,6 +88,7 @@ private:
   Options How;
   VariantSet &Variants;
   std::vector<Piece> Pieces;
+  std::vector<TextDigest> Digests;
   /// By the index of the piece's first token, or of the `}` or eof.
   std::map<size_t, Edit> Edits;
   llvm::SmallSetVector<const clang::IdentifierInfo *, 2> Withheld;

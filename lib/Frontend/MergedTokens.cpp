@@ -227,7 +227,7 @@ Expected<MergedTokens> Merger::Writer::run() {
   if (Error Failure = checkNames())
     return Failure;
   Runs.back().End = SIZE_MAX; // Repairs may add tokens.
-  return MergedTokens{std::move(Out), std::move(Runs)};
+  return MergedTokens{std::move(Out), std::move(Runs), std::move(M.Digests)};
 }
 
 Expected<MergedTokens> Merger::finish(std::vector<PartialName> &Names) {

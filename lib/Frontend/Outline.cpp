@@ -32,8 +32,6 @@ public:
   }
 
 private:
-  uint64_t hashToken(const Token &Tok) const;
-  uint64_t hashPragma(const Token &Tok) const;
   size_t skipAngles(size_t Open) const;
   size_t skipDeclaration(size_t At) const;
   Head readHead(size_t At) const;
@@ -49,7 +47,7 @@ private:
 
 } // namespace
 
-uint64_t Outliner::hashPragma(const Token &Tok) const {
+static uint64_t hashPragma(const Token &Tok, const Preprocessor &PP) {
   const SourceManager &Sources = PP.getSourceManager();
   StringRef Line = lineFrom(Tok.getLocation(), Sources);
   llvm::hash_code Hash = llvm::hash_combine(Tok.getKind(), Line);
@@ -62,13 +60,13 @@ uint64_t Outliner::hashPragma(const Token &Tok) const {
     Operands = static_cast<Sema::PragmaPackInfo *>(Tok.getAnnotationValue())
                    ->Alignment;
   for (const Token &Operand : Operands)
-    Hash = llvm::hash_combine(Hash, hashToken(Operand));
+    Hash = llvm::hash_combine(Hash, hashToken(Operand, PP));
   return Hash;
 }
 
-uint64_t Outliner::hashToken(const Token &Tok) const {
+uint64_t hashToken(const Token &Tok, const Preprocessor &PP) {
   if (Tok.isAnnotation())
-    return hashPragma(Tok);
+    return hashPragma(Tok, PP);
   if (Tok.is(tok::identifier))
     return llvm::xxh3_64bits(Tok.getIdentifierInfo()->getName());
   SmallString<64> Buffer;
@@ -80,7 +78,7 @@ Outliner::Outliner(ArrayRef<Token> All, const Preprocessor &PP, bool ByPosition)
     : All(All), PP(PP) {
   Hashes.reserve(All.size());
   for (const Token &Tok : All) {
-    Hashes.push_back(hashToken(Tok));
+    Hashes.push_back(hashToken(Tok, PP));
     if (ByPosition)
       Hashes.back() +=
           uint64_t(PP.getSourceManager()

@@ -31,6 +31,8 @@ struct Piece {
   std::vector<Piece> Members;
 };
 
+uint64_t hashToken(const clang::Token &Tok, const clang::Preprocessor &PP);
+
 /// With \p ByPosition, tokens from different places count as different.
 std::vector<Piece> outline(ArrayRef<clang::Token> All,
                            const clang::Preprocessor &PP, bool ByPosition);

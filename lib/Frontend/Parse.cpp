@@ -44,6 +44,7 @@ private:
   bool HasNewPlan = false;
   /// Whether the next preamble is to have every leading include.
   bool IsWhole = false;
+  bool MayBorrow = true;
 };
 
 } // namespace
@@ -75,10 +76,19 @@ std::optional<PassReport> PreambleChooser::tryPreamble(const Preamble &From,
   Continuation After(From, Shelf);
   After.Settled = Settled;
   Expected<PassReport> Report = parseAndMend(Request, &After, MayDecline);
+  std::string Way = From.Borrowed ? "using a cached parse in another order"
+                                  : "using a cached parse";
+  if (Report && From.Borrowed)
+    Notes.Remarks.push_back(Way);
   if (Report)
     return std::move(*Report);
-  Notes.Remarks.push_back("not using a cached parse: " +
+  Notes.Remarks.push_back("not " + Way + ": " +
                           llvm::toString(Report.takeError()));
+  if (From.Borrowed) {
+    MayBorrow = false;
+    HasNewPlan = true;
+    return std::nullopt;
+  }
   if ((Settled || (MayDecline && After.leavesMuch())) &&
       !After.fittingIncludes())
     return std::nullopt;
@@ -103,6 +113,12 @@ std::optional<PassReport> PreambleChooser::tryOld() {
       Home = &Shelf;
     }
   }
+  for (PreambleShelf &Shelf : Shelves)
+    if (MayBorrow && !IsWhole)
+      if (std::optional<Preamble> Theirs =
+              Shelf.borrow(Best ? Best->Size + Best->Size / 4 : 0, Notes))
+        return tryPreamble(*Theirs, Shelf, /*MayDecline=*/false);
+  MayBorrow = false;
   if (!Best)
     return std::nullopt;
   bool IsLongest = Home == &Shelves.back() &&
@@ -171,7 +187,7 @@ PassReport parse(const ParseRequest &Request) {
   Lean.Src.LeanPrelude = true;
   Lean.Finish = [&](ParsedUnit &Unit, PassReport &Report) {
     Request.Finish(Unit, Report);
-    LeftOut = Unit.LeftOut;
+    LeftOut = findLeftOut(Unit.generatedFunctions());
   };
   PassReport Report = parseAsAsked(Lean);
   if (!LeftOut.empty()) {

@@ -1,7 +1,7 @@
 #include "ParsedUnit.h"
-#include "LeanPrelude.h"
 #include "MergedBodies.h"
 #include "Notes.h"
+#include "ReadingOrder.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/Mangle.h"
 #include "clang/CodeGen/ModuleBuilder.h"
@@ -144,7 +144,7 @@ static bool isInstantiation(const Decl &D) {
 
 /// The code must not depend on how much a preamble had parsed and instantiated.
 void ParsedUnit::emitInOrder() {
-  std::vector<Decl *> InPlace;
+  std::multimap<std::pair<unsigned, unsigned>, Decl *> InPlace;
   std::multimap<std::string, Decl *> ByName;
   ASTNameGenerator Names(Compiler.getASTContext());
   for (size_t I = 0; I != Decls.size(); ++I) { // NOLINT(modernize-loop-convert)
@@ -154,10 +154,12 @@ void ParsedUnit::emitInOrder() {
     else if (isInstantiation(*D))
       ByName.emplace(Names.getName(D), D);
     else
-      InPlace.push_back(D);
+      InPlace.emplace(Orders ? Orders->placeOf(D->getLocation()).Written
+                             : std::pair(0U, 0U),
+                      D);
   }
   CaughtUp = true;
-  for (Decl *D : InPlace)
+  for (Decl *D : llvm::make_second_range(InPlace))
     emit(D);
   for (Decl *D : llvm::make_second_range(ByName))
     emit(D);
@@ -199,6 +201,7 @@ llvm::Module *ParsedUnit::generate(const CodeGenOptions &Options) {
 
   emitInOrder();
   Generator->HandleTranslationUnit(Compiler.getASTContext());
+  CaughtUp = false;
 
   llvm::Module *Module = Generator->GetModule();
   if (!Module)
@@ -206,7 +209,9 @@ llvm::Module *ParsedUnit::generate(const CodeGenOptions &Options) {
   // The annotations have been read from the declarations.
   if (auto *Table = Module->getNamedGlobal("llvm.global.annotations"))
     Table->eraseFromParent();
-  LeftOut = findLeftOut(*Module, *this);
+  for (const llvm::Function &F : *Module)
+    if (const auto *Function = dyn_cast_or_null<FunctionDecl>(declOf(F)))
+      Generated.push_back(Function);
   return Module;
 }
 

@@ -26,6 +26,8 @@ class CompilerInstance;
 
 namespace spancc {
 
+class Reordering;
+
 class ParsedUnit : public clang::ASTConsumer {
 public:
   explicit ParsedUnit(clang::CompilerInstance &Compiler);
@@ -58,8 +60,9 @@ public:
   void resume();
   /// Whether code was reached that had an error which a preamble did not keep.
   bool HasLostError = false;
-  /// From findLeftOut, once there is code.
-  std::string LeftOut;
+
+  /// Set while code is generated after a borrowed preamble.
+  Reordering *Orders = nullptr;
   VariantSet Variants;
   /// Set where the source is parsed for one variant of a shared preamble.
   std::optional<unsigned> Variant;
@@ -73,6 +76,10 @@ public:
   llvm::Module *generate(const clang::CodeGenOptions &Options);
   /// The declaration that generate made \p Value from, if any.
   const clang::Decl *declOf(const llvm::GlobalValue &Value) const;
+  /// Those that generate defined or declared.
+  ArrayRef<const clang::FunctionDecl *> generatedFunctions() const {
+    return Generated;
+  }
   clang::CodeGenerator &generator() const { return *Generator; }
 
   bool HandleTopLevelDecl(clang::DeclGroupRef Group) override;
@@ -92,9 +99,10 @@ private:
   size_t Written = 0;
   llvm::SetVector<clang::FunctionDecl *> Partial;
   std::vector<clang::CXXRecordDecl *> TableOwners;
+  std::vector<const clang::FunctionDecl *> Generated;
   std::unique_ptr<llvm::LLVMContext> Context;
   std::unique_ptr<clang::CodeGenerator> Generator;
-  /// Whether Generator has had all of Decls and takes new ones directly.
+  /// Whether Generator has had all of Decls, and still takes new ones directly.
   bool CaughtUp = false;
 };
 

@@ -48,7 +48,7 @@ PreambleShelf::PreambleShelf(const ParseRequest &Request, Libraries Which)
     : Request(Request),
       Scout(std::make_unique<Reader>(Request.Src, Request.Target)),
       Which(Which) {
-  if (!Scout->openSource())
+  if (!Scout->open())
     return;
   Opening &Found =
       watchOpening(Scout->preprocessor(), Which, /*Skipped=*/SIZE_MAX);
@@ -68,11 +68,10 @@ static SmallVector<StringRef> includedPaths(ArrayRef<Directive> Lines) {
   return Paths;
 }
 
-std::string PreambleShelf::key(StringRef Kind, size_t Includes,
-                               unsigned Slot) const {
-  std::string Place = std::to_string(Slot);
-  SmallVector<StringRef> Parts = {Settings, Place};
-  Parts.append(includedPaths(upToInclude(Lines, Includes)));
+std::string PreambleShelf::key(StringRef Kind, ArrayRef<Directive> Wanted,
+                               StringRef Slot) const {
+  SmallVector<StringRef> Parts = {Settings, Slot};
+  Parts.append(includedPaths(Wanted));
   return cacheKey(Kind, Parts);
 }
 
@@ -90,11 +89,6 @@ std::vector<std::string> PreambleShelf::keptBodiesIn(const Preamble &P) const {
   return Kept;
 }
 
-bool PreambleShelf::suits(const Preamble &P, size_t Includes) const {
-  return P.Inputs.relevant(upToInclude(Lines, Includes)) == P.Lines &&
-         keptBodiesIn(P) == P.KeptBodies;
-}
-
 static std::optional<Preamble> load(StringRef Key) {
   std::optional<CacheEntry> Entry = loadFromCache(Key);
   if (!Entry)
@@ -102,12 +96,13 @@ static std::optional<Preamble> load(StringRef Key) {
   return fromBytes<Preamble>(Entry->Contents);
 }
 
-std::optional<Preamble> PreambleShelf::find(size_t Includes,
+std::optional<Preamble> PreambleShelf::find(ArrayRef<Directive> Wanted,
                                             PassReport &Report) {
   std::string Change;
   for (unsigned Slot = 0; Slot != Slots; ++Slot) {
-    std::optional<Preamble> P = load(key("inputs", Includes, Slot));
-    if (!P || !suits(*P, Includes))
+    std::optional<Preamble> P = load(key("inputs", Wanted, llvm::utostr(Slot)));
+    if (!P || P->Inputs.relevant(Wanted) != P->Lines ||
+        keptBodiesIn(*P) != P->KeptBodies)
       continue;
     Change = P->Inputs.findChange(Scout->preprocessor().getHeaderSearchInfo());
     if (!Change.empty())
@@ -127,7 +122,7 @@ std::optional<Preamble> PreambleShelf::find(size_t Includes,
 std::optional<Preamble> PreambleShelf::find(PassReport &Report) {
   llvm::TimeTraceScope Timer("Find preamble");
   for (size_t Includes = countIncludes(Lines); Includes != 0; --Includes)
-    if (std::optional<Preamble> P = find(Includes, Report))
+    if (std::optional<Preamble> P = find(upToInclude(Lines, Includes), Report))
       return P;
   return std::nullopt;
 }
@@ -140,7 +135,8 @@ std::vector<uint64_t> PreambleShelf::weigh() const {
     return fromBytes<std::vector<uint64_t>>(Known->Contents);
 
   Reader In(Request.Src, Request.Target);
-  if (!In.openScript(Lines, Which))
+  In.useScript(Lines, Which);
+  if (!In.open())
     return {};
   Opening &Found = watchOpening(In.preprocessor(), Which, /*Skipped=*/0);
   In.skim(/*ToEnd=*/true);
@@ -154,16 +150,16 @@ std::vector<uint64_t> PreambleShelf::weigh() const {
 }
 
 Preamble PreambleShelf::build(size_t Includes, PassReport &Report) {
-  CacheLock Lock(key("lock", Includes, 0));
+  ArrayRef<Directive> Wanted = upToInclude(Lines, Includes);
+  CacheLock Lock(key("lock", Wanted, ""));
   PassReport Repeated;
-  if (std::optional<Preamble> Theirs = find(Includes, Repeated))
+  if (std::optional<Preamble> Theirs = find(Wanted, Repeated))
     return std::move(*Theirs);
 
-  Report.Remarks.push_back(
-      "parsing up to " +
-      StringRef(upToInclude(Lines, Includes).back().Text).rtrim().str() +
-      " for the cache");
-  Preamble P = precompile(Request, upToInclude(Lines, Includes), Which);
+  Report.Remarks.push_back("parsing up to " +
+                           StringRef(Wanted.back().Text).rtrim().str() +
+                           " for the cache");
+  Preamble P = precompile(Request, Wanted, Which);
   P.KeptBodies = keptBodiesIn(P);
   llvm::TimeTraceScope Timer("Store preamble");
   if (P.Obstacle.empty()) {
@@ -174,11 +170,14 @@ Preamble PreambleShelf::build(size_t Includes, PassReport &Report) {
   // reason to replace one.
   std::string Bytes = toBytes(P);
   unsigned Slot = 0;
-  while (Slot != Slots && loadFromCache(key("inputs", Includes, Slot)))
+  while (Slot != Slots &&
+         loadFromCache(key("inputs", Wanted, llvm::utostr(Slot))))
     ++Slot;
-  storeInCache(key("inputs", Includes,
-                   Slot == Slots ? llvm::xxh3_64bits(Bytes) % Slots : Slot),
+  storeInCache(key("inputs", Wanted,
+                   llvm::utostr(Slot == Slots ? llvm::xxh3_64bits(Bytes) % Slots
+                                              : Slot)),
                Bytes);
+  offer(P);
   return P;
 }
 

@@ -4,6 +4,7 @@
 #define SPANCC_LIB_FRONTEND_PREAMBLE_H
 
 #include "HeaderInputs.h"
+#include "Loan.h"
 #include "Merge.h"
 #include "Parse.h"
 #include "Reader.h"
@@ -29,6 +30,8 @@ struct Preamble {
   /// Undefines the macros that were the first source's own.
   std::string Forgetting;
   std::vector<std::string> PushedMacros;
+  /// The next __COUNTER__, which clang restores only if it validates the AST.
+  uint32_t Counter = 0;
   /// clang stores absolute paths. These are the ones that were relative.
   std::vector<Renaming> RelativePaths;
   /// From findEarlyUses.
@@ -40,14 +43,21 @@ struct Preamble {
   std::vector<std::string> VaryingMacros, UnevenFiles;
   std::vector<PartialName> PartialNames;
 
+  /// What a borrower compares: the text of each variant, and the order.
+  std::vector<TextDigest> Digests;
+  ReadingOrder Order;
+
   std::string ASTKey;
   CacheEntry AST; ///< Stored apart.
+  /// Set if the source at hand has another order. Stored apart.
+  std::optional<Loan> Borrowed;
 
   auto fields() {
     return std::tie(Lines, Inputs, KeptBodies, Obstacle, DividesVariants, Size,
                     Dependencies, Diagnostics, Forgetting, PushedMacros,
-                    RelativePaths, EarlyUses, Variants, VariantMacros,
-                    VaryingMacros, UnevenFiles, PartialNames, ASTKey);
+                    Counter, RelativePaths, EarlyUses, Variants, VariantMacros,
+                    VaryingMacros, UnevenFiles, PartialNames, Digests, Order,
+                    ASTKey);
   }
 };
 
@@ -70,6 +80,9 @@ public:
   /// The longest that is valid.
   std::optional<Preamble> find(PassReport &Report);
 
+  /// One of over \p Size bytes whose includes come in another order.
+  std::optional<Preamble> borrow(uint64_t Size, PassReport &Report);
+
   /// Makes and stores one with \p Includes includes, unless another process
   /// does.
   Preamble build(size_t Includes, PassReport &Report);
@@ -79,10 +92,13 @@ public:
   std::vector<uint64_t> weigh() const;
 
 private:
-  std::optional<Preamble> find(size_t Includes, PassReport &Report);
-  std::string key(StringRef Kind, size_t Includes, unsigned Slot) const;
+  /// These take the directives that a preamble is to stand for.
+  std::optional<Preamble> find(ArrayRef<Directive> Wanted, PassReport &Report);
+  std::string key(StringRef Kind, ArrayRef<Directive> Wanted,
+                  StringRef Slot) const;
+  void offer(const Preamble &P) const;
+  Expected<Loan> arrange(const Preamble &Lender, ArrayRef<Directive> Wanted);
   std::vector<std::string> keptBodiesIn(const Preamble &P) const;
-  bool suits(const Preamble &P, size_t Includes) const;
 
   const ParseRequest &Request;
   std::unique_ptr<Reader> Scout;

@@ -22,9 +22,6 @@ using namespace clang;
 
 namespace {
 
-/// The directive that defines each macro.
-using MacroTable = llvm::StringMap<std::string>;
-
 class Precompiler {
 public:
   Precompiler(const ParseRequest &Request, ArrayRef<Directive> Lines,
@@ -52,14 +49,6 @@ private:
 
 } // namespace
 
-static MacroTable listMacros(const Preprocessor &PP) {
-  MacroTable Table;
-  for (const IdentifierInfo *Name : llvm::make_first_range(PP.macros()))
-    if (const MacroInfo *Macro = PP.getMacroInfo(Name))
-      Table[Name->getName()] = macroDirective(Name->getName(), Macro, PP);
-  return Table;
-}
-
 void Precompiler::compareMacros(const MacroTable &Base,
                                 const MacroTable &Other) {
   std::string &Text = Result.VariantMacros.emplace_back();
@@ -80,11 +69,14 @@ void Precompiler::compareMacros(const MacroTable &Base,
 }
 
 Expected<Tokens> Precompiler::read(Reader &Each) {
-  if (!Each.openScript(Lines, Which))
+  Each.useScript(Lines, Which);
+  if (!Each.open())
     return makeError("clang refuses the flags");
   Recorder.watch(Each.preprocessor());
-  if (&Each == &In)
+  if (&Each == &In) {
     Found = &watchOpening(In.preprocessor(), Which, /*Skipped=*/0);
+    recordOrder(In.preprocessor(), Result.Order);
+  }
   const MacroStacks &Stacks = MacroStacks::watch(Each.preprocessor());
   Tokens All = Each.readAll();
   for (const auto &[Name, Depth] : Stacks.Depths)
@@ -99,8 +91,12 @@ Expected<MergedTokens> Precompiler::readVariants() {
   Result.VariantMacros.emplace_back();
   if (!All)
     return All.takeError();
-  if (Request.Others.empty() || In.Report.Failed)
-    return MergedTokens{std::move(*All)};
+  if (Request.Others.empty() || In.Report.Failed) {
+    Preprocessor &PP = In.preprocessor();
+    TextDigest Digest =
+        digestText(outline(*All, PP, /*ByPosition=*/false), *All, PP);
+    return MergedTokens{.All = std::move(*All), .Digests = {Digest}};
+  }
   In.unit().Variants = VariantSet::firstOf(Request.Others.size() + 1);
   MacroTable Base = listMacros(In.preprocessor());
   auto ReadOther = [&](Reader &Other, unsigned) -> Expected<Tokens> {
@@ -128,6 +124,8 @@ Error Precompiler::parseAndWrite() {
     return makeError(Recorder.obstacle());
   if (ArrayRef(Found->Lines) != Lines)
     return makeError("alone they name other files");
+  Result.Digests = All->Digests;
+  Result.Counter = In.preprocessor().getCounterValue();
   Repairs None;
   Parsing Run(Request, None, In);
   Error Failure =
@@ -140,8 +138,16 @@ Error Precompiler::parseAndWrite() {
   }
   CompilerInstance &Compiler = In.compiler();
   Sema &S = Compiler.getSema();
-  if (S.VisContext)
-    return makeError("they leave a visibility pragma open");
+  if (S.VisContext || !S.PragmaAttributeStack.empty() ||
+      !S.ExtnameUndeclaredIdentifiers.empty() ||
+      llvm::any_of(ArrayRef{&S.PragmaClangBSSSection, &S.PragmaClangDataSection,
+                            &S.PragmaClangRodataSection,
+                            &S.PragmaClangRelroSection,
+                            &S.PragmaClangTextSection},
+                   [](const Sema::PragmaClangSection *Section) {
+                     return Section->Valid;
+                   }))
+    return makeError("they leave a pragma in force that clang does not store");
   Result.Variants = In.unit().Variants;
   Result.EarlyUses = findEarlyUses(In.unit().lateInstantiations(), S);
   markDeferredErrors(In.unit());

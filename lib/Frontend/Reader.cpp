@@ -30,12 +30,12 @@ std::unique_ptr<ASTConsumer> Reader::CreateASTConsumer(CompilerInstance &,
   return Consumer;
 }
 
-bool Reader::open() {
+bool Reader::begin() {
   if (!BeginSourceFile(*Compiler, Compiler->getFrontendOpts().Inputs[0])) {
     Report.Failed = true;
     return false;
   }
-  Compiler->createSema(Kind, nullptr);
+  Compiler->createSema(getTranslationUnitKind(), nullptr);
   // Comments and pragmas can draw a diagnostic before the parser has started.
   Compiler->getSema().CurContext =
       Compiler->getASTContext().getTranslationUnitDecl();
@@ -47,34 +47,37 @@ bool Reader::open() {
   return true;
 }
 
-bool Reader::openSource() {
-  Compiler = createCompiler(Src, Target, Collector);
-  return Compiler && open();
-}
-
-bool Reader::openScript(ArrayRef<Directive> Lines, Libraries Which) {
-  Compiler = createCompiler(Src, Target, Collector);
-  if (!Compiler)
-    return false;
-  std::string Text;
+void Reader::useScript(ArrayRef<Directive> Lines, Libraries Which) {
+  std::string &Text = ScriptText.emplace();
   for (const Directive &Line : Lines)
     if (Line.Kind != Directive::Flag)
       Text += Line.Text;
-  std::string Path = joinPath(Which == Libraries::All
-                                  ? llvm::sys::path::parent_path(Src.Path).str()
-                                  : resourceDir(),
-                              "<leading includes>");
+  ScriptFolder = Which == Libraries::All
+                     ? llvm::sys::path::parent_path(Src.Path).str()
+                     : resourceDir();
+}
+
+void Reader::applyScript(StringRef Name) {
+  if (!ScriptText)
+    return;
+  std::string Path = joinPath(ScriptFolder, Name);
   PreprocessorOptions &Options = Compiler->getPreprocessorOpts();
   Options.Includes.clear();
   Options.WriteCommentListToPCH = false;
-  Options.addRemappedFile(Path,
-                          llvm::MemoryBuffer::getMemBufferCopy(Text).release());
+  Options.addRemappedFile(
+      Path, llvm::MemoryBuffer::getMemBufferCopy(*ScriptText).release());
   FrontendInputFile &Input = Compiler->getFrontendOpts().Inputs[0];
   Input = FrontendInputFile(Path, Input.getKind());
   Compiler->getLangOpts().CompilingPCH = true;
   Compiler->getLangOpts().PCHInstantiateTemplates = !Target;
-  Kind = TU_Prefix;
-  return open();
+}
+
+bool Reader::open() {
+  Compiler = createCompiler(Src, Target, Collector);
+  if (!Compiler)
+    return false;
+  applyScript("<leading includes>");
+  return begin();
 }
 
 namespace {
@@ -118,7 +121,8 @@ bool Reader::openAfter(StringRef AST, ArrayRef<Renaming> Paths,
   Options.ImplicitPCHInclude = Path;
   // clang would go by time stamps, and refuse any change of flags.
   Options.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
-  if (!open())
+  applyScript("<later includes>");
+  if (!begin())
     return false;
 
   std::string Text =

@@ -28,11 +28,13 @@ public:
   Reader(const Source &Src, std::optional<Arch> Target);
   ~Reader() override;
 
-  /// Each of these opens the reader, and fails if clang refuses the flags.
-  bool openSource();
-  /// The main file is \p Lines, and its end is not the program's.
-  bool openScript(ArrayRef<Directive> Lines, Libraries Which);
-  /// The source is read after \p AST and then \p Macros, which replace the
+  /// Makes \p Lines the main file in place of the source. Its end is not the
+  /// program's.
+  void useScript(ArrayRef<Directive> Lines, Libraries Which);
+
+  /// Either of these opens the reader, and fails if clang refuses the flags.
+  bool open();
+  /// The main file is read after \p AST and then \p Macros, which replace the
   /// command's.
   bool openAfter(StringRef AST, ArrayRef<Renaming> Paths, StringRef Macros);
 
@@ -52,9 +54,12 @@ public:
   DiagnosticCollector Collector{Report};
 
 private:
-  bool open();
+  void applyScript(StringRef Name);
+  bool begin();
   void ExecuteAction() override {}
-  clang::TranslationUnitKind getTranslationUnitKind() override { return Kind; }
+  clang::TranslationUnitKind getTranslationUnitKind() override {
+    return ScriptText ? clang::TU_Prefix : clang::TU_Complete;
+  }
   std::unique_ptr<clang::ASTConsumer>
   CreateASTConsumer(clang::CompilerInstance &, StringRef) override;
 
@@ -63,7 +68,8 @@ private:
   std::unique_ptr<clang::CompilerInstance> Compiler;
   std::unique_ptr<clang::Parser> Syntax;
   ParsedUnit *Unit = nullptr;
-  clang::TranslationUnitKind Kind = clang::TU_Complete;
+  std::optional<std::string> ScriptText;
+  std::string ScriptFolder;
 };
 
 } // namespace spancc
