@@ -4,6 +4,7 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/device/device_select.cuh>
 
 constexpr int Size = 1 << 24;
 
@@ -24,13 +25,38 @@ CASE(cub_radix_sort) {
   });
 }
 
-CASE(cub_sort_pairs) {
-  RandomArray<long long> Keys(Size / 2, 0, 1e18), Sorted(Size / 2);
-  measureAlgorithm<float>(1, [&](void *Scratch, size_t &Bytes, float *In,
-                                 float *Out, int) {
+template <typename Key, typename Value> void measurePairs(double High) {
+  RandomArray<Key> Keys(Size / 2, 0, High), Sorted(Size / 2);
+  measureAlgorithm<Value>(100, [&](void *Scratch, size_t &Bytes, Value *In,
+                                   Value *Out, int) {
     return cub::DeviceRadixSort::SortPairs(Scratch, Bytes, Keys.data(),
                                            Sorted.data(), In, Out, Size / 2);
   });
+}
+
+CASE(cub_sort_pairs) { measurePairs<long long, float>(1e18); }
+
+CASE(cub_sort_float_int64) { measurePairs<float, long long>(1); }
+
+CASE(cub_sort_int_int) { measurePairs<int, int>(2e9); }
+
+CASE(cub_sort_double) {
+  measureAlgorithm<double>(1, [](auto &&...Arguments) {
+    return cub::DeviceRadixSort::SortKeysDescending(Arguments...);
+  });
+}
+
+struct IsSmall {
+  __device__ bool operator()(float Value) const { return Value < 0.5f; }
+};
+
+CASE(cub_select) {
+  DeviceArray<int> Selected(1);
+  measureAlgorithm<float>(
+      1, [&](void *Scratch, size_t &Bytes, float *In, float *Out, int Count) {
+        return cub::DeviceSelect::If(Scratch, Bytes, In, Out, Selected.data(),
+                                     Count, IsSmall());
+      });
 }
 
 CASE(cub_reduce) {
@@ -43,5 +69,11 @@ CASE(cub_reduce) {
 CASE(cub_scan) {
   measureAlgorithm<int>(100, [](auto &&...Arguments) {
     return cub::DeviceScan::InclusiveSum(Arguments...);
+  });
+}
+
+CASE(cub_scan_int64) {
+  measureAlgorithm<long long>(100, [](auto &&...Arguments) {
+    return cub::DeviceScan::ExclusiveSum(Arguments...);
   });
 }

@@ -6,13 +6,11 @@
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
-#include "llvm/Support/TimeProfiler.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -135,17 +133,6 @@ static Error checkUnoptimizedHostCalls(Module &M, TargetMachine &Machine) {
   return checkHostCalls(*Copy);
 }
 
-static std::string emit(Module &M, TargetMachine &Machine) {
-  TimeTraceScope Timer("Emit PTX");
-  SmallString<0> PTX;
-  raw_svector_ostream Out(PTX);
-  legacy::PassManager Passes;
-  Machine.addPassesToEmitFile(Passes, Out, nullptr,
-                              CodeGenFileType::AssemblyFile);
-  Passes.run(M);
-  return std::string(PTX);
-}
-
 static void collectError(const DiagnosticInfo *Info, void *Errors) {
   if (Info->getSeverity() != DS_Error)
     return;
@@ -182,7 +169,7 @@ Expected<std::string> generatePTX(const BackendJob &Job) {
     return Failure;
 
   // What the optimiser removed may have been all that needed a newer ISA.
-  std::string PTX = emit(M, *createMachine(M, Job));
+  std::string PTX = emitPTX(M, *createMachine(M, Job));
   if (!Errors.empty())
     return makeError(Errors);
   addRegisterLimits(M, PTX);

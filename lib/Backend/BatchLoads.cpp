@@ -16,10 +16,12 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 #include <deque>
+#include <map>
 
 namespace spancc {
 
@@ -207,6 +209,19 @@ static bool hasSlowPath(const Instruction &I) {
                        "llvm.nvvm.sqrt.r")));
 }
 
+static unsigned countSlowPaths(const Loop &L) {
+  unsigned Count = 0;
+  for (const BasicBlock *Block : L.blocks())
+    Count += count_if(*Block, hasSlowPath);
+  return Count;
+}
+
+/// Copies of a slow path take ptxas long, and give little if each iteration
+/// still waits for one of its loads.
+static bool isPoorValue(const StridedLoop &Strided) {
+  return Strided.Loads.size() < Strided.Waits && countSlowPaths(*Strided.Loop);
+}
+
 /// Whether unrolling gets the loads as far ahead, at less cost.
 static bool isLeftToUnroller(const StridedLoop &Strided,
                              ScalarEvolution &Evolution) {
@@ -214,14 +229,28 @@ static bool isLeftToUnroller(const StridedLoop &Strided,
   unsigned Most = Evolution.getSmallConstantMaxTripCount(L);
   return isa<Constant>(Strided.Step) && Strided.Hazards.empty() &&
          Evolution.hasLoopInvariantBackedgeTakenCount(L) &&
-         (!Most || Most > 4) && L->getNumBlocks() == 1 &&
-         none_of(*L->getHeader(), hasSlowPath);
+         (!Most || Most > 4) && L->getNumBlocks() == 1 && !countSlowPaths(*L);
 }
 
-PreservedAnalyses BatchLoadsPass::run(Function &F,
-                                      FunctionAnalysisManager &Analyses) {
-  // The analyses are out of date once the first loop has changed.
-  std::deque<Batcher> Batchers;
+namespace {
+
+struct Candidate {
+  StridedLoop Strided;
+  unsigned Count;
+
+  Function &function() const { return *Strided.Index->getFunction(); }
+  /// Roughly how many instructions batching adds.
+  unsigned growth() const {
+    constexpr unsigned Checks = 60, SlowPath = 20;
+    return Checks +
+           Count * (Strided.Size + SlowPath * countSlowPaths(*Strided.Loop));
+  }
+};
+
+} // namespace
+
+static void addCandidates(Function &F, FunctionAnalysisManager &Analyses,
+                          std::vector<Candidate> &Found) {
   for (Loop *L : Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
     if (hasUnrollTransformation(L) != TM_Unspecified)
       continue;
@@ -230,15 +259,52 @@ PreservedAnalyses BatchLoadsPass::run(Function &F,
       continue;
     auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
     unsigned Count = batchSize(*Strided, Evolution);
-    if (Count < 2 || isLeftToUnroller(*Strided, Evolution))
-      continue;
-    SCEVExpander Expander(Evolution, "");
-    Batchers.emplace_back(*Strided, Count, Expander);
+    if (Count > 1 && !isPoorValue(*Strided) &&
+        !isLeftToUnroller(*Strided, Evolution))
+      Found.push_back({std::move(*Strided), Count});
+  }
+}
+
+/// The copies double the time that a small kernel takes to compile, so a file
+/// may grow only so far. Short loops come first, as they also gain the most.
+static void keepAffordable(std::vector<Candidate> &All, Module &M) {
+  constexpr unsigned Allowance = 5000, Share = 4;
+  unsigned Room = Allowance + M.getInstructionCount() / Share;
+  std::multimap<std::pair<unsigned, StringRef>, Candidate> Sorted;
+  for (Candidate &Next : All)
+    Sorted.emplace(std::pair(Next.growth(), Next.function().getName()), Next);
+  All.clear();
+  for (Candidate &Next : make_second_range(Sorted)) {
+    if (Next.growth() > Room)
+      break;
+    Room -= Next.growth();
+    All.push_back(Next);
+  }
+}
+
+PreservedAnalyses BatchLoadsPass::run(Module &M,
+                                      ModuleAnalysisManager &Analyses) {
+  FunctionAnalysisManager &OfFunctions =
+      Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  std::vector<Candidate> Chosen;
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      addCandidates(F, OfFunctions, Chosen);
+  keepAffordable(Chosen, M);
+  // A function's analyses are out of date once its first loop has changed.
+  std::deque<Batcher> Batchers;
+  for (const Candidate &Next : Chosen) {
+    SCEVExpander Expander(
+        OfFunctions.getResult<ScalarEvolutionAnalysis>(Next.function()), "");
+    Batchers.emplace_back(Next.Strided, Next.Count, Expander);
   }
   for (Batcher &Next : Batchers)
     Next.run();
-  return Batchers.empty() ? PreservedAnalyses::all()
-                          : PreservedAnalyses::none();
+  for (const Candidate &Next : Chosen)
+    OfFunctions.invalidate(Next.function(), PreservedAnalyses::none());
+  auto Kept = PreservedAnalyses::allInSet<AllAnalysesOn<Function>>();
+  Kept.preserve<FunctionAnalysisManagerModuleProxy>();
+  return Kept;
 }
 
 } // namespace spancc

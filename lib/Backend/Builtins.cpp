@@ -181,6 +181,12 @@ static void bindFunctions(Module &M, ArrayRef<const Module *> Libraries,
   }
 }
 
+static bool mayBeInLibrary(const GlobalObject &Object) {
+  const auto *F = dyn_cast<Function>(&Object);
+  return Object.isDeclaration() && Object.hasNUsesOrMore(1) &&
+         (!F || !F->isIntrinsic() || !libraryName(*F).empty());
+}
+
 static void finishBuiltin(Function &F) {
   F.addFnAttr(Attribute::AlwaysInline);
   // clang drops the scope that the library gives CUDA's atomicCAS.
@@ -194,6 +200,8 @@ Error linkBuiltins(Module &M, const BackendJob &Job) {
   TimeTraceScope Timer("Link builtins");
   defineVariables(M);
   restorePointerResults(M);
+  if (none_of(M.global_objects(), mayBeInLibrary))
+    return Error::success();
   auto Own = loadLibrary(joinPath(resourceDir(), "builtins.bc"), M);
   if (!Own)
     return Own.takeError();

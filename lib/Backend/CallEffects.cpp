@@ -21,6 +21,8 @@ static bool mentions(const InlineAsm &Assembly, ArrayRef<StringRef> Words) {
 }
 
 static void describe(CallInst &Call, const InlineAsm &Assembly) {
+  if (is_contained({"exit;", "trap;"}, Assembly.getAsmString().trim()))
+    Call.setDoesNotReturn();
   // What will be spliced in is not known yet.
   if (mentions(Assembly, {"bra", "brx", "brkpt", "call", "exit", "ret", "trap",
                           SplicedOperandMark}))

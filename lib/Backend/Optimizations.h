@@ -62,7 +62,10 @@ void addRunningPointers(llvm::Loop &L, llvm::ScalarEvolution &Evolution,
 
 /// Computes cheap values again where holding them would take too many
 /// registers.
-struct RecomputationPass : llvm::PassInfoMixin<RecomputationPass> {
+void recomputeValues(llvm::Function &F);
+
+/// Replaces each phi of equal values by their arithmetic.
+struct EqualPhisPass : llvm::PassInfoMixin<EqualPhisPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };
@@ -100,8 +103,8 @@ struct LeftoverCopiesPass : llvm::PassInfoMixin<LeftoverCopiesPass> {
 
 /// Runs several iterations of a strided loop at once, all their loads first.
 struct BatchLoadsPass : llvm::PassInfoMixin<BatchLoadsPass> {
-  llvm::PreservedAnalyses run(llvm::Function &F,
-                              llvm::FunctionAnalysisManager &Analyses);
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &Analyses);
 };
 
 /// Turns a 64-bit division by what a loop does not change into a product.

@@ -1,15 +1,14 @@
-// The optimisation pipeline for device code.
+// The optimisation pipeline for device code: LLVM's -O3 with our passes, less
+// what serves only a CPU, and less the repeats that find next to nothing.
 
 #include "Optimizations.h"
 #include "Steps.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/Target/TargetMachine.h"
-#include "llvm/Transforms/IPO/GlobalDCE.h"
-#include "llvm/Transforms/Utils/LCSSA.h"
-#include "llvm/Transforms/Utils/LoopSimplify.h"
 
 namespace spancc {
 
@@ -23,6 +22,11 @@ static void setOption(StringRef Name, unsigned Value) {
 /// The settings that LLVM offers only as global options.
 static void tuneLikeNvcc() {
   const std::pair<StringRef, unsigned> Settings[] = {
+      // nvcc leaves a call only where the copies would be thousands of
+      // instructions.
+      {"inline-threshold", 1000},
+      // As under -O3.
+      {"unroll-threshold-default", 300},
       // PartialUnrollingPass decides on these.
       {"unroll-allow-partial", false},
       {"unroll-runtime", false},
@@ -32,6 +36,8 @@ static void tuneLikeNvcc() {
       // places the rest itself.
       {"instcombine-code-sinking", false},
       {"disable-machine-sink", true},
+      // A value that is handed on from both arms of a branch takes a register.
+      {"enable-pre", false},
       // A 64-bit counter takes two registers and two additions.
       {"indvars-widen-indvars", false},
       // `#pragma unroll` is how arrays get into registers, so it must be
@@ -42,77 +48,113 @@ static void tuneLikeNvcc() {
     setOption(Name, Value);
 }
 
-static void addOwnPasses(PassBuilder &Builder) {
-  Builder.registerPipelineStartEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(createModuleToFunctionPassAdaptor(CallEffectsPass()));
+constexpr StringLiteral Prepare = R"(
+  globaldce, flatten, nvvm-reflect,
+  function<eager-inv>(
+    nvvm-intr-range, call-effects, lower-expect, simplifycfg, sroa, early-cse),
+  ipsccp, globalopt, always-inline,
+  require<globals-aa>, function(invalidate<aa>),)";
+
+/// Each function goes through this once its callees are inlined.
+constexpr StringLiteral Simplify = R"(
+  cgscc(devirt<4>(
+    inline, function-attrs<skip-non-recursive-function-attrs>, argpromotion,
+    function<eager-inv;no-rerun>(
+      sroa, early-cse<memssa>, simplifycfg<switch-range-to-icmp>,
+      instcombine<no-verify-fixpoint>, leftover-copies, aggressive-instcombine,
+      tailcallelim, reassociate, constraint-elimination,
+      loop-mssa(
+        loop-instsimplify, loop-simplifycfg, licm<no-allowspeculation>,
+        loop-rotate, licm, simple-loop-unswitch),
+      simplifycfg<switch-range-to-icmp>,
+      instcombine<no-verify-fixpoint>, leftover-copies,
+      loop(indvars, choose-full-unrolling, loop-deletion, loop-unroll-full),
+      sroa, mldst-motion, gvn, sccp, bdce,
+      instcombine<no-verify-fixpoint>, leftover-copies,
+      jump-threading, correlated-propagation, adce, memcpyopt, dse,
+      loop-mssa(licm),
+      simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
+                  hoist-common-insts; sink-common-insts>,
+      instcombine<no-verify-fixpoint>, leftover-copies),
+    function-attrs, function(require<should-not-run-function-passes>))),
+  function(invalidate<should-not-run-function-passes>),
+  deadargelim, globalopt, globaldce, elim-avail-extern, rpo-function-attrs,
+  recompute-globalsaa,)";
+
+/// By now the loops have their final shape. InvariantDivisionPass comes after
+/// div-rem-pairs, which computes a remainder from the quotient.
+constexpr StringLiteral Finish = R"(
+  function(
+    lower-constant-intrinsics, equal-phis, normal-arguments, copies,
+    loop(loop-rotate)),
+  batch-loads,
+  function<eager-inv>(
+    loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
+    sroa<preserve-cfg>, infer-alignment, instcombine<no-verify-fixpoint>,
+    simplifycfg<forward-switch-cond; switch-range-to-icmp; switch-to-arithmetic;
+                switch-to-lookup; no-keep-loops;
+                hoist-common-insts; sink-common-insts>,
+    loop-mssa(licm), alignment-from-assumptions, instsimplify, div-rem-pairs,
+    simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
+                speculate-unpredictables>,
+    matrix-addresses, variable-alignment, loop-simplify, invariant-division,
+    float-selection, back-edges),
+  globaldce, constmerge)";
+
+static std::string pipeline(const DeviceOptions &Options) {
+  if (!Options.Optimize)
+    return "globaldce,default<O0>,globaldce";
+  std::string Text = (Prepare + Simplify + Finish).str();
+  erase_if(Text, isSpace);
+  return Text;
+}
+
+template <typename Manager, typename Pass>
+static void addName(PassBuilder &Builder, StringRef Name) {
+  Builder.registerPipelineParsingCallback(
+      [Name](StringRef Wanted, Manager &Passes,
+             ArrayRef<PassBuilder::PipelineElement>) {
+        if (Wanted == Name)
+          Passes.addPass(Pass());
+        return Wanted == Name;
       });
-  Builder.registerPeepholeEPCallback(
-      [](FunctionPassManager &Passes, OptimizationLevel) {
-        Passes.addPass(LeftoverCopiesPass());
-      });
-  Builder.registerLateLoopOptimizationsEPCallback(
-      [](LoopPassManager &Passes, OptimizationLevel) {
-        Passes.addPass(ChooseFullUnrollingPass());
-      });
-  // By now the loops have their final shape, and are not yet partly unrolled.
-  Builder.registerVectorizerStartEPCallback(
-      [](FunctionPassManager &Passes, OptimizationLevel) {
-        Passes.addPass(NormalArgumentsPass());
-        Passes.addPass(CopiesPass());
-        Passes.addPass(LoopSimplifyPass());
-        Passes.addPass(LCSSAPass());
-        Passes.addPass(BatchLoadsPass());
-        Passes.addPass(LoopSimplifyPass());
-        Passes.addPass(LCSSAPass());
-        Passes.addPass(PartialUnrollingPass());
-      });
-  // By now a remainder is computed from the quotient, where both are used.
-  Builder.registerOptimizerLastEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
-        FunctionPassManager Last;
-        Last.addPass(MatrixAddressesPass());
-        Last.addPass(VariableAlignmentPass());
-        Last.addPass(LoopSimplifyPass());
-        Last.addPass(InvariantDivisionPass());
-        Last.addPass(FloatSelectionPass());
-        Last.addPass(RecomputationPass());
-        Last.addPass(BackEdgesPass());
-        Passes.addPass(createModuleToFunctionPassAdaptor(std::move(Last)));
-      });
+}
+
+static void nameOwnPasses(PassBuilder &B) {
+  using OnFunctions = FunctionPassManager;
+  addName<ModulePassManager, BatchLoadsPass>(B, "batch-loads");
+  addName<ModulePassManager, FlattenPass>(B, "flatten");
+  addName<OnFunctions, BackEdgesPass>(B, "back-edges");
+  addName<OnFunctions, CallEffectsPass>(B, "call-effects");
+  addName<OnFunctions, CopiesPass>(B, "copies");
+  addName<OnFunctions, EqualPhisPass>(B, "equal-phis");
+  addName<OnFunctions, FloatSelectionPass>(B, "float-selection");
+  addName<OnFunctions, InvariantDivisionPass>(B, "invariant-division");
+  addName<OnFunctions, LeftoverCopiesPass>(B, "leftover-copies");
+  addName<OnFunctions, MatrixAddressesPass>(B, "matrix-addresses");
+  addName<OnFunctions, NormalArgumentsPass>(B, "normal-arguments");
+  addName<OnFunctions, PartialUnrollingPass>(B, "partial-unrolling");
+  addName<OnFunctions, VariableAlignmentPass>(B, "variable-alignment");
+  addName<LoopPassManager, ChooseFullUnrollingPass>(B, "choose-full-unrolling");
 }
 
 void optimize(Module &M, TargetMachine &Machine, const DeviceOptions &Options) {
   TimeTraceScope Timer("Optimise");
   tuneLikeNvcc();
-  PipelineTuningOptions Tuning;
-  // nvcc leaves a call only where the copies would be thousands of
-  // instructions.
-  Tuning.InlinerThreshold = 1000;
-  Tuning.LoopVectorization = false;
-  Tuning.LoopInterleaving = false;
-  Tuning.SLPVectorization = false;
   LoopAnalysisManager Loops;
   FunctionAnalysisManager Functions;
   CGSCCAnalysisManager CallGraph;
   ModuleAnalysisManager Modules;
-  PassBuilder Builder(&Machine, Tuning);
+  PassBuilder Builder(&Machine);
   Builder.registerModuleAnalyses(Modules);
   Builder.registerCGSCCAnalyses(CallGraph);
   Builder.registerFunctionAnalyses(Functions);
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, CallGraph, Modules);
-
-  if (Options.Optimize)
-    addOwnPasses(Builder);
+  nameOwnPasses(Builder);
 
   ModulePassManager Passes;
-  Passes.addPass(GlobalDCEPass());
-  if (Options.Optimize)
-    Passes.addPass(FlattenPass());
-  Passes.addPass(Builder.buildPerModuleDefaultPipeline(
-      Options.Optimize ? OptimizationLevel::O3 : OptimizationLevel::O0));
-  Passes.addPass(GlobalDCEPass());
+  cantFail(Builder.parsePassPipeline(Passes, pipeline(Options)));
   Passes.run(M, Modules);
   spareLargeFunctions(M);
   // The machine that emits the PTX is made after this, and reads the option.

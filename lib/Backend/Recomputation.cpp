@@ -2,16 +2,15 @@
 // every loop that it can. In a kernel that is short of registers it is better
 // to compute it again from values that are held anyway, as nvcc does.
 
+#include "Lifetimes.h"
 #include "Optimizations.h"
-#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
-#include "llvm/Support/NVPTXAddrSpace.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include <numeric>
 
 namespace spancc {
 
@@ -24,36 +23,43 @@ constexpr unsigned MinGap = 40, MaxSteps = 4;
 
 namespace {
 
-/// Lifetimes are spans of the blocks laid end to end. They only guide the
-/// choice: a value's operands can be used wherever it can.
+/// What a register may cost where more than Limit are needed.
+struct Price {
+  int Limit;
+  unsigned Instructions;
+  bool InLoops; ///< Whether work may go back into a loop.
+};
+
+/// Neighbouring uses, which share one copy.
+struct Group {
+  Instruction *First;
+  SmallVector<Use *, 2> Uses;
+  SmallVector<Instruction *, 4> Steps; ///< Operands come first.
+};
+
 class Recomputer {
 public:
-  Recomputer(Function &F, LoopInfo &Loops, DominatorTree &Dominators);
-  void run();
+  explicit Recomputer(Function &F)
+      : Dominators(F), Loops(Dominators), Lives(F) {}
+  ~Recomputer() {
+    RecursivelyDeleteTriviallyDeadInstructionsPermissive(Unused);
+  }
+  void run(Price Most);
 
 private:
-  struct PlacedUse {
-    unsigned End; ///< Until when it keeps the value alive.
-    unsigned Position;
-    Use *Operand;
-  };
+  bool findSteps(Instruction &I, const Instruction *Tightest,
+                 Group &Uses) const;
+  SmallVector<Group> groupLateUses(Instruction &I, int Limit);
+  bool isAffordable(Instruction &I, MutableArrayRef<Group> Groups, Price Most);
+  Value *hide(IRBuilder<> &B, Value *V, unsigned Earlier);
+  void repeat(const Group &Uses);
+  void release(Instruction &I);
 
-  PlacedUse place(Use &U) const;
-  bool exceeds(unsigned From, unsigned To, int Limit) const;
-  bool findSteps(Instruction &I, unsigned Until,
-                 SmallVectorImpl<Instruction *> &Steps) const;
-  Value *hide(IRBuilder<> &B, Value *V);
-  Instruction *repeat(ArrayRef<Instruction *> Steps, Instruction *Before);
-  void shorten(Instruction &I);
-
-  LoopInfo &Loops;
-  DominatorTree &Dominators;
-  int Spilling;
-  std::vector<Instruction *> Order;
-  DenseMap<const Value *, unsigned> Positions, Ends;
-  DenseMap<const Loop *, unsigned> LoopEnds;
-  std::vector<int> Alive;
-  SmallVector<WeakTrackingVH> Replaced;
+  DominatorTree Dominators;
+  LoopInfo Loops;
+  Lifetimes Lives;
+  SmallVector<WeakTrackingVH> Unused;
+  DenseMap<Instruction *, SmallVector<Instruction *, 2>> Repeats;
   unsigned Hidden = 0;
 };
 
@@ -71,23 +77,23 @@ static bool isWord(const Value &V) {
 
 static bool isCheap(const Instruction &I) {
   return isFree(I) || isa<GetElementPtrInst>(I) ||
-         (isa<BinaryOperator>(I) && !I.isIntDivRem() && isWord(I));
+         (isa<ICmpInst>(I) && isWord(*I.getOperand(0))) ||
+         (isa<BinaryOperator, SelectInst>(I) && !I.isIntDivRem() && isWord(I));
 }
 
-static int registersOf(const Instruction &I) {
-  Type *Result = I.getType();
-  if (!Result->isSized() || Result->isIntegerTy(1) || Result->isStructTy())
-    return 0;
-  if (Result->isPointerTy() &&
-      stateSpaceOf(&I) == NVPTXAS::ADDRESS_SPACE_SHARED)
-    return 1;
-  return divideCeil(I.getDataLayout().getTypeStoreSize(Result), 4);
+static bool addsCrowdedGap(Lifetimes::Extent Before, Lifetimes::Extent After) {
+  return After.Length > Before.Length + MinGap &&
+         After.Crowded > Before.Crowded;
+}
+
+static unsigned costOf(ArrayRef<Instruction *> Steps) {
+  return Steps.size() - count_if(make_pointee_range(Steps), isFree);
 }
 
 /// The most registers that a thread of \p F may have.
-static unsigned registerLimit(const Function &F) {
-  auto Read = [&](StringRef Name, unsigned Default) {
-    unsigned Value = 0;
+static int registerLimit(const Function &F) {
+  auto Read = [&](StringRef Name, int Default) {
+    int Value = 0;
     F.getFnAttribute(Name).getValueAsString().split(',').first.getAsInteger(
         10, Value);
     return Value ? Value : Default;
@@ -96,75 +102,100 @@ static unsigned registerLimit(const Function &F) {
                   65536 / Read("nvvm.maxntid", 1) / Read("nvvm.minctasm", 1));
 }
 
-static Instruction *userOf(const Use &U) {
-  auto *Phi = dyn_cast<PHINode>(U.getUser());
-  return Phi ? Phi->getIncomingBlock(U)->getTerminator()
-             : cast<Instruction>(U.getUser());
-}
-
-/// A use in a loop keeps a value from outside alive until the loop's end.
-Recomputer::PlacedUse Recomputer::place(Use &U) const {
-  unsigned Position = Positions.lookup(userOf(U)), End = Position;
-  for (const Loop *L = Loops.getLoopFor(userOf(U)->getParent());
-       L && !L->contains(cast<Instruction>(U.get())); L = L->getParentLoop())
-    End = LoopEnds.lookup(L);
-  return {End, Position, &U};
-}
-
-Recomputer::Recomputer(Function &F, LoopInfo &Loops, DominatorTree &Dominators)
-    : Loops(Loops), Dominators(Dominators),
-      // ptxas needs the last third for loads in flight and its own values.
-      Spilling(registerLimit(F) * 2 / 3) {
-  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
-    for (Instruction &I : *Block) {
-      Positions[&I] = Order.size();
-      Order.push_back(&I);
-    }
-    for (Loop *L = Loops.getLoopFor(Block); L; L = L->getParentLoop())
-      LoopEnds[L] = Order.size() - 1;
-  }
-  Alive.resize(Order.size());
-  for (auto [Position, I] : enumerate(Order)) {
-    unsigned End = Position;
-    for (Use &U : I->uses())
-      End = std::max(End, place(U).End);
-    Ends[I] = End;
-    int Registers = registersOf(*I);
-    Alive[Position] += Registers;
-    Alive[End] -= Registers;
-  }
-  std::partial_sum(Alive.begin(), Alive.end(), Alive.begin());
-}
-
-bool Recomputer::exceeds(unsigned From, unsigned To, int Limit) const {
-  return To > From + MinGap &&
-         std::any_of(&Alive[From], &Alive[To],
-                     [=](int Registers) { return Registers > Limit; });
-}
-
-/// Lists what to repeat for \p I, operands first. It starts from values that
-/// live until then anyway, or that many share.
-bool Recomputer::findSteps(Instruction &I, unsigned Until,
-                           SmallVectorImpl<Instruction *> &Steps) const {
+/// Lists what to repeat for \p I. It starts from values that are alive there
+/// anyway, or that many share.
+bool Recomputer::findSteps(Instruction &I, const Instruction *Tightest,
+                           Group &Uses) const {
   constexpr unsigned Many = 6;
-  if (!isCheap(I))
+  if (!isCheap(I) || Uses.Steps.size() > 3 * MaxSteps)
     return false;
   for (Value *Operand : I.operand_values()) {
     auto *Source = dyn_cast<Instruction>(Operand);
-    if (Source && Ends.lookup(Source) < Until &&
-        !Source->hasNUsesOrMore(Many) && !is_contained(Steps, Source) &&
-        !findSteps(*Source, Until, Steps))
+    if (Source && !isParameter(Source) &&
+        !Lives.isAliveAt(Source, Uses.First) &&
+        !Lives.isAliveAt(Source, Tightest) && !Source->hasNUsesOrMore(Many) &&
+        !is_contained(Uses.Steps, Source) &&
+        !findSteps(*Source, Tightest, Uses))
       return false;
   }
-  Steps.push_back(&I);
-  return Steps.size() - count_if(make_pointee_range(Steps), isFree) <= MaxSteps;
+  Uses.Steps.push_back(&I);
+  return costOf(Uses.Steps) <= MaxSteps;
 }
 
-/// The code generator would merge the copies again, if it could see that their
-/// operands are the same. ptxas removes the move.
-Value *Recomputer::hide(IRBuilder<> &B, Value *V) {
+/// Returns the uses after the first crowded gap.
+SmallVector<Group> Recomputer::groupLateUses(Instruction &I, int Limit) {
+  SmallVector<Use *> Uses;
+  for (Use &U : I.uses())
+    if (Dominators.isReachableFromEntry(U))
+      Uses.push_back(&U);
+  auto PositionOf = [&](Use *U) { return Lives.position(userOf(*U)); };
+  sort(Uses, [&](Use *A, Use *B) {
+    return PositionOf(A) == PositionOf(B) ? userOf(*A)->comesBefore(userOf(*B))
+                                          : PositionOf(A) < PositionOf(B);
+  });
+  SmallVector<Group> Groups;
+  Lives.clear(&I);
+  Lifetimes::Extent Life;
+  for (Use *U : Uses) {
+    if (Groups.empty()) {
+      Lives.extend(&I, userOf(*U));
+      Lifetimes::Extent Before = std::exchange(Life, Lives.extent(&I, Limit));
+      if (!addsCrowdedGap(Before, Life))
+        continue;
+    }
+    if (Groups.empty() ||
+        PositionOf(U) > Lives.position(Groups.back().First) + MinGap ||
+        (Groups.back().First != userOf(*U) &&
+         !Dominators.dominates(Groups.back().First, userOf(*U))))
+      Groups.push_back({userOf(*U)});
+    Groups.back().Uses.push_back(U);
+  }
+  Lives.update(&I);
+  return Groups;
+}
+
+bool Recomputer::isAffordable(Instruction &I, MutableArrayRef<Group> Groups,
+                              Price Most) {
+  const Instruction *Tightest = Lives.tightest(&I);
+  unsigned Cost = 0;
+  for (Group &Uses : Groups) {
+    if (!findSteps(I, Tightest, Uses))
+      return false;
+    Cost += costOf(Uses.Steps);
+    const Loop *Around = Loops.getLoopFor(Uses.First->getParent());
+    if (!Most.InLoops && costOf(Uses.Steps) && Around && !Around->contains(&I))
+      return false;
+  }
+  return Cost <= Most.Instructions * registersOf(I);
+}
+
+/// PTX that copies \p From to \p To, which ptxas must not see through, or it
+/// would merge the repeated work again. The halves of a word are joined late
+/// enough for one repeat, and cost nothing. Further ones take an instruction.
+static std::string opaqueMove(StringRef To, StringRef From, unsigned Earlier) {
+  if (Earlier) {
+    // Each byte may come from either operand, which makes 16 spellings.
+    unsigned Bytes = 0x3210;
+    for (unsigned Byte : seq(4U))
+      Bytes |= (Earlier >> Byte & 1) << (4 * Byte + 2);
+    return formatv("prmt.b32 {0}, {1}, {1}, {2:x};", To, From, Bytes);
+  }
+  return formatv("mov.b32 {{low, high}, {1}; mov.b32 {0}, {{low, high};", To,
+                 From);
+}
+
+Value *Recomputer::hide(IRBuilder<> &B, Value *V, unsigned Earlier) {
   bool IsWide = V->getType()->isIntegerTy(64);
-  std::string Text = IsWide ? "mov.b64 $0, $1;" : "mov.b32 $0, $1;";
+  std::string Text = "{ .reg .b16 low, high; ";
+  if (IsWide)
+    Text += ".reg .b32 x, y; mov.b64 {x, y}, $1; " +
+            opaqueMove("x", "x", Earlier) + opaqueMove("y", "y", Earlier) +
+            " mov.b64 $0, {x, y}; }";
+  else
+    Text += opaqueMove("$0", "$1", Earlier) + " }";
+  if (isParameter(V))
+    Text = IsWide ? "mov.b64 $0, $1;" : "mov.b32 $0, $1;";
+  // The number keeps the code generator from merging the copies.
   CallInst *Move = B.CreateCall(
       InlineAsm::get(FunctionType::get(V->getType(), V->getType(), false),
                      Text + " // copy " + std::to_string(++Hidden),
@@ -173,75 +204,86 @@ Value *Recomputer::hide(IRBuilder<> &B, Value *V) {
   Move->setDoesNotAccessMemory();
   Move->setDoesNotThrow();
   Move->addFnAttr(Attribute::WillReturn);
+  Lives.place(Move, &*B.GetInsertPoint());
   return Move;
 }
 
-Instruction *Recomputer::repeat(ArrayRef<Instruction *> Steps,
-                                Instruction *Before) {
-  IRBuilder<> B(Before);
+/// The operand to hide, if any can be. That of a parameter is not free.
+static Use *chooseHidden(Instruction &I) {
+  Use *Chosen = nullptr;
+  for (Use &Operand : I.operands())
+    if (!isa<Constant>(Operand) && isWord(*Operand) &&
+        (!Chosen || isParameter(*Chosen)))
+      Chosen = &Operand;
+  return Chosen;
+}
+
+void Recomputer::repeat(const Group &Uses) {
+  IRBuilder<> B(Uses.First);
   SmallDenseMap<Value *, Value *> Again;
-  for (Instruction *Step : Steps) {
-    Instruction *Copy = Step->clone();
-    for (Use &Operand : Copy->operands()) {
-      if (!Again.contains(Operand) && !isa<Constant>(Operand) &&
-          isWord(*Operand))
-        Again[Operand] = hide(B, Operand);
-      Operand = Again.lookup_or(Operand, Operand);
-    }
-    Again[Step] = B.Insert(Copy);
-  }
-  unsigned Position = Positions.lookup(Before);
-  for (Value *Made : make_second_range(Again))
-    Positions[Made] = Position;
-  return cast<Instruction>(Again[Steps.back()]);
-}
-
-/// Gives copies to the uses after the first crowded gap.
-void Recomputer::shorten(Instruction &I) {
-  auto Uses = map_to_vector(I.uses(), [&](Use &U) { return place(U); });
-  sort(Uses, [](const PlacedUse &A, const PlacedUse &B) {
-    return std::tie(A.End, A.Position) < std::tie(B.End, B.Position);
-  });
-  unsigned Previous = Positions[&I];
-  ArrayRef<PlacedUse> Late = Uses;
-  while (!Late.empty() &&
-         !exceeds(Previous, Late.front().End, std::min(Crowded, Spilling)))
-    Previous = std::max(Previous, Late.consume_front().End);
-  SmallVector<Instruction *> Steps;
-  if (Late.empty() || !findSteps(I, Late.back().End, Steps))
-    return;
-  // Work that goes back into a loop is only worth it in place of a spill.
-  if (any_of(Late, [](const PlacedUse &U) { return U.End != U.Position; }) &&
-      !all_of(make_pointee_range(Steps), isFree) &&
-      !exceeds(Previous, Late.back().End, Spilling))
-    return;
   Instruction *Copy = nullptr;
-  for (const PlacedUse &U : Late) {
-    if (!Copy || U.Position > Positions[Copy] + MinGap ||
-        !Dominators.dominates(Copy, *U.Operand))
-      Copy = repeat(Steps, userOf(*U.Operand));
-    U.Operand->set(Copy);
+  for (Instruction *Step : Uses.Steps) {
+    Copy = Step->clone();
+    bool Differs = false;
+    for (Use &Operand : Copy->operands())
+      if (Value *Known = Again.lookup(Operand)) {
+        Operand = Known;
+        Differs = true;
+      } else if (auto *Source = dyn_cast<Instruction>(Operand)) {
+        Lives.extend(Source, Uses.First);
+      }
+    auto &Places = Repeats[Step];
+    if (Use *Operand = Differs ? nullptr : chooseHidden(*Copy))
+      *Operand = hide(B, *Operand, count_if(Places, [&](Instruction *Place) {
+                        return Dominators.dominates(Place->getParent(),
+                                                    B.GetInsertBlock());
+                      }));
+    Places.push_back(Copy);
+    Again[Step] = B.Insert(Copy);
+    Lives.place(Copy, Uses.First);
   }
-  int Registers = registersOf(I);
-  for (unsigned Position = Previous; Position < Late.front().End; ++Position)
-    Alive[Position] -= Registers;
-  Ends[&I] = Previous;
-  Replaced.emplace_back(&I);
+  for (Use *U : Uses.Uses)
+    U->set(Copy);
+  Lives.update(Copy);
 }
 
-void Recomputer::run() {
-  for (Instruction *I : reverse(Order))
-    if (isCheap(*I) && Ends[I] > Positions[I] + MinGap && registersOf(*I))
-      shorten(*I);
-  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Replaced);
+/// Shortens the life of \p I, and if it is unused, those of its operands.
+void Recomputer::release(Instruction &I) {
+  Lives.update(&I);
+  if (!I.use_empty() || !isCheap(I))
+    return;
+  Unused.emplace_back(&I);
+  for (Use &Operand : I.operands())
+    if (auto *Source = dyn_cast<Instruction>(Operand)) {
+      Operand = PoisonValue::get(Source->getType());
+      release(*Source);
+    }
 }
 
-PreservedAnalyses RecomputationPass::run(Function &F,
-                                         FunctionAnalysisManager &Analyses) {
-  Recomputer(F, Analyses.getResult<LoopAnalysis>(F),
-             Analyses.getResult<DominatorTreeAnalysis>(F))
-      .run();
-  return PreservedAnalyses::allInSet<CFGAnalyses>();
+void Recomputer::run(Price Most) {
+  if (Lives.peak() <= Most.Limit)
+    return;
+  for (Instruction *I : reverse(Lives.order())) {
+    if (!isCheap(*I) || !registersOf(*I) ||
+        !addsCrowdedGap({}, Lives.extent(I, Most.Limit)))
+      continue;
+    SmallVector<Group> Groups = groupLateUses(*I, Most.Limit);
+    if (Groups.empty() || !isAffordable(*I, Groups, Most))
+      continue;
+    for (const Group &Uses : Groups)
+      repeat(Uses);
+    release(*I);
+  }
+}
+
+void recomputeValues(Function &F) {
+  // ptxas needs the last third for loads in flight and its own values.
+  int Spilling = registerLimit(F) * 66 / 100;
+  int Limit = std::min(Crowded, Spilling);
+  Recomputer State(F);
+  for (Price Most : {Price{Limit, 2, false}, Price{Limit, 8, false},
+                     Price{Spilling, 4, true}, Price{Spilling, 16, true}})
+    State.run(Most);
 }
 
 } // namespace spancc

@@ -20,6 +20,9 @@ Error linkBuiltins(llvm::Module &M, const BackendJob &Job);
 void optimize(llvm::Module &M, llvm::TargetMachine &Machine,
               const DeviceOptions &Options);
 
+/// Runs the code generator.
+std::string emitPTX(llvm::Module &M, llvm::TargetMachine &Machine);
+
 /// Fails if optimised code still uses a host function.
 Error checkHostCalls(const llvm::Module &M);
 

@@ -154,9 +154,11 @@ static void addIfMovable(LoadInst &Load, ArrayRef<Instruction *> Writes,
   const Loop &L = *Strided.Loop;
   auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
   Value *Address = Load.getPointerOperand();
-  if (!Load.isSimple() || !mayBeGlobal(Address) || L.isLoopInvariant(Address) ||
-      !Dominators.dominates(Load.getParent(), L.getLoopLatch()) ||
-      !isKnownAhead(Address, Strided))
+  if (!mayBeGlobal(Address) || L.isLoopInvariant(Address) ||
+      !Dominators.dominates(Load.getParent(), L.getLoopLatch()))
+    return;
+  ++Strided.Waits;
+  if (!Load.isSimple() || !isKnownAhead(Address, Strided))
     return;
   auto Hazards = Strided.Hazards;
   for (Instruction *Write : Writes) {
@@ -197,7 +199,6 @@ std::optional<StridedLoop> findStridedLoop(Loop &L,
   if (!Strided)
     return std::nullopt;
   SmallVector<Instruction *> Writes;
-  unsigned Size = 0;
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block) {
       auto *Call = dyn_cast<CallBase>(&I);
@@ -207,7 +208,7 @@ std::optional<StridedLoop> findStridedLoop(Loop &L,
                (Call && (Call->isConvergent() || Call->cannotDuplicate())))
         return std::nullopt;
       // A 64-bit division is a routine, which needs many registers.
-      if (++Size > MaxInstructions ||
+      if (++Strided->Size > MaxInstructions ||
           (I.isIntDivRem() && I.getType()->isIntegerTy(64) &&
            !isa<Constant>(I.getOperand(1))))
         return std::nullopt;

@@ -27,8 +27,11 @@ struct StridedLoop {
   llvm::Value *Step = nullptr;
   llvm::Value *Bound = nullptr; ///< May be wider than the index.
   bool SignedBound = false;
-  /// Loads of global memory that every iteration makes, at addresses that
-  /// follow from the index and each other.
+  unsigned Size = 0; ///< In instructions.
+  /// How many loads of global memory every iteration makes.
+  unsigned Waits = 0;
+  /// Those that can move, at addresses that follow from the index and each
+  /// other.
   llvm::SmallVector<llvm::LoadInst *> Loads;
   llvm::SmallVector<Hazard> Hazards;
 };

@@ -46,3 +46,20 @@ extern "C" __global__ void kept() {
   int Unused;
   asm volatile("popc.b32 %0, %1;" : "=r"(Unused) : "r"(threadIdx.y));
 }
+
+// CHECK-LABEL: .entry leaves(
+// CHECK-NOT: 77
+// CHECK:     st.global.b32 {{.*}}, 55;
+// CHECK-NOT: 77
+// CHECK:     .entry mayStay(
+extern "C" __global__ void leaves(int *Out) {
+  *Out = 55;
+  asm volatile("exit;");
+  Out[1] = 77;
+}
+
+// CHECK: st.global.b32 {{.*}}, 77;
+extern "C" __global__ void mayStay(int *Out, int Done) {
+  asm volatile("{ .reg .pred p; setp.ne.s32 p, %0, 0; @p exit; }" ::"r"(Done));
+  *Out = 77;
+}

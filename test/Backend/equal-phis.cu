@@ -1,0 +1,30 @@
+// An index that both arms of a branch compute is still known after them.
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+
+__shared__ int Tile[1024];
+
+template <int Offset> __device__ void body(int *Out, int Count) {
+  Tile[threadIdx.x] = Count;
+  int Index;
+  if (Count > 7) {
+    if (Count & 1)
+      __threadfence();
+    Out[0] = Index = threadIdx.y + 96;
+    __threadfence_block();
+  } else {
+    __syncwarp();
+    Out[1] = Index = threadIdx.y + Offset;
+  }
+  __syncthreads();
+  Out[2] = Tile[Index];
+}
+
+// CHECK-LABEL: .entry same(
+// CHECK: ld.shared.b32 {{.*}}+384];
+extern "C" __global__ void same(int *Out, int Count) { body<96>(Out, Count); }
+
+// CHECK-LABEL: .entry different(
+// CHECK: ld.shared.b32 {{.*}}, [%r{{[0-9]+}}];
+extern "C" __global__ void different(int *Out, int Count) {
+  body<80>(Out, Count);
+}
