@@ -37,6 +37,8 @@ static void emitPiece(IRBuilder<> &B, MemIntrinsic &Whole, Value *Start,
   auto AlignmentOf = [](MaybeAlign OfWhole, uint64_t Bytes) {
     return commonAlignment(OfWhole.valueOrOne(), Bytes);
   };
+  const unsigned Scopes[] = {LLVMContext::MD_dbg, LLVMContext::MD_alias_scope,
+                             LLVMContext::MD_noalias};
   SmallVector<std::tuple<Value *, uint64_t, uint64_t>> Parts;
   for (uint64_t Offset = 0; Offset < Size; Offset += Width) {
     Width = std::min(Width, bit_floor(Size - Offset));
@@ -46,11 +48,14 @@ static void emitPiece(IRBuilder<> &B, MemIntrinsic &Whole, Value *Start,
                                    At(Copy->getRawSource(), Offset),
                                    AlignmentOf(Copy->getSourceAlign(), Width))
              : repeat(B, cast<MemSetInst>(Whole).getValue(), Width);
+    if (auto *Load = dyn_cast<LoadInst>(Data); Load && Copy)
+      Load->copyMetadata(Whole, Scopes);
     Parts.emplace_back(Data, Offset, Width);
   }
   for (auto [Data, Offset, Bytes] : Parts)
     B.CreateAlignedStore(Data, At(Whole.getRawDest(), Offset),
-                         AlignmentOf(Whole.getDestAlign(), Bytes));
+                         AlignmentOf(Whole.getDestAlign(), Bytes))
+        ->copyMetadata(Whole, Scopes);
 }
 
 static uint64_t widestAccess(const MemIntrinsic &Whole) {

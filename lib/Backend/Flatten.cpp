@@ -70,6 +70,7 @@ bool Flattener::flatten(Function &F) {
   // A recursive call gets a no.
   if (auto [Known, IsNew] = Answers.try_emplace(&F, false); !IsNew)
     return Known->second;
+  bool HasRestrict = encloseRestrictLocals(F);
   SmallVector<CallBase *> Calls;
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallBase>(&I);
@@ -85,6 +86,8 @@ bool Flattener::flatten(Function &F) {
       Callee->eraseFromParent();
   }
   simplify(F);
+  if (HasRestrict)
+    scopeRestrictLocals(F);
   return Answers[&F] = isWrapper(F) && isInlineViable(F).isSuccess();
 }
 

@@ -13,6 +13,14 @@ namespace spancc {
 using namespace llvm;
 using namespace llvm::NVPTXAS;
 
+static bool readsKernelParameter(const LoadInst &Load) {
+  const auto *Parameter =
+      dyn_cast<Argument>(getUnderlyingObject(Load.getPointerOperand()));
+  return Parameter && Parameter->hasByValAttr() &&
+         Parameter->onlyReadsMemory() &&
+         Parameter->getParent()->getCallingConv() == CallingConv::PTX_Kernel;
+}
+
 unsigned stateSpaceOf(const Value *Pointer) {
   SmallVector<const Value *, 4> Objects;
   getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/32);
@@ -25,6 +33,9 @@ unsigned stateSpaceOf(const Value *Pointer) {
         Parameter->getParent()->getCallingConv() == CallingConv::PTX_Kernel)
       return Parameter->hasByValAttr() ? ADDRESS_SPACE_PARAM
                                        : ADDRESS_SPACE_GLOBAL;
+    if (const auto *Load = dyn_cast<LoadInst>(Object);
+        Load && readsKernelParameter(*Load))
+      return ADDRESS_SPACE_GLOBAL;
     return Object->getType()->getPointerAddressSpace();
   });
   return !Objects.empty() && all_equal(Spaces)

@@ -6,6 +6,10 @@
 #include "llvm/IR/PassManager.h"
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
 
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
+
 namespace spancc {
 
 /// The NVPTX address space that \p Pointer points into; the generic one if it
@@ -14,6 +18,22 @@ unsigned stateSpaceOf(const llvm::Value *Pointer);
 
 /// Whether \p I loads or stores a matrix fragment, at its first operand.
 bool isMatrixAccess(const llvm::Instruction &I);
+
+/// Whether \p I writes memory without ordering any other access.
+bool isPlainWrite(const llvm::Instruction &I);
+
+/// Registers alias analyses by which no access passes a barrier or a fence.
+void registerAliasAnalyses(llvm::FunctionAnalysisManager &Analyses,
+                           llvm::TargetMachine &Machine);
+
+/// Does the same for the code generator, which has analyses of its own.
+void protectBarriers(llvm::Module &M);
+
+/// Finds the `__restrict__` variables of \p F, which is as clang wrote it. If
+/// there are any, scopeRestrictLocals must follow once they are values, and
+/// before \p F is inlined.
+bool encloseRestrictLocals(llvm::Function &F);
+void scopeRestrictLocals(llvm::Function &F);
 
 /// Keeps a costly pass of the code generator off the large functions of \p M.
 void spareLargeFunctions(llvm::Module &M);
@@ -66,6 +86,12 @@ void recomputeValues(llvm::Function &F);
 
 /// Replaces each phi of equal values by their arithmetic.
 struct EqualPhisPass : llvm::PassInfoMixin<EqualPhisPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Marks the loads through `__restrict__` that nothing in the kernel changes.
+struct ReadOnlyLoadsPass : llvm::PassInfoMixin<ReadOnlyLoadsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };

@@ -86,7 +86,7 @@ constexpr StringLiteral Simplify = R"(
 constexpr StringLiteral Finish = R"(
   function(
     lower-constant-intrinsics, equal-phis, normal-arguments, copies,
-    loop(loop-rotate)),
+    read-only-loads, loop(loop-rotate)),
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
@@ -134,6 +134,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, MatrixAddressesPass>(B, "matrix-addresses");
   addName<OnFunctions, NormalArgumentsPass>(B, "normal-arguments");
   addName<OnFunctions, PartialUnrollingPass>(B, "partial-unrolling");
+  addName<OnFunctions, ReadOnlyLoadsPass>(B, "read-only-loads");
   addName<OnFunctions, VariableAlignmentPass>(B, "variable-alignment");
   addName<LoopPassManager, ChooseFullUnrollingPass>(B, "choose-full-unrolling");
 }
@@ -146,6 +147,7 @@ void optimize(Module &M, TargetMachine &Machine, const DeviceOptions &Options) {
   CGSCCAnalysisManager CallGraph;
   ModuleAnalysisManager Modules;
   PassBuilder Builder(&Machine);
+  registerAliasAnalyses(Functions, Machine);
   Builder.registerModuleAnalyses(Modules);
   Builder.registerCGSCCAnalyses(CallGraph);
   Builder.registerFunctionAnalyses(Functions);
@@ -156,6 +158,7 @@ void optimize(Module &M, TargetMachine &Machine, const DeviceOptions &Options) {
   ModulePassManager Passes;
   cantFail(Builder.parsePassPipeline(Passes, pipeline(Options)));
   Passes.run(M, Modules);
+  protectBarriers(M);
   spareLargeFunctions(M);
   // The machine that emits the PTX is made after this, and reads the option.
   setOption("nvptx-short-ptr", Options.Optimize && shortenPointers(M));

@@ -35,6 +35,7 @@ struct Group {
   Instruction *First;
   SmallVector<Use *, 2> Uses;
   SmallVector<Instruction *, 4> Steps; ///< Operands come first.
+  bool IsFirm = false; ///< Whether ptxas is kept from merging the copy again.
 };
 
 class Recomputer {
@@ -51,7 +52,7 @@ private:
                  Group &Uses) const;
   SmallVector<Group> groupLateUses(Instruction &I, int Limit);
   bool isAffordable(Instruction &I, MutableArrayRef<Group> Groups, Price Most);
-  Value *hide(IRBuilder<> &B, Value *V, unsigned Earlier);
+  Value *hide(IRBuilder<> &B, Value *V, std::optional<unsigned> Earlier);
   void repeat(const Group &Uses);
   void release(Instruction &I);
 
@@ -67,7 +68,8 @@ private:
 
 static bool isFree(const Instruction &I) {
   const auto *Element = dyn_cast<GetElementPtrInst>(&I);
-  return isa<ZExtInst, SExtInst, TruncInst, AddrSpaceCastInst>(I) ||
+  return isa<ZExtInst, SExtInst, TruncInst, AddrSpaceCastInst, PtrToIntInst>(
+             I) ||
          (Element && Element->hasAllConstantIndices());
 }
 
@@ -163,8 +165,10 @@ bool Recomputer::isAffordable(Instruction &I, MutableArrayRef<Group> Groups,
       return false;
     Cost += costOf(Uses.Steps);
     const Loop *Around = Loops.getLoopFor(Uses.First->getParent());
-    if (!Most.InLoops && costOf(Uses.Steps) && Around && !Around->contains(&I))
+    bool EntersLoop = Around && !Around->contains(&I);
+    if (EntersLoop && !Most.InLoops && costOf(Uses.Steps))
       return false;
+    Uses.IsFirm = !EntersLoop;
   }
   return Cost <= Most.Instructions * registersOf(I);
 }
@@ -184,17 +188,18 @@ static std::string opaqueMove(StringRef To, StringRef From, unsigned Earlier) {
                  From);
 }
 
-Value *Recomputer::hide(IRBuilder<> &B, Value *V, unsigned Earlier) {
+Value *Recomputer::hide(IRBuilder<> &B, Value *V,
+                        std::optional<unsigned> Earlier) {
   bool IsWide = V->getType()->isIntegerTy(64);
   std::string Text = "{ .reg .b16 low, high; ";
-  if (IsWide)
+  if (!Earlier || isParameter(V))
+    Text = IsWide ? "mov.b64 $0, $1;" : "mov.b32 $0, $1;";
+  else if (IsWide)
     Text += ".reg .b32 x, y; mov.b64 {x, y}, $1; " +
-            opaqueMove("x", "x", Earlier) + opaqueMove("y", "y", Earlier) +
+            opaqueMove("x", "x", *Earlier) + opaqueMove("y", "y", *Earlier) +
             " mov.b64 $0, {x, y}; }";
   else
-    Text += opaqueMove("$0", "$1", Earlier) + " }";
-  if (isParameter(V))
-    Text = IsWide ? "mov.b64 $0, $1;" : "mov.b32 $0, $1;";
+    Text += opaqueMove("$0", "$1", *Earlier) + " }";
   // The number keeps the code generator from merging the copies.
   CallInst *Move = B.CreateCall(
       InlineAsm::get(FunctionType::get(V->getType(), V->getType(), false),
@@ -233,11 +238,13 @@ void Recomputer::repeat(const Group &Uses) {
         Lives.extend(Source, Uses.First);
       }
     auto &Places = Repeats[Step];
+    std::optional<unsigned> Earlier;
+    if (Uses.IsFirm)
+      Earlier = count_if(Places, [&](Instruction *Place) {
+        return Dominators.dominates(Place->getParent(), B.GetInsertBlock());
+      });
     if (Use *Operand = Differs ? nullptr : chooseHidden(*Copy))
-      *Operand = hide(B, *Operand, count_if(Places, [&](Instruction *Place) {
-                        return Dominators.dominates(Place->getParent(),
-                                                    B.GetInsertBlock());
-                      }));
+      *Operand = hide(B, *Operand, Earlier);
     Places.push_back(Copy);
     Again[Step] = B.Insert(Copy);
     Lives.place(Copy, Uses.First);

@@ -165,7 +165,8 @@ static void addIfMovable(LoadInst &Load, ArrayRef<Instruction *> Writes,
     auto *Store = dyn_cast<StoreInst>(Write);
     Value *Target = Store ? Store->getPointerOperand()
                           : cast<AtomicRMWInst>(Write)->getPointerOperand();
-    if (areApart(Address, Target, L, Analyses.getResult<AAManager>(F)))
+    if (Load.hasMetadata(LLVMContext::MD_invariant_load) ||
+        areApart(Address, Target, L, Analyses.getResult<AAManager>(F)))
       continue;
     // The address of a store that may be skipped need not be a valid one.
     if (!Store || !Dominators.dominates(&Load, Store) ||
@@ -184,8 +185,7 @@ static void addIfMovable(LoadInst &Load, ArrayRef<Instruction *> Writes,
   Strided.Loads.push_back(&Load);
 }
 
-/// Whether \p I writes memory without ordering any other access.
-static bool isPlainWrite(const Instruction &I) {
+bool isPlainWrite(const Instruction &I) {
   if (const auto *Atomic = dyn_cast<AtomicRMWInst>(&I))
     return !Atomic->isVolatile() &&
            Atomic->getOrdering() == AtomicOrdering::Monotonic;

@@ -192,14 +192,31 @@ static bool isUnlaunchable(const FunctionDecl &Kernel) {
              Sources.getExpansionLoc(Kernel.getPointOfInstantiation()));
 }
 
+/// clang keeps no trace of `__restrict__` on a local variable.
+static void markRestrictLocals(const clang::Decl &D) {
+  const auto *Function = dyn_cast<FunctionDecl>(&D);
+  if (!Function || !Function->hasBody(Function))
+    return;
+  for (clang::Decl *Inner : Function->decls())
+    if (auto *Local = dyn_cast<clang::VarDecl>(Inner);
+        Local && Local->isLocalVarDecl() && Local->hasLocalStorage() &&
+        Local->getType()->isPointerType() &&
+        Local->getType().isRestrictQualified() &&
+        !Local->hasAttr<clang::AnnotateAttr>())
+      Local->addAttr(clang::AnnotateAttr::CreateImplicit(
+          D.getASTContext(), RestrictMark, nullptr, 0));
+}
+
 Module *generateDeviceModule(ParsedUnit &Unit, const ReachedCode &Reached,
                              const Source &Src, const Manifest *Host) {
   // The generator keeps a reference to its options.
   static clang::CodeGenOptions Options;
   Options = deviceOptions(Unit.compiler().getCodeGenOpts(), Src.Device);
   if (Src.Device.Optimize)
-    for (const clang::Decl *D : Reached.Decls)
+    for (const clang::Decl *D : Reached.Decls) {
       trustCastAlignments(*D);
+      markRestrictLocals(*D);
+    }
   Module *M = Unit.generate(Options);
   if (!M)
     return nullptr;

@@ -14,6 +14,9 @@ constexpr llvm::StringLiteral SplicedOperandMark = "<spancc.splice>";
 /// leaves such a call, the attribute's value is the error.
 constexpr llvm::StringLiteral HostFunctionMark = "spancc-host-function";
 
+/// Annotates a local variable that is a `__restrict__` pointer.
+constexpr llvm::StringLiteral RestrictMark = "spancc-restrict";
+
 /// An attribute with the value of __local_maxnreg__.
 constexpr llvm::StringLiteral RegisterLimitMark = "spancc-local-maxnreg";
 
