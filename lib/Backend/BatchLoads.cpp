@@ -3,6 +3,8 @@
 // Unrollers pass such loops by, as their trip count takes a division. We put a
 // second loop in front, which runs while a whole batch of iterations is left:
 //
+//   entry:    if (3 * Stride >= N) goto rest
+//   setup:    what the next two need
 //   guard:    if (I >= N - 3 * Stride) goto rest
 //   hazards:  if (the batch's stores may overlap its loads) goto rest
 //   batch:    all the loads; four bodies; if (I < N) goto guard, else leave
@@ -33,7 +35,7 @@ class Batcher {
 public:
   Batcher(const StridedLoop &Strided, unsigned Count, SCEVExpander &Expander)
       : Strided(Strided), L(*Strided.Loop), Count(Count), Header(L.getHeader()),
-        Latch(L.getLoopLatch()), Preheader(L.getLoopPreheader()),
+        Latch(L.getLoopLatch()), Entry(L.getLoopPreheader()), Preheader(Entry),
         Exit(L.getExitBlock()) {
     for (const Hazard &Found : Strided.Hazards)
       Distances.push_back(Expander.expandCodeFor(Found.Distance, nullptr,
@@ -41,6 +43,9 @@ public:
   }
 
   void run();
+  /// Moves what only the batch needs past the first test. Distances may be
+  /// shared, so this must wait until all loops are done.
+  void sinkSetup();
 
 private:
   /// What \p V of the original loop is in one iteration of the batch.
@@ -49,6 +54,7 @@ private:
     return Copy ? Copy : V;
   }
   Value *emitLimit();
+  void skipIfShort();
   BasicBlock *copyBody(BasicBlock *Previous);
   void hoist(Value *V, BasicBlock *To);
   Value *emitHazardChecks();
@@ -56,7 +62,7 @@ private:
   StridedLoop Strided;
   Loop &L;
   unsigned Count;
-  BasicBlock *Header, *Latch, *Preheader, *Exit;
+  BasicBlock *Header, *Latch, *Entry, *Preheader, *Exit;
   BasicBlock *Guard = nullptr, *Checks = nullptr, *Loads = nullptr,
              *Rest = nullptr;
   SmallVector<Value *> Distances; ///< Of the hazards.
@@ -150,7 +156,30 @@ Value *Batcher::emitHazardChecks() {
   return Safe;
 }
 
+/// A grid often leaves each thread one iteration, which then waits for nothing
+/// but this test. It may err either way, and leaves the index out so that a
+/// warp's threads agree.
+void Batcher::skipIfShort() {
+  IRBuilder<> B(Entry->getTerminator());
+  Type *IndexType = Strided.Index->getType();
+  Value *Last =
+      B.CreateMul(Strided.Step, ConstantInt::get(IndexType, Count - 1));
+  B.CreateCondBr(B.CreateFreeze(B.CreateICmpULT(
+                     Last, B.CreateTrunc(Strided.Bound, IndexType))),
+                 Preheader, Rest);
+  Entry->back().eraseFromParent();
+  B.SetInsertPoint(&Rest->front());
+  for (PHINode &Phi : Header->phis()) {
+    PHINode *Start = B.CreatePHI(Phi.getType(), 3), *Later = GuardPhis[&Phi];
+    Start->addIncoming(Later->getIncomingValueForBlock(Preheader), Entry);
+    Start->addIncoming(Later, Guard);
+    Start->addIncoming(Later, Checks);
+    Phi.setIncomingValueForBlock(Rest, Start);
+  }
+}
+
 void Batcher::run() {
+  Preheader = Entry->splitBasicBlock(Entry->getTerminator());
   for (BasicBlock **Block : {&Guard, &Checks, &Loads, &Rest})
     *Block = BasicBlock::Create(Header->getContext(), "", Header->getParent(),
                                 Header);
@@ -184,8 +213,17 @@ void Batcher::run() {
   for (LoadInst *Load : Strided.Loads)
     for (unsigned Iteration = 0; Iteration < Count; ++Iteration)
       hoist(in(Iteration, Load), Loads);
+  skipIfShort();
   L.setLoopAlreadyUnrolled();
   Last->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
+}
+
+void Batcher::sinkSetup() {
+  for (Instruction &I : make_early_inc_range(reverse(*Entry)))
+    if (isa<BinaryOperator, CastInst>(I) && all_of(I.users(), [&](User *U) {
+          return cast<Instruction>(U)->getParent() == Preheader;
+        }))
+      I.moveBefore(Preheader->begin());
 }
 
 /// As many iterations as keep the loaded values within 16 registers.
@@ -300,6 +338,8 @@ PreservedAnalyses BatchLoadsPass::run(Module &M,
   }
   for (Batcher &Next : Batchers)
     Next.run();
+  for (Batcher &Next : Batchers)
+    Next.sinkSetup();
   for (const Candidate &Next : Chosen)
     OfFunctions.invalidate(Next.function(), PreservedAnalyses::none());
   auto Kept = PreservedAnalyses::allInSet<AllAnalysesOn<Function>>();

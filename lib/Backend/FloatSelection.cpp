@@ -1,5 +1,5 @@
-// Two ways in which LLVM's choice of floating-point instructions is worse than
-// nvcc's.
+// Three ways in which LLVM's choice of floating-point instructions is worse
+// than nvcc's.
 
 #include "Optimizations.h"
 #include "llvm/IR/IRBuilder.h"
@@ -47,6 +47,21 @@ static void predicate(SelectInst &Choice) {
   Choice.eraseFromParent();
 }
 
+/// The code generator takes the result of inline PTX for an integer, and
+/// changes its sign with an instruction where an operand's modifier would do.
+static void keepSignChangeFree(Instruction &I) {
+  Value *Number = nullptr;
+  if (!match(&I,
+             m_CombineOr(m_FAbs(m_Value(Number)), m_FNeg(m_Value(Number)))) ||
+      I.getOperand(0) != Number)
+    return;
+  Value *Source = Number;
+  match(Number, m_ExtractValue(m_Value(Source)));
+  if (auto *Call = dyn_cast<CallInst>(Source); Call && Call->isInlineAsm())
+    I.setOperand(
+        0, IRBuilder<>(&I).CreateArithmeticFence(Number, Number->getType()));
+}
+
 PreservedAnalyses FloatSelectionPass::run(Function &F,
                                           FunctionAnalysisManager &) {
   SmallVector<SelectInst *> Choices;
@@ -55,6 +70,7 @@ PreservedAnalyses FloatSelectionPass::run(Function &F,
     // its uses see different values. NVPTX's own rule is nvcc's.
     if (isa<FPMathOperator>(I))
       I.setHasAllowContract(false);
+    keepSignChangeFree(I);
     if (isa<SelectInst>(I) && I.getType()->isDoubleTy())
       Choices.push_back(cast<SelectInst>(&I));
   }

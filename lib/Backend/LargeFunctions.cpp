@@ -1,7 +1,8 @@
 // The code generator's straight-line strength reduction helps small loops. In a
-// large function it takes half of the backend's time, and ties addresses to
-// distant ones that must then stay in registers.
+// large function it takes half of the backend's time. It also ties addresses to
+// distant ones, which a function that is short of registers cannot afford.
 
+#include "Lifetimes.h"
 #include "Optimizations.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Module.h"
@@ -26,9 +27,11 @@ struct Gate : OptPassGate {
 
 void spareLargeFunctions(Module &M) {
   constexpr unsigned MaxInstructions = 2000;
+  constexpr int MaxRegisters = 64;
   static Gate Shared;
-  for (const Function &F : M)
-    if (F.getInstructionCount() > MaxInstructions)
+  for (Function &F : M)
+    if (F.getInstructionCount() > MaxInstructions ||
+        (!F.isDeclaration() && Lifetimes(F).peak() > MaxRegisters))
       Shared.Large.insert(("function (" + F.getName() + ")").str());
   M.getContext().setOptPassGate(Shared);
 }

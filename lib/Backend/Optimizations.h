@@ -19,6 +19,9 @@ unsigned stateSpaceOf(const llvm::Value *Pointer);
 /// Whether \p I loads or stores a matrix fragment, at its first operand.
 bool isMatrixAccess(const llvm::Instruction &I);
 
+/// Whether all the threads of a block get the same \p V.
+bool isUniform(const llvm::Value *V, unsigned Depth = 0);
+
 /// Whether \p I writes memory without ordering any other access.
 bool isPlainWrite(const llvm::Instruction &I);
 
@@ -96,14 +99,27 @@ struct ReadOnlyLoadsPass : llvm::PassInfoMixin<ReadOnlyLoadsPass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
+/// Gives a kernel's pointers from memory the global state space, where they can
+/// have no other.
+struct GlobalPointersPass : llvm::PassInfoMixin<GlobalPointersPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &Analyses);
+};
+
+/// Takes the tests that all threads answer alike out of loops.
+struct UnswitchingPass : llvm::PassInfoMixin<UnswitchingPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
 /// Joins some iterations of the loops that are left.
 struct PartialUnrollingPass : llvm::PassInfoMixin<PartialUnrollingPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
-/// Makes each loop's conditional branch the one that repeats it.
-struct BackEdgesPass : llvm::PassInfoMixin<BackEdgesPass> {
+/// Gives loops the counters and branches that ptxas handles best.
+struct LoopShapePass : llvm::PassInfoMixin<LoopShapePass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };

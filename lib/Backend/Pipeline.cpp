@@ -49,9 +49,9 @@ static void tuneLikeNvcc() {
 }
 
 constexpr StringLiteral Prepare = R"(
-  globaldce, flatten, nvvm-reflect,
+  globaldce, flatten, target-start,
   function<eager-inv>(
-    nvvm-intr-range, call-effects, lower-expect, simplifycfg, sroa, early-cse),
+    call-effects, lower-expect, simplifycfg, sroa, early-cse),
   ipsccp, globalopt, always-inline,
   require<globals-aa>, function(invalidate<aa>),)";
 
@@ -86,7 +86,7 @@ constexpr StringLiteral Simplify = R"(
 constexpr StringLiteral Finish = R"(
   function(
     lower-constant-intrinsics, equal-phis, normal-arguments, copies,
-    read-only-loads, loop(loop-rotate)),
+    read-only-loads, unswitching, loop(loop-rotate)),
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
@@ -98,8 +98,8 @@ constexpr StringLiteral Finish = R"(
     simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
                 speculate-unpredictables>,
     matrix-addresses, variable-alignment, loop-simplify, invariant-division,
-    float-selection, back-edges),
-  globaldce, constmerge)";
+    float-selection, loop-shape),
+  global-pointers, globaldce, constmerge)";
 
 static std::string pipeline(const DeviceOptions &Options) {
   if (!Options.Optimize)
@@ -121,20 +121,30 @@ static void addName(PassBuilder &Builder, StringRef Name) {
 }
 
 static void nameOwnPasses(PassBuilder &B) {
+  // NVPTX's first passes do not know the architecture if they are named.
+  B.registerPipelineParsingCallback(
+      [&B](StringRef Wanted, ModulePassManager &Passes,
+           ArrayRef<PassBuilder::PipelineElement>) {
+        if (Wanted == "target-start")
+          B.invokePipelineStartEPCallbacks(Passes, OptimizationLevel::O3);
+        return Wanted == "target-start";
+      });
   using OnFunctions = FunctionPassManager;
   addName<ModulePassManager, BatchLoadsPass>(B, "batch-loads");
   addName<ModulePassManager, FlattenPass>(B, "flatten");
-  addName<OnFunctions, BackEdgesPass>(B, "back-edges");
+  addName<ModulePassManager, GlobalPointersPass>(B, "global-pointers");
   addName<OnFunctions, CallEffectsPass>(B, "call-effects");
   addName<OnFunctions, CopiesPass>(B, "copies");
   addName<OnFunctions, EqualPhisPass>(B, "equal-phis");
   addName<OnFunctions, FloatSelectionPass>(B, "float-selection");
   addName<OnFunctions, InvariantDivisionPass>(B, "invariant-division");
   addName<OnFunctions, LeftoverCopiesPass>(B, "leftover-copies");
+  addName<OnFunctions, LoopShapePass>(B, "loop-shape");
   addName<OnFunctions, MatrixAddressesPass>(B, "matrix-addresses");
   addName<OnFunctions, NormalArgumentsPass>(B, "normal-arguments");
   addName<OnFunctions, PartialUnrollingPass>(B, "partial-unrolling");
   addName<OnFunctions, ReadOnlyLoadsPass>(B, "read-only-loads");
+  addName<OnFunctions, UnswitchingPass>(B, "unswitching");
   addName<OnFunctions, VariableAlignmentPass>(B, "variable-alignment");
   addName<LoopPassManager, ChooseFullUnrollingPass>(B, "choose-full-unrolling");
 }

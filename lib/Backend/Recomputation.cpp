@@ -17,9 +17,16 @@ namespace spancc {
 using namespace llvm;
 
 /// With fewer values alive, ptxas has registers enough.
-constexpr int Crowded = 64;
+constexpr int Crowded = 56;
 /// In instructions: how far apart uses must be, and how much may be repeated.
 constexpr unsigned MinGap = 40, MaxSteps = 4;
+
+static bool isFree(const Instruction &I) {
+  const auto *Element = dyn_cast<GetElementPtrInst>(&I);
+  return isa<ZExtInst, SExtInst, TruncInst, AddrSpaceCastInst, PtrToIntInst>(
+             I) ||
+         (Element && Element->hasAllConstantIndices());
+}
 
 namespace {
 
@@ -27,7 +34,7 @@ namespace {
 struct Price {
   int Limit;
   unsigned Instructions;
-  bool InLoops; ///< Whether work may go back into a loop.
+  unsigned LoopPercent; ///< By how much a loop may grow.
 };
 
 /// Neighbouring uses, which share one copy.
@@ -41,7 +48,12 @@ struct Group {
 class Recomputer {
 public:
   explicit Recomputer(Function &F)
-      : Dominators(F), Loops(Dominators), Lives(F) {}
+      : Dominators(F), Loops(Dominators), Lives(F) {
+    for (Instruction *I : Lives.order())
+      for (Loop *L = Loops.getLoopFor(I->getParent()); L;
+           L = L->getParentLoop())
+        Sizes[L] += !isFree(*I) && !isa<PHINode, ExtractValueInst>(I);
+  }
   ~Recomputer() {
     RecursivelyDeleteTriviallyDeadInstructionsPermissive(Unused);
   }
@@ -61,17 +73,11 @@ private:
   Lifetimes Lives;
   SmallVector<WeakTrackingVH> Unused;
   DenseMap<Instruction *, SmallVector<Instruction *, 2>> Repeats;
+  SmallDenseMap<const Loop *, unsigned> Sizes, Growth;
   unsigned Hidden = 0;
 };
 
 } // namespace
-
-static bool isFree(const Instruction &I) {
-  const auto *Element = dyn_cast<GetElementPtrInst>(&I);
-  return isa<ZExtInst, SExtInst, TruncInst, AddrSpaceCastInst, PtrToIntInst>(
-             I) ||
-         (Element && Element->hasAllConstantIndices());
-}
 
 static bool isWord(const Value &V) {
   return V.getType()->isIntegerTy(32) || V.getType()->isIntegerTy(64);
@@ -160,17 +166,23 @@ bool Recomputer::isAffordable(Instruction &I, MutableArrayRef<Group> Groups,
                               Price Most) {
   const Instruction *Tightest = Lives.tightest(&I);
   unsigned Cost = 0;
+  auto Grown = Growth;
   for (Group &Uses : Groups) {
     if (!findSteps(I, Tightest, Uses))
       return false;
     Cost += costOf(Uses.Steps);
     const Loop *Around = Loops.getLoopFor(Uses.First->getParent());
     bool EntersLoop = Around && !Around->contains(&I);
-    if (EntersLoop && !Most.InLoops && costOf(Uses.Steps))
-      return false;
     Uses.IsFirm = !EntersLoop;
+    if (EntersLoop && costOf(Uses.Steps) &&
+        100 * (Grown[Around] += costOf(Uses.Steps)) >
+            Most.LoopPercent * Sizes[Around])
+      return false;
   }
-  return Cost <= Most.Instructions * registersOf(I);
+  if (Cost > Most.Instructions * registersOf(I))
+    return false;
+  Growth = std::move(Grown);
+  return true;
 }
 
 /// PTX that copies \p From to \p To, which ptxas must not see through, or it
@@ -288,8 +300,8 @@ void recomputeValues(Function &F) {
   int Spilling = registerLimit(F) * 66 / 100;
   int Limit = std::min(Crowded, Spilling);
   Recomputer State(F);
-  for (Price Most : {Price{Limit, 2, false}, Price{Limit, 8, false},
-                     Price{Spilling, 4, true}, Price{Spilling, 16, true}})
+  for (Price Most : {Price{Limit, 2, 2}, Price{Limit, 8, 2},
+                     Price{Spilling, 4, 100}, Price{Spilling, 16, 100}})
     State.run(Most);
 }
 

@@ -151,8 +151,7 @@ private:
 
 } // namespace
 
-/// Whether all the threads of a block get the same \p V.
-static bool isUniform(const Value *V, unsigned Depth = 0) {
+bool isUniform(const Value *V, unsigned Depth) {
   constexpr unsigned MaxDepth = 6;
   if (const auto *Parameter = dyn_cast<Argument>(V))
     return Parameter->getParent()->getCallingConv() ==
@@ -170,8 +169,8 @@ static bool isUniform(const Value *V, unsigned Depth = 0) {
     return Name.consume_front("llvm.nvvm.read.ptx.sreg.") &&
            is_contained({"ntid", "ctaid", "nctaid"}, Name.split('.').first);
   }
-  if (!isa<BinaryOperator, CastInst, CmpInst, SelectInst>(V))
-    return isa<ConstantInt>(V);
+  if (!isa<BinaryOperator, CastInst, CmpInst, SelectInst, FreezeInst>(V))
+    return isa<ConstantInt, ConstantFP, ConstantPointerNull>(V);
   return Depth < MaxDepth && all_of(
                                  cast<User>(V)->operand_values(),
                                  [&](const Value *Operand) {

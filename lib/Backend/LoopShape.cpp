@@ -1,0 +1,77 @@
+// ptxas unrolls loops further, and does that best to the shapes that nvcc gives
+// them.
+
+#include "Optimizations.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/PatternMatch.h"
+
+namespace spancc {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+/// ptxas joins the offsets of its copies with `I + 1`, but not with `I | 1`.
+static void restoreAdditions(PHINode &Counter) {
+  for (User *U : make_early_inc_range(Counter.users())) {
+    ConstantInt *Offset = nullptr;
+    if (!match(U, m_DisjointOr(m_Specific(&Counter), m_ConstantInt(Offset))))
+      continue;
+    auto *Old = cast<Instruction>(U);
+    Old->replaceAllUsesWith(IRBuilder<>(Old).CreateAdd(
+        &Counter, Offset, "", /*HasNUW=*/true, /*HasNSW=*/true));
+    Old->eraseFromParent();
+  }
+}
+
+/// A counter that only ends the loop needs no register for its limit if it
+/// counts down to zero.
+static void countDown(const Loop &L, ICmpInst &Test) {
+  auto *Increment = dyn_cast<BinaryOperator>(Test.getOperand(0));
+  Value *Limit = Test.getOperand(1);
+  BasicBlock *Entry = L.getLoopPredecessor();
+  PHINode *Counter = nullptr;
+  Value *Start = nullptr, *Step = nullptr;
+  if (!Entry || !Test.isEquality() || isa<Constant>(Limit) ||
+      !L.isLoopInvariant(Limit) || !Increment ||
+      Increment->getOpcode() != Instruction::Add ||
+      !matchSimpleRecurrence(Increment, Counter, Start, Step) ||
+      Counter->getParent() != L.getHeader() || !Counter->hasOneUse() ||
+      !Increment->hasNUses(2) || Increment->getOperand(1) != Step ||
+      !isa<ConstantInt>(Step) || !match(Start, m_Zero()) ||
+      Counter->getIncomingValueForBlock(Entry) != Start)
+    return;
+  Counter->setIncomingValueForBlock(Entry, Limit);
+  Increment->dropPoisonGeneratingFlags();
+  Increment->setOperand(1, ConstantExpr::getNeg(cast<Constant>(Step)));
+  Test.dropPoisonGeneratingFlags();
+  Test.setOperand(1, Start);
+}
+
+/// LLVM ends a loop by a conditional branch out and a jump back, unless the
+/// exit happens to be the next block.
+static void branchBack(const Loop &L, ICmpInst &Test) {
+  if (!Test.hasOneUse())
+    return;
+  auto *Branch = cast<BranchInst>(Test.user_back());
+  if (Branch->getSuccessor(1) != L.getHeader())
+    return;
+  Test.setPredicate(Test.getInversePredicate());
+  Branch->swapSuccessors();
+}
+
+PreservedAnalyses LoopShapePass::run(Function &F,
+                                     FunctionAnalysisManager &Analyses) {
+  for (Loop *L : Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
+    for (PHINode &Counter : L->getHeader()->phis())
+      restoreAdditions(Counter);
+    if (ICmpInst *Test = L->getLatchCmpInst()) {
+      countDown(*L, *Test);
+      branchBack(*L, *Test);
+    }
+  }
+  return PreservedAnalyses::none();
+}
+
+} // namespace spancc
