@@ -3,6 +3,8 @@
 // Unrollers pass such loops by, as their trip count takes a division. We put a
 // second loop in front, which runs while a whole batch of iterations is left:
 //
+//   entry:    if (3 * Stride >= N) goto rest
+//   setup:    what the next two need
 //   guard:    if (I >= N - 3 * Stride) goto rest
 //   hazards:  if (the batch's stores may overlap its loads) goto rest
 //   batch:    all the loads; four bodies; if (I < N) goto guard, else leave
@@ -16,10 +18,12 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 #include <deque>
+#include <map>
 
 namespace spancc {
 
@@ -31,7 +35,7 @@ class Batcher {
 public:
   Batcher(const StridedLoop &Strided, unsigned Count, SCEVExpander &Expander)
       : Strided(Strided), L(*Strided.Loop), Count(Count), Header(L.getHeader()),
-        Latch(L.getLoopLatch()), Preheader(L.getLoopPreheader()),
+        Latch(L.getLoopLatch()), Entry(L.getLoopPreheader()), Preheader(Entry),
         Exit(L.getExitBlock()) {
     for (const Hazard &Found : Strided.Hazards)
       Distances.push_back(Expander.expandCodeFor(Found.Distance, nullptr,
@@ -39,6 +43,9 @@ public:
   }
 
   void run();
+  /// Moves what only the batch needs past the first test. Distances may be
+  /// shared, so this must wait until all loops are done.
+  void sinkSetup();
 
 private:
   /// What \p V of the original loop is in one iteration of the batch.
@@ -47,6 +54,7 @@ private:
     return Copy ? Copy : V;
   }
   Value *emitLimit();
+  void skipIfShort();
   BasicBlock *copyBody(BasicBlock *Previous);
   void hoist(Value *V, BasicBlock *To);
   Value *emitHazardChecks();
@@ -54,7 +62,7 @@ private:
   StridedLoop Strided;
   Loop &L;
   unsigned Count;
-  BasicBlock *Header, *Latch, *Preheader, *Exit;
+  BasicBlock *Header, *Latch, *Entry, *Preheader, *Exit;
   BasicBlock *Guard = nullptr, *Checks = nullptr, *Loads = nullptr,
              *Rest = nullptr;
   SmallVector<Value *> Distances; ///< Of the hazards.
@@ -148,7 +156,30 @@ Value *Batcher::emitHazardChecks() {
   return Safe;
 }
 
+/// A grid often leaves each thread one iteration, which then waits for nothing
+/// but this test. It may err either way, and leaves the index out so that a
+/// warp's threads agree.
+void Batcher::skipIfShort() {
+  IRBuilder<> B(Entry->getTerminator());
+  Type *IndexType = Strided.Index->getType();
+  Value *Last =
+      B.CreateMul(Strided.Step, ConstantInt::get(IndexType, Count - 1));
+  B.CreateCondBr(B.CreateFreeze(B.CreateICmpULT(
+                     Last, B.CreateTrunc(Strided.Bound, IndexType))),
+                 Preheader, Rest);
+  Entry->back().eraseFromParent();
+  B.SetInsertPoint(&Rest->front());
+  for (PHINode &Phi : Header->phis()) {
+    PHINode *Start = B.CreatePHI(Phi.getType(), 3), *Later = GuardPhis[&Phi];
+    Start->addIncoming(Later->getIncomingValueForBlock(Preheader), Entry);
+    Start->addIncoming(Later, Guard);
+    Start->addIncoming(Later, Checks);
+    Phi.setIncomingValueForBlock(Rest, Start);
+  }
+}
+
 void Batcher::run() {
+  Preheader = Entry->splitBasicBlock(Entry->getTerminator());
   for (BasicBlock **Block : {&Guard, &Checks, &Loads, &Rest})
     *Block = BasicBlock::Create(Header->getContext(), "", Header->getParent(),
                                 Header);
@@ -182,8 +213,17 @@ void Batcher::run() {
   for (LoadInst *Load : Strided.Loads)
     for (unsigned Iteration = 0; Iteration < Count; ++Iteration)
       hoist(in(Iteration, Load), Loads);
+  skipIfShort();
   L.setLoopAlreadyUnrolled();
   Last->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
+}
+
+void Batcher::sinkSetup() {
+  for (Instruction &I : make_early_inc_range(reverse(*Entry)))
+    if (isa<BinaryOperator, CastInst>(I) && all_of(I.users(), [&](User *U) {
+          return cast<Instruction>(U)->getParent() == Preheader;
+        }))
+      I.moveBefore(Preheader->begin());
 }
 
 /// As many iterations as keep the loaded values within 16 registers.
@@ -207,6 +247,19 @@ static bool hasSlowPath(const Instruction &I) {
                        "llvm.nvvm.sqrt.r")));
 }
 
+static unsigned countSlowPaths(const Loop &L) {
+  unsigned Count = 0;
+  for (const BasicBlock *Block : L.blocks())
+    Count += count_if(*Block, hasSlowPath);
+  return Count;
+}
+
+/// Copies of a slow path take ptxas long, and give little if each iteration
+/// still waits for one of its loads.
+static bool isPoorValue(const StridedLoop &Strided) {
+  return Strided.Loads.size() < Strided.Waits && countSlowPaths(*Strided.Loop);
+}
+
 /// Whether unrolling gets the loads as far ahead, at less cost.
 static bool isLeftToUnroller(const StridedLoop &Strided,
                              ScalarEvolution &Evolution) {
@@ -214,14 +267,28 @@ static bool isLeftToUnroller(const StridedLoop &Strided,
   unsigned Most = Evolution.getSmallConstantMaxTripCount(L);
   return isa<Constant>(Strided.Step) && Strided.Hazards.empty() &&
          Evolution.hasLoopInvariantBackedgeTakenCount(L) &&
-         (!Most || Most > 4) && L->getNumBlocks() == 1 &&
-         none_of(*L->getHeader(), hasSlowPath);
+         (!Most || Most > 4) && L->getNumBlocks() == 1 && !countSlowPaths(*L);
 }
 
-PreservedAnalyses BatchLoadsPass::run(Function &F,
-                                      FunctionAnalysisManager &Analyses) {
-  // The analyses are out of date once the first loop has changed.
-  std::deque<Batcher> Batchers;
+namespace {
+
+struct Candidate {
+  StridedLoop Strided;
+  unsigned Count;
+
+  Function &function() const { return *Strided.Index->getFunction(); }
+  /// Roughly how many instructions batching adds.
+  unsigned growth() const {
+    constexpr unsigned Checks = 60, SlowPath = 20;
+    return Checks +
+           Count * (Strided.Size + SlowPath * countSlowPaths(*Strided.Loop));
+  }
+};
+
+} // namespace
+
+static void addCandidates(Function &F, FunctionAnalysisManager &Analyses,
+                          std::vector<Candidate> &Found) {
   for (Loop *L : Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
     if (hasUnrollTransformation(L) != TM_Unspecified)
       continue;
@@ -230,15 +297,54 @@ PreservedAnalyses BatchLoadsPass::run(Function &F,
       continue;
     auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
     unsigned Count = batchSize(*Strided, Evolution);
-    if (Count < 2 || isLeftToUnroller(*Strided, Evolution))
-      continue;
-    SCEVExpander Expander(Evolution, "");
-    Batchers.emplace_back(*Strided, Count, Expander);
+    if (Count > 1 && !isPoorValue(*Strided) &&
+        !isLeftToUnroller(*Strided, Evolution))
+      Found.push_back({std::move(*Strided), Count});
+  }
+}
+
+/// The copies double the time that a small kernel takes to compile, so a file
+/// may grow only so far. Short loops come first, as they also gain the most.
+static void keepAffordable(std::vector<Candidate> &All, Module &M) {
+  constexpr unsigned Allowance = 5000, Share = 4;
+  unsigned Room = Allowance + M.getInstructionCount() / Share;
+  std::multimap<std::pair<unsigned, StringRef>, Candidate> Sorted;
+  for (Candidate &Next : All)
+    Sorted.emplace(std::pair(Next.growth(), Next.function().getName()), Next);
+  All.clear();
+  for (Candidate &Next : make_second_range(Sorted)) {
+    if (Next.growth() > Room)
+      break;
+    Room -= Next.growth();
+    All.push_back(Next);
+  }
+}
+
+PreservedAnalyses BatchLoadsPass::run(Module &M,
+                                      ModuleAnalysisManager &Analyses) {
+  FunctionAnalysisManager &OfFunctions =
+      Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  std::vector<Candidate> Chosen;
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      addCandidates(F, OfFunctions, Chosen);
+  keepAffordable(Chosen, M);
+  // A function's analyses are out of date once its first loop has changed.
+  std::deque<Batcher> Batchers;
+  for (const Candidate &Next : Chosen) {
+    SCEVExpander Expander(
+        OfFunctions.getResult<ScalarEvolutionAnalysis>(Next.function()), "");
+    Batchers.emplace_back(Next.Strided, Next.Count, Expander);
   }
   for (Batcher &Next : Batchers)
     Next.run();
-  return Batchers.empty() ? PreservedAnalyses::all()
-                          : PreservedAnalyses::none();
+  for (Batcher &Next : Batchers)
+    Next.sinkSetup();
+  for (const Candidate &Next : Chosen)
+    OfFunctions.invalidate(Next.function(), PreservedAnalyses::none());
+  auto Kept = PreservedAnalyses::allInSet<AllAnalysesOn<Function>>();
+  Kept.preserve<FunctionAnalysisManagerModuleProxy>();
+  return Kept;
 }
 
 } // namespace spancc

@@ -6,6 +6,10 @@
 #include "llvm/IR/PassManager.h"
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
 
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
+
 namespace spancc {
 
 /// The NVPTX address space that \p Pointer points into; the generic one if it
@@ -14,6 +18,25 @@ unsigned stateSpaceOf(const llvm::Value *Pointer);
 
 /// Whether \p I loads or stores a matrix fragment, at its first operand.
 bool isMatrixAccess(const llvm::Instruction &I);
+
+/// Whether all the threads of a block get the same \p V.
+bool isUniform(const llvm::Value *V, unsigned Depth = 0);
+
+/// Whether \p I writes memory without ordering any other access.
+bool isPlainWrite(const llvm::Instruction &I);
+
+/// Registers alias analyses by which no access passes a barrier or a fence.
+void registerAliasAnalyses(llvm::FunctionAnalysisManager &Analyses,
+                           llvm::TargetMachine &Machine);
+
+/// Does the same for the code generator, which has analyses of its own.
+void protectBarriers(llvm::Module &M);
+
+/// Finds the `__restrict__` variables of \p F, which is as clang wrote it. If
+/// there are any, scopeRestrictLocals must follow once they are values, and
+/// before \p F is inlined.
+bool encloseRestrictLocals(llvm::Function &F);
+void scopeRestrictLocals(llvm::Function &F);
 
 /// Keeps a costly pass of the code generator off the large functions of \p M.
 void spareLargeFunctions(llvm::Module &M);
@@ -62,7 +85,29 @@ void addRunningPointers(llvm::Loop &L, llvm::ScalarEvolution &Evolution,
 
 /// Computes cheap values again where holding them would take too many
 /// registers.
-struct RecomputationPass : llvm::PassInfoMixin<RecomputationPass> {
+void recomputeValues(llvm::Function &F);
+
+/// Replaces each phi of equal values by their arithmetic.
+struct EqualPhisPass : llvm::PassInfoMixin<EqualPhisPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Marks the loads through `__restrict__` that nothing in the kernel changes.
+struct ReadOnlyLoadsPass : llvm::PassInfoMixin<ReadOnlyLoadsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Gives a kernel's pointers from memory the global state space, where they can
+/// have no other.
+struct GlobalPointersPass : llvm::PassInfoMixin<GlobalPointersPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &Analyses);
+};
+
+/// Takes the tests that all threads answer alike out of loops.
+struct UnswitchingPass : llvm::PassInfoMixin<UnswitchingPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };
@@ -73,8 +118,8 @@ struct PartialUnrollingPass : llvm::PassInfoMixin<PartialUnrollingPass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
-/// Makes each loop's conditional branch the one that repeats it.
-struct BackEdgesPass : llvm::PassInfoMixin<BackEdgesPass> {
+/// Gives loops the counters and branches that ptxas handles best.
+struct LoopShapePass : llvm::PassInfoMixin<LoopShapePass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };
@@ -100,8 +145,8 @@ struct LeftoverCopiesPass : llvm::PassInfoMixin<LeftoverCopiesPass> {
 
 /// Runs several iterations of a strided loop at once, all their loads first.
 struct BatchLoadsPass : llvm::PassInfoMixin<BatchLoadsPass> {
-  llvm::PreservedAnalyses run(llvm::Function &F,
-                              llvm::FunctionAnalysisManager &Analyses);
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &Analyses);
 };
 
 /// Turns a 64-bit division by what a loop does not change into a product.
