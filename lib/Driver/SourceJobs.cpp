@@ -8,7 +8,7 @@
 #include "Preprocess.h"
 #include "spancc/Driver/Sources.h"
 #include "spancc/Frontend/HostFlags.h"
-#include "spancc/Support/Process.h"
+
 #include "spancc/Toolkit/Cache.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -35,7 +35,7 @@ Expected<Source> describeSources(const Invocation &Inv, const Toolkit &Kit,
   Src.Device.Relocatable |= llvm::any_of(
       Targets, [](const CodeTarget &T) { return T.Kind == ImageKind::LTO; });
   Src.Color = llvm::errs().has_colors();
-  Src.Plain = getVariable("SPANCC_PLAIN").value_or("0") != "0";
+  Src.Plain = isPlainRun();
   return Src;
 }
 

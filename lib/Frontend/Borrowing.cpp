@@ -27,6 +27,18 @@ static Script includesAfterPrelude(ArrayRef<Directive> Lines) {
   return Includes;
 }
 
+/// How many of \p Own it takes to read all of \p Theirs, as far as names tell.
+static size_t countCovering(ArrayRef<Directive> Own,
+                            ArrayRef<Directive> Theirs) {
+  size_t Count = 0;
+  for (const Directive &Wanted : Theirs)
+    Count = std::max(Count, Own.take_until([&](const Directive &Line) {
+                                 return Line.Name == Wanted.Name;
+                               }).size() +
+                                1);
+  return std::min(Count, Own.size());
+}
+
 static std::vector<Offer> loadOffers(StringRef Key) {
   std::optional<CacheEntry> Entry = loadFromCache(Key);
   return Entry ? fromBytes<std::vector<Offer>>(Entry->Contents)
@@ -93,14 +105,10 @@ std::optional<Preamble> PreambleShelf::borrow(uint64_t Size,
     std::optional<Preamble> Lender = find(Theirs, Unsaid);
     if (!Lender || !Lender->Obstacle.empty())
       continue;
-    size_t Count = Own.size();
-    while (Count > 1 &&
-           llvm::none_of(Next.Includes, [&](const Directive &Line) {
-             return Line.Name == Own[Count - 1].Name;
-           }))
-      --Count;
-    Error Failure = arrange(*Lender, upToInclude(Lines, 1 + Count))
-                        .moveInto(Lender->Borrowed);
+    Error Failure =
+        arrange(*Lender,
+                upToInclude(Lines, 1 + countCovering(Own, Next.Includes)))
+            .moveInto(Lender->Borrowed);
     if (!Failure)
       return Lender;
     Report.Remarks.push_back("not using a cached parse in another order: " +

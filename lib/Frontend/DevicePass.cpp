@@ -1,9 +1,9 @@
 // The device pass: from a CUDA source to bitcode, for one architecture or for
 // all at once.
 
+#include "DevicePass.h"
 #include "DeviceModule.h"
 #include "Diagnostics.h"
-
 #include "MergedBodies.h"
 #include "Parse.h"
 #include "ParsedUnit.h"
@@ -150,6 +150,19 @@ bool mayShareDevicePass(const Source &Src) {
   return !Src.Plain && Src.Archs.size() > 1 &&
          Src.Archs.size() <= MostVariants &&
          Src.Device.DebugInfo != DeviceDebugInfo::Full;
+}
+
+void prepareDevicePass(const Source &Src, PassReport &Notes) {
+  std::vector<Arch> Targets = variantOrder(Src);
+  if (!mayShareDevicePass(Src))
+    Targets = {Src.Archs.front()};
+  llvm::StringSet<> None;
+  preparePreamble({.Src = Src,
+                   .Target = Targets.front(),
+                   .Others = ArrayRef(Targets).drop_front(),
+                   .HasHostPass = true,
+                   .KeptBodies = &None},
+                  Notes);
 }
 
 PassReport compileDevices(const Source &Src, StringRef ManifestPath,

@@ -2,6 +2,7 @@
 // binary.
 
 #include "DeviceModule.h"
+#include "DevicePass.h"
 #include "Diagnostics.h"
 #include "GNURuntime.h"
 #include "Parse.h"
@@ -80,7 +81,8 @@ static SmallString<0> emitObject(Module &M, clang::CompilerInstance &Compiler,
 
 PassReport compileHost(const Source &Src, StringRef ObjectPath,
                        StringRef ManifestPath) {
-  ParseRequest Request{.Src = Src, .Target = std::nullopt};
+  ParseRequest Request{
+      .Src = Src, .Target = std::nullopt, .Meanwhile = prepareDevicePass};
   Request.Finish = [&](ParsedUnit &Unit, PassReport &Report) {
     keepDeviceVariables(Unit, nullptr);
     checkSpaces(Unit);

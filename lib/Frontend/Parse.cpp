@@ -27,12 +27,16 @@ public:
 
   /// None if no preamble will do.
   std::optional<PassReport> run();
+  /// Only sees to it that the cache has one.
+  void prepare();
 
 private:
   std::optional<PassReport> tryPreamble(const Preamble &From,
                                         PreambleShelf &Shelf, bool MayDecline);
   void retreatFrom(const Preamble &Unfit);
   std::optional<PassReport> tryOld();
+  /// Where a new preamble belongs, if anywhere, and how many includes it has.
+  std::pair<PreambleShelf *, size_t> planNew();
   std::optional<PassReport> tryNew();
 
   const ParseRequest &Request;
@@ -117,7 +121,7 @@ std::optional<PassReport> PreambleChooser::tryOld() {
     if (MayBorrow && !IsWhole)
       if (std::optional<Preamble> Theirs =
               Shelf.borrow(Best ? Best->Size + Best->Size / 4 : 0, Notes))
-        return tryPreamble(*Theirs, Shelf, /*MayDecline=*/false);
+        return tryPreamble(*Theirs, Shelf, /*MayDecline=*/true);
   MayBorrow = false;
   if (!Best)
     return std::nullopt;
@@ -126,7 +130,7 @@ std::optional<PassReport> PreambleChooser::tryOld() {
   return tryPreamble(*Best, *Home, /*MayDecline=*/!IsLongest);
 }
 
-std::optional<PassReport> PreambleChooser::tryNew() {
+std::pair<PreambleShelf *, size_t> PreambleChooser::planNew() {
   PreambleShelf *Home = nullptr;
   uint64_t Size = 0;
   size_t Includes = 0;
@@ -139,11 +143,19 @@ std::optional<PassReport> PreambleChooser::tryNew() {
       Includes = Sizes.size();
     }
   }
+  // A light header at the end can be at odds with those before it.
+  return {Home, Home && IsWhole ? countIncludes(Home->lines()) : Includes};
+}
+
+void PreambleChooser::prepare() {
+  if (auto [Home, Includes] = planNew(); Home)
+    Home->build(Includes, Notes);
+}
+
+std::optional<PassReport> PreambleChooser::tryNew() {
+  auto [Home, Includes] = planNew();
   if (!Home)
     return std::nullopt;
-  // A light header at the end can be at odds with those before it.
-  if (IsWhole)
-    Includes = countIncludes(Home->lines());
   return tryPreamble(Home->build(Includes, Notes), *Home, /*MayDecline=*/false);
 }
 
@@ -176,6 +188,10 @@ static PassReport parseAsAsked(const ParseRequest &Request) {
   Report->Remarks.insert(Report->Remarks.begin(), Notes.Remarks.begin(),
                          Notes.Remarks.end());
   return std::move(*Report);
+}
+
+void preparePreamble(const ParseRequest &Request, PassReport &Notes) {
+  PreambleChooser(Request, Request, Notes).prepare();
 }
 
 PassReport parse(const ParseRequest &Request) {

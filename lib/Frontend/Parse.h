@@ -27,13 +27,18 @@ struct ParseRequest {
   const llvm::StringSet<> *KeptBodies = nullptr;
   /// Called if the parse found no error. It may add to the report.
   std::function<void(ParsedUnit &, PassReport &)> Finish = nullptr;
+  /// Called before waiting for another process to make the preamble.
+  void (*Meanwhile)(const Source &, PassReport &) = nullptr;
 };
 
 /// Starts from a preamble where it can. If the variants cannot share the parse,
 /// it does not call Finish, and says why in a remark.
 PassReport parse(const ParseRequest &Request);
 
-/// That remark.
+/// Makes the preamble that parse would, and no more.
+void preparePreamble(const ParseRequest &Request, PassReport &Notes);
+
+/// The remark for variants that cannot share a parse.
 std::string unsharedRemark(const Twine &Cause);
 
 } // namespace spancc

@@ -151,7 +151,10 @@ std::vector<uint64_t> PreambleShelf::weigh() const {
 
 Preamble PreambleShelf::build(size_t Includes, PassReport &Report) {
   ArrayRef<Directive> Wanted = upToInclude(Lines, Includes);
-  CacheLock Lock(key("lock", Wanted, ""));
+  CacheLock Lock(key("lock", Wanted, ""), [&] {
+    if (Request.Meanwhile)
+      Request.Meanwhile(Request.Src, Report);
+  });
   PassReport Repeated;
   if (std::optional<Preamble> Theirs = find(Wanted, Repeated))
     return std::move(*Theirs);

@@ -78,10 +78,12 @@ static uint64_t capacity() {
   return llvm::expectedToOptional(cacheCapacity()).value_or(0);
 }
 
+bool isPlainRun() { return getVariable("SPANCC_PLAIN").value_or("0") != "0"; }
+
 /// Empty where there is no cache.
 static const std::string &folder() {
   static const std::string Folder =
-      capacity() == 0 || getVariable("SPANCC_PLAIN").value_or("0") != "0"
+      capacity() == 0 || isPlainRun()
           ? ""
           : llvm::expectedToOptional(cacheFolder()).value_or("");
   return Folder;
@@ -120,9 +122,13 @@ void storeInCache(StringRef Key, StringRef Contents) {
   llvm::pruneCache(folder(), Policy);
 }
 
-CacheLock::CacheLock(StringRef Key) {
-  if (hasCache() && !fs::openFileForWrite(pathOf(Key), File, fs::CD_OpenAlways))
-    std::ignore = fs::lockFile(File);
+CacheLock::CacheLock(StringRef Key, llvm::function_ref<void()> Meanwhile) {
+  if (!hasCache() ||
+      fs::openFileForWrite(pathOf(Key), File, fs::CD_OpenAlways) ||
+      fs::tryLockFile(File) != std::errc::no_lock_available)
+    return;
+  Meanwhile();
+  std::ignore = fs::lockFile(File);
 }
 
 CacheLock::~CacheLock() {

@@ -25,6 +25,9 @@ Expected<uint64_t> cacheCapacity();
 /// False under SPANCC_PLAIN, with a capacity of 0, or with no usable folder.
 bool hasCache();
 
+/// Whether SPANCC_PLAIN turns off the cache and every other shortcut.
+bool isPlainRun();
+
 struct CacheEntry {
   std::shared_ptr<llvm::MemoryBuffer> File;
   StringRef Contents;
@@ -39,7 +42,8 @@ void storeInCache(StringRef Key, StringRef Contents);
 /// the work. A process that dies lets go.
 class CacheLock {
 public:
-  explicit CacheLock(StringRef Key);
+  /// It calls \p Meanwhile before it waits.
+  CacheLock(StringRef Key, llvm::function_ref<void()> Meanwhile);
   CacheLock(const CacheLock &) = delete;
   CacheLock &operator=(const CacheLock &) = delete;
   ~CacheLock();
