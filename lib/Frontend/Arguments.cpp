@@ -87,7 +87,7 @@ static void addModeMacros(Arguments &Args, const Source &Src) {
       {Src.Device.DebugInfo == DeviceDebugInfo::Full, "__CUDACC_DEBUG__"},
       {Src.ExtendedLambda, "__CUDACC_EXTENDED_LAMBDA__"},
       {Src.RelaxedConstexpr, "__CUDACC_RELAXED_CONSTEXPR__"},
-      {Src.LeanPrelude, "__SPANCC_LEAN_PRELUDE"},
+
       {Src.PerThreadDefaultStream, "CUDA_API_PER_THREAD_DEFAULT_STREAM"}};
   for (auto [IsOn, Name] : Modes)
     if (IsOn)
@@ -145,6 +145,8 @@ Arguments driverArguments(const Source &Src, std::optional<Arch> Target) {
   addModeMacros(Args, Src);
   if (Target)
     addArchMacros(Args, *Target);
+  if (Target && Src.WithoutTextures)
+    define(Args, "__SPANCC_WITHOUT_TEXTURES", 1);
   add(Args, {"-include", "spancc/prelude.h"});
   for (auto Flag = Src.Flags.begin(); Flag != Src.Flags.end(); ++Flag)
     if (*Flag != HostOnlyMarker)

@@ -8,14 +8,14 @@ namespace spancc {
 
 using namespace clang;
 
-bool suitsLeanPrelude(const Source &Src) {
+bool namesTextures(const Source &Src) {
   auto Text = llvm::expectedToOptional(readFile(Src.Path));
-  return !Src.Plain && Text &&
-         llvm::none_of(ArrayRef<StringRef>{"tex1D", "tex2D", "tex3D", "surf1D",
-                                           "surf2D", "surf3D", "Cubemap"},
-                       [&](StringRef Name) {
-                         return (*Text)->getBuffer().contains(Name);
-                       });
+  return Text &&
+         llvm::any_of(ArrayRef<StringRef>{"tex1D", "tex2D", "tex3D", "surf1D",
+                                          "surf2D", "surf3D", "Cubemap"},
+                      [&](StringRef Name) {
+                        return (*Text)->getBuffer().contains(Name);
+                      });
 }
 
 bool isLeftOut(const FunctionDecl &Function) {
@@ -33,7 +33,8 @@ std::string findLeftOut(ArrayRef<const FunctionDecl *> Used) {
     if (Function->getIdentifier() &&
         Function->getName() == "__spancc_textures_left_out")
       return Remark + "a texture or a surface";
-    if (!Function->getBody() && isLeftOut(*Function))
+    if (const FunctionDecl *Definition = Function->getDefinition();
+        Definition && Definition->hasSkippedBody())
       return Remark + quote(Function->getQualifiedNameAsString());
   }
   return "";

@@ -14,8 +14,8 @@ class FunctionDecl;
 
 namespace spancc {
 
-/// Not if the text of \p Src shows that it would be tried in vain.
-bool suitsLeanPrelude(const Source &Src);
+/// Whether the text of \p Src shows that it needs textures or surfaces.
+bool namesTextures(const Source &Src);
 
 /// Whether a lean prelude has \p Function without its body.
 bool isLeftOut(const clang::FunctionDecl &Function);

@@ -196,11 +196,12 @@ void preparePreamble(const ParseRequest &Request, PassReport &Notes) {
 
 PassReport parse(const ParseRequest &Request) {
   useHugePages();
-  if (!suitsLeanPrelude(Request.Src))
+  if (Request.Src.Plain)
     return parseAsAsked(Request);
   std::string LeftOut;
   ParseRequest Lean = Request;
-  Lean.Src.LeanPrelude = true;
+  Lean.Src.WithoutRareBodies = true;
+  Lean.Src.WithoutTextures = !namesTextures(Request.Src);
   Lean.Finish = [&](ParsedUnit &Unit, PassReport &Report) {
     Request.Finish(Unit, Report);
     LeftOut = findLeftOut(Unit.generatedFunctions());

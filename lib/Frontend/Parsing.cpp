@@ -171,15 +171,16 @@ bool Parsing::skipBody(FunctionDecl &Function) {
     return true;
   if (&outermost(Function) != &Function)
     return false;
-  if (Request.Src.LeanPrelude && isInPrelude() && isLeftOut(Function))
+  if (Request.Src.WithoutRareBodies && isInPrelude() && isLeftOut(Function))
     return true;
 
   const SourceManager &Sources = S->getSourceManager();
   SourceLocation Where = Sources.getExpansionLoc(Function.getLocation());
   if (Request.Target)
-    return Request.KeptBodies && !mayBeRedeclared(Function) &&
-           spaceOf(Function) == Space::Host && !Sources.isInMainFile(Where) &&
-           !isKept(Where);
+    return spaceOf(Function) == Space::Host && !mayBeRedeclared(Function) &&
+           (Request.KeptBodies
+                ? !Sources.isInMainFile(Where) && !isKept(Where)
+                : Request.Src.WithoutRareBodies && isInPrelude());
 
   // A kernel that only device code launches must still be registered.
   if (Request.Src.Plain || Request.Src.Device.Relocatable ||

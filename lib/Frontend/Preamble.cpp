@@ -37,9 +37,11 @@ static std::string describeSettings(const ParseRequest &Request,
       Words.push_back(A.virtualName());
     Words.emplace_back();
   }
-  for (bool Mode : {Request.HasHostPass, Request.KeptBodies != nullptr,
-                    Src.LeanPrelude, Src.Device.KeepDeviceFunctions,
-                    Src.Device.DebugInfo != DeviceDebugInfo::None})
+  for (bool Mode :
+       {Request.HasHostPass, Request.KeptBodies != nullptr,
+        Src.WithoutRareBodies, Request.Target && Src.WithoutTextures,
+        Src.Device.KeepDeviceFunctions,
+        Src.Device.DebugInfo != DeviceDebugInfo::None})
     Words.emplace_back(Mode ? "on" : "off");
   return toBytes(Words);
 }

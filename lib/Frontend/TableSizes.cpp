@@ -23,7 +23,8 @@ void sizeTables(Sema &S, size_t Tokens) {
           Context.DeclarationNames.CXXDestructorNames);
   Reserve(Tokens / 12, Context.TemplateSpecializationTypes,
           Context.DependentNameTypes, Context.QualifiedTemplateNames,
-          Context.TagTypes, Context.DeclAttrs, S.SpecialMemberCache);
+          Context.TagTypes, S.SpecialMemberCache);
+  Reserve(Tokens / 10, Context.DeclAttrs);
 }
 
 void sizeTables(PCHGenerator &Writer, const Sema &S) {

@@ -44,7 +44,7 @@ struct Source {
   /// SPANCC_PLAIN: parse everything, and use no cache.
   bool Plain = false;
   /// Set by a pass that tries to do without the prelude's rarely used parts.
-  bool LeanPrelude = false;
+  bool WithoutRareBodies = false, WithoutTextures = false;
 };
 
 /// The flags with which stock clang reads \p Src most nearly as the passes do.

@@ -4,7 +4,7 @@
 #ifndef __SPANCC_TEXTURE_BUILTIN_H
 #define __SPANCC_TEXTURE_BUILTIN_H
 
-#if defined(__CUDA_ARCH__) && defined(__SPANCC_LEAN_PRELUDE)
+#ifdef __SPANCC_WITHOUT_TEXTURES
 
 // If device code calls this, the frontend starts again without the macro.
 extern "C" __device__ void __spancc_textures_left_out();
