@@ -172,6 +172,8 @@ def build(options: argparse.Namespace) -> int:
 
 def compare_with_plain(options: argparse.Namespace) -> int:
     """Checks that no shortcut changes a kernel, and that the cache's state does not change an object."""
+    # It starts empty, and then has what the files before have left, as in a project's build.
+    cache = tempfile.TemporaryDirectory()
 
     def check(unit: Unit) -> list[str] | None:
         archs = [unit.part.arch] if unit.part.arch else options.archs.split(",")
@@ -188,7 +190,7 @@ def compare_with_plain(options: argparse.Namespace) -> int:
                 return output.read_bytes(), dump.stdout
 
             plain = compile_to_ptx(SPANCC_PLAIN="1")
-            cold, warm = (compile_to_ptx(SPANCC_CACHE_DIR=f"{folder}/cache") for _ in range(2))
+            cold, warm = (compile_to_ptx(SPANCC_CACHE_DIR=cache.name) for _ in range(2))
         if not (plain and cold and warm):
             return ["compiles on one path only"] if plain or cold or warm else None
         found = [f"differs from SPANCC_PLAIN=1 in {name}" for name in ptx.differences(plain[1], cold[1])]
@@ -201,5 +203,6 @@ def compare_with_plain(options: argparse.Namespace) -> int:
         rejected += problems is None
         same += problems == []
         different += bool(problems)
+    cache.cleanup()
     print(f"{same} files agree, {different} differ, {rejected} compile on neither path")
     return 1 if different or not same else 0
