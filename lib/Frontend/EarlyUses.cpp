@@ -33,8 +33,7 @@ static const Type *coreOf(QualType Whole) {
       ->getPointeeOrArrayElementType();
 }
 
-/// The class, enumeration or template that \p Whole is, points at or refers to.
-static const NamedDecl *headOf(QualType Whole) {
+const NamedDecl *headOf(QualType Whole) {
   if (const auto *Dependent =
           dyn_cast<TemplateSpecializationType>(coreOf(Whole))) {
     const TemplateDecl *Template =

@@ -11,10 +11,14 @@
 namespace clang {
 class Decl;
 class NamedDecl;
+class QualType;
 class Sema;
 } // namespace clang
 
 namespace spancc {
+
+/// The class, enumeration or template that \p Whole is, points at or refers to.
+const clang::NamedDecl *headOf(clang::QualType Whole);
 
 /// Sorted hashes of the names that \p Instantiations looked for by their
 /// arguments, and of the classes that they were given incomplete.

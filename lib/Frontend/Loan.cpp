@@ -1,6 +1,5 @@
 #include "Loan.h"
 #include "Continuation.h"
-
 #include "ParsedUnit.h"
 #include "spancc/Support/Message.h"
 #include "llvm/Support/TimeProfiler.h"

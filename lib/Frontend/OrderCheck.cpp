@@ -1,14 +1,14 @@
 #include "OrderCheck.h"
+#include "DefinitionOrder.h"
+#include "EarlyUses.h"
 #include "OrderLookup.h"
 #include "ParsedUnit.h"
-#include "Tokens.h"
 #include "spancc/Support/Message.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Sema/Overload.h"
 #include "clang/Sema/Sema.h"
-#include "clang/Sema/TemplateDeduction.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/TimeProfiler.h"
 
@@ -32,12 +32,12 @@ public:
   std::string Difference;
 
 private:
+  bool TraverseCompoundStmt(CompoundStmt *Block) override;
   bool VisitCallExpr(CallExpr *Call) override;
   bool VisitBinaryOperator(BinaryOperator *Operation) override;
   bool VisitUnaryOperator(UnaryOperator *Operation) override;
   bool VisitDeclRefExpr(DeclRefExpr *Name) override;
   bool VisitUnresolvedLookupExpr(UnresolvedLookupExpr *Name) override;
-  bool VisitExpr(Expr *Value) override;
   bool VisitTypeLoc(TypeLoc Written) override;
   bool VisitDecl(Decl *D) override;
 
@@ -51,9 +51,8 @@ private:
   bool checkCall(FunctionDecl *Chosen, DeclarationName Name,
                  const DeclRefExpr *Callee, ArrayRef<Expr *> Given,
                  SourceLocation Use);
-  bool checkComplete(QualType Type, SourceLocation Use, bool IsNeeded);
-  template <class Partial> bool checkPartial(Partial &Specialization);
-  template <class Instance> bool checkPattern(const Instance &Made);
+  bool checkDependent(DeclarationName Name, NestedNameSpecifier Qualifier,
+                      SourceLocation Use);
 
   Sema &S;
   Reordering &Orders;
@@ -61,6 +60,8 @@ private:
   /// The namespaces that a `using` in the current function has named.
   SmallVector<const DeclContext *> Used;
   bool IsInstantiation = false;
+  /// Whether in the body of a function that is not constexpr, nor `auto`.
+  bool IsInPlainBody = false;
   /// The name of the function in the call that was checked last.
   const Expr *CheckedCallee = nullptr;
 };
@@ -72,8 +73,7 @@ static bool isInNamespace(const NamedDecl &D) {
 }
 
 bool OrderChecker::differs(SourceLocation Use, DeclarationName Name) {
-  Difference = "the order bears on " + quote(Name.getAsString()) + " at " +
-               positionOf(Use, S.SourceMgr);
+  Difference = describeDifference(Name, Use, S.SourceMgr);
   return false;
 }
 
@@ -121,6 +121,41 @@ static NamedDecl *templateOrSelf(FunctionDecl *Function) {
   return Function ? Function->getCanonicalDecl() : nullptr;
 }
 
+/// Whether an argument that suits \p Function leads to it.
+static bool isFoundByArguments(const FunctionDecl &Function) {
+  return llvm::any_of(Function.parameters(), [&](const ParmVarDecl *Parameter) {
+    const NamedDecl *Head = headOf(Parameter->getType());
+    auto Home = [](const Decl &D) {
+      const DeclContext *Namespace =
+          D.getDeclContext()->getEnclosingNamespaceContext();
+      while (Namespace->isInlineNamespace())
+        Namespace = Namespace->getParent()->getEnclosingNamespaceContext();
+      return Namespace;
+    };
+    return Head && Home(*Head) == Home(Function);
+  });
+}
+
+/// For a call in a template. The instantiations of a function's body are
+/// checked where they are used. Others leave only a type or a constant behind.
+bool OrderChecker::checkDependent(DeclarationName Name,
+                                  NestedNameSpecifier Qualifier,
+                                  SourceLocation Use) {
+  if (IsInstantiation || IsInPlainBody)
+    return true;
+  for (auto [D, Seen] : lookUp(Name, Qualifier, Use).Found) {
+    // The C++ library's overloads do not compete for the same arguments.
+    if (Seen.Parsed == Seen.Written ||
+        (D->isInStdNamespace() &&
+         S.SourceMgr.isInSystemHeader(D->getLocation())))
+      continue;
+    if (const FunctionDecl *Function = D->getAsFunction();
+        !Function || Qualifier || !isFoundByArguments(*Function))
+      return differs(Use, Name);
+  }
+  return true;
+}
+
 /// No \p Callee means an operator, and no \p Chosen a built-in one.
 bool OrderChecker::checkCall(FunctionDecl *Chosen, DeclarationName Name,
                              const DeclRefExpr *Callee, ArrayRef<Expr *> Given,
@@ -129,10 +164,11 @@ bool OrderChecker::checkCall(FunctionDecl *Chosen, DeclarationName Name,
   for (Expr *Argument : Given)
     if (!Argument->isDefaultArgument())
       Arguments.push_back(Argument->IgnoreUnlessSpelledInSource());
-  if (Expr::hasAnyTypeDependentArguments(Arguments) ||
-      (!Callee && llvm::none_of(Arguments, [](const Expr *Operand) {
+  if (Expr::hasAnyTypeDependentArguments(Arguments))
+    return checkDependent(Name, std::nullopt, Use);
+  if (!Callee && llvm::none_of(Arguments, [](const Expr *Operand) {
         return Operand->getType()->isOverloadableType();
-      })))
+      }))
     return true;
   OrderLookup Lookup =
       lookUp(Name, Callee ? Callee->getQualifier() : std::nullopt, Use);
@@ -218,64 +254,13 @@ bool OrderChecker::checkDeclared(const NamedDecl &Any,
 }
 
 bool OrderChecker::VisitUnresolvedLookupExpr(UnresolvedLookupExpr *Name) {
-  return Name->requiresADL() || Name->getNumDecls() == 0 ||
-         checkDeclared(**Name->decls_begin(), Name->getQualifier(),
-                       Name->getNameLoc());
-}
-
-/// Unless the definition \p IsNeeded, only one with a base or a destructor
-/// makes a difference.
-bool OrderChecker::checkComplete(QualType Type, SourceLocation Use,
-                                 bool IsNeeded) {
-  const CXXRecordDecl *Class =
-      Type.isNull() ? nullptr
-                    : Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  Class = Class ? Class->getDefinition() : nullptr;
-  if (!Class || IsInstantiation || Class->getTemplateInstantiationPattern() ||
-      (!IsNeeded && Class->getNumBases() == 0 && Class->hasTrivialDestructor()))
+  if (Name->getNumDecls() != 0 && !isInNamespace(**Name->decls_begin()))
     return true;
-  InOrders Seen = Orders.precedes(Class->getLocation(), Orders.placeOf(Use));
-  return Seen.Parsed == Seen.Written || (IsNeeded && Seen.Written) ||
-         differs(Use, Class->getDeclName());
-}
-
-bool OrderChecker::VisitExpr(Expr *Value) {
-  if (const auto *Member = dyn_cast<MemberExpr>(Value)) {
-    QualType Object = Member->getBase()->IgnoreImpCasts()->getType();
-    return checkComplete(Member->isArrow() ? Object->getPointeeType() : Object,
-                         Member->getMemberLoc(), /*IsNeeded=*/true);
-  }
-  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(Value))
-    return checkComplete(Size->getTypeOfArgument(), Size->getOperatorLoc(),
-                         /*IsNeeded=*/true);
-  if (const auto *Delete = dyn_cast<CXXDeleteExpr>(Value))
-    return checkComplete(Delete->getDestroyedType(), Delete->getBeginLoc(),
-                         /*IsNeeded=*/false);
-  if (const auto *Cast = dyn_cast<CastExpr>(Value);
-      Cast && llvm::is_contained({CK_BitCast, CK_LValueBitCast,
-                                  CK_DerivedToBase, CK_BaseToDerived},
-                                 Cast->getCastKind())) {
-    auto Check = [&](QualType Type) {
-      return checkComplete(Type->isPointerType() ? Type->getPointeeType()
-                                                 : Type,
-                           Cast->getExprLoc(), /*IsNeeded=*/false);
-    };
-    return Check(Cast->getSubExpr()->getType()) && Check(Cast->getType());
-  }
-  return !isa<CXXConstructExpr>(Value) ||
-         checkComplete(Value->getType(), Value->getExprLoc(),
-                       /*IsNeeded=*/true);
-}
-
-/// The specialization that \p Made is, or was made from, must precede its use.
-template <class Instance>
-bool OrderChecker::checkPattern(const Instance &Made) {
-  const NamedDecl *Pattern = Made.getTemplateInstantiationPattern();
-  SourceLocation Use = Made.getPointOfInstantiation();
-  if (!Pattern || Use.isInvalid())
-    return true;
-  InOrders Seen = Orders.precedes(Pattern->getLocation(), Orders.placeOf(Use));
-  return Seen.Written || !Seen.Parsed || differs(Use, Made.getDeclName());
+  return checkDependent(Name->getName(), Name->getQualifier(),
+                        Name->getNameLoc()) &&
+         (Name->requiresADL() || Name->getNumDecls() == 0 ||
+          checkDeclared(**Name->decls_begin(), Name->getQualifier(),
+                        Name->getNameLoc()));
 }
 
 bool OrderChecker::VisitTypeLoc(TypeLoc Written) {
@@ -295,52 +280,11 @@ bool OrderChecker::VisitTypeLoc(TypeLoc Written) {
     return true;
   TemplateName Name = Instance.getTypePtr()->getTemplateName();
   TemplateDecl *Template = Name.getAsTemplateDecl();
-  if (Template &&
-      !checkName(*Template, Name.getQualifier(), Instance.getTemplateNameLoc()))
-    return false;
-  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
-      Instance.getType()->getAsCXXRecordDecl());
-  if (!Class || IsInstantiation)
-    return true;
-  return Class->isExplicitSpecialization()
-             ? checkComplete(Instance.getType(), Instance.getTemplateNameLoc(),
-                             /*IsNeeded=*/true)
-             : checkPattern(*Class);
-}
-
-/// The lender may have instantiated the template before \p Specialization came.
-template <class Partial>
-bool OrderChecker::checkPartial(Partial &Specialization) {
-  auto &Template = *Specialization.getSpecializedTemplate();
-  Reordering::Place Here = Orders.placeOf(Specialization.getLocation());
-  if (Orders.placeOf(Template.getLocation()).Parsed.first == Here.Parsed.first)
-    return true;
-  for (auto *Instance : llvm::to_vector(Template.specializations())) {
-    sema::TemplateDeductionInfo Unused(Specialization.getLocation());
-    if (Instance->getSpecializationKind() == TSK_ImplicitInstantiation &&
-        !isa<Partial *>(Instance->getSpecializedTemplateOrPartial()) &&
-        S.DeduceTemplateArguments(&Specialization,
-                                  Instance->getTemplateArgs().asArray(),
-                                  Unused) == TemplateDeductionResult::Success)
-      return differs(Specialization.getLocation(), Template.getDeclName());
-  }
-  return true;
+  return !Template || checkName(*Template, Name.getQualifier(),
+                                Instance.getTemplateNameLoc());
 }
 
 bool OrderChecker::VisitDecl(Decl *D) {
-  if (auto *Partial = dyn_cast<ClassTemplatePartialSpecializationDecl>(D);
-      Partial && !checkPartial(*Partial))
-    return false;
-  if (auto *Partial = dyn_cast<VarTemplatePartialSpecializationDecl>(D))
-    return checkPartial(*Partial);
-  if (auto *Class = dyn_cast<CXXRecordDecl>(D);
-      Class && Class->isThisDeclarationADefinition())
-    return llvm::all_of(Class->bases(), [&](const CXXBaseSpecifier &Base) {
-      return checkComplete(Base.getType(), Base.getBeginLoc(),
-                           /*IsNeeded=*/true);
-    });
-  if (auto *Field = dyn_cast<FieldDecl>(D))
-    return checkComplete(Field->getType(), D->getLocation(), /*IsNeeded=*/true);
   if (auto *Directive = dyn_cast<UsingDirectiveDecl>(D);
       Directive && !isInNamespace(*Directive))
     Used.push_back(Directive->getNominatedNamespace());
@@ -360,6 +304,15 @@ bool OrderChecker::TraverseDecl(Decl *D) {
   llvm::SaveAndRestore Entered(Scope, static_cast<const DeclContext *>(Inner));
   llvm::SaveAndRestore Local(Used);
   return DynamicRecursiveASTVisitor::TraverseDecl(D);
+}
+
+bool OrderChecker::TraverseCompoundStmt(CompoundStmt *Block) {
+  const auto *Function = dyn_cast<FunctionDecl>(Scope);
+  llvm::SaveAndRestore Entered(
+      IsInPlainBody,
+      IsInPlainBody || (Function && !Function->isConstexpr() &&
+                        !Function->getReturnType()->getContainedAutoType()));
+  return DynamicRecursiveASTVisitor::TraverseCompoundStmt(Block);
 }
 
 bool OrderChecker::checkInstantiation(FunctionDecl &Function) {
@@ -386,8 +339,9 @@ Error checkOrder(ParsedUnit &Unit, Reordering &Orders, bool IsFirst) {
       Checker.checkInstantiation(*Function);
   if (IsFirst && Checker.Difference.empty())
     Checker.TraverseAST(S.Context);
-  return Checker.Difference.empty() ? Error::success()
-                                    : makeError(Checker.Difference);
+  if (!Checker.Difference.empty())
+    return makeError(Checker.Difference);
+  return IsFirst ? checkDefinitions(S, Orders) : Error::success();
 }
 
 } // namespace spancc
