@@ -18,7 +18,9 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -28,6 +30,7 @@
 namespace spancc {
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace {
 
@@ -54,6 +57,10 @@ private:
     return Copy ? Copy : V;
   }
   Value *emitLimit();
+  SmallVector<BasicBlock *> copyBlocks(ValueToValueMapTy &Map,
+                                       BasicBlock *Before);
+  BasicBlock *copyLoop();
+  BasicBlock *shareRest();
   void skipIfShort();
   BasicBlock *copyBody(BasicBlock *Previous);
   void hoist(Value *V, BasicBlock *To);
@@ -72,6 +79,16 @@ private:
 };
 
 } // namespace
+
+/// Whether the loop strides by the whole grid, and is so light that a single
+/// trip would be slowed by waiting for the threads that leave the batches.
+static bool getsShortCopy(const StridedLoop &Strided) {
+  constexpr unsigned Light = 24;
+  auto Blocks =
+      m_ZExtOrSExtOrSelf(m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_nctaid_x>());
+  return Strided.Size <= Light &&
+         match(Strided.Step, m_ZExtOrSExtOrSelf(m_c_Mul(Blocks, m_Value())));
+}
 
 /// An index below the limit, taken as unsigned, has a whole batch before it
 /// whose indices mean the same signed, unsigned and extended.
@@ -96,16 +113,22 @@ Value *Batcher::emitLimit() {
   return B.CreateSelect(Forward, Limit, ConstantInt::get(IndexType, 0));
 }
 
+SmallVector<BasicBlock *> Batcher::copyBlocks(ValueToValueMapTy &Map,
+                                              BasicBlock *Before) {
+  SmallVector<BasicBlock *> Blocks;
+  for (BasicBlock *Block : L.blocks()) {
+    Blocks.push_back(CloneBasicBlock(Block, Map, "", Header->getParent()));
+    Blocks.back()->moveBefore(Before);
+    Map[Block] = Blocks.back();
+  }
+  return Blocks;
+}
+
 /// Appends one iteration to \p Previous, and returns its last block.
 BasicBlock *Batcher::copyBody(BasicBlock *Previous) {
   unsigned Iteration = Copies.size();
   ValueToValueMapTy &Map = Copies.emplace_back();
-  SmallVector<BasicBlock *> Blocks;
-  for (BasicBlock *Block : L.blocks()) {
-    Blocks.push_back(CloneBasicBlock(Block, Map, "", Header->getParent()));
-    Blocks.back()->moveBefore(Rest);
-    Map[Block] = Blocks.back();
-  }
+  SmallVector<BasicBlock *> Blocks = copyBlocks(Map, Rest);
   for (PHINode &Phi : Header->phis()) {
     auto *Copy = cast<PHINode>(Map[&Phi]);
     Map[&Phi] = Iteration == 0
@@ -156,6 +179,32 @@ Value *Batcher::emitHazardChecks() {
   return Safe;
 }
 
+/// Returns the header of a copy of the original loop that Entry can go to.
+BasicBlock *Batcher::copyLoop() {
+  ValueToValueMapTy &Map = Copies.emplace_back();
+  Map[Rest] = Entry;
+  for (auto [Phi, Later] : GuardPhis)
+    Map[Later] = Later->getIncomingValueForBlock(Preheader);
+  remapInstructionsInBlocks(copyBlocks(Map, Preheader), Map);
+  for (PHINode &Phi : Exit->phis())
+    Phi.addIncoming(in(Count, Phi.getIncomingValueForBlock(Latch)),
+                    cast<BasicBlock>(Map[Latch]));
+  return cast<BasicBlock>(Map[Header]);
+}
+
+/// Returns Rest, made ready to be reached from Entry too.
+BasicBlock *Batcher::shareRest() {
+  IRBuilder<> B(&Rest->front());
+  for (PHINode &Phi : Header->phis()) {
+    PHINode *Start = B.CreatePHI(Phi.getType(), 3), *Later = GuardPhis[&Phi];
+    Start->addIncoming(Later->getIncomingValueForBlock(Preheader), Entry);
+    Start->addIncoming(Later, Guard);
+    Start->addIncoming(Later, Checks);
+    Phi.setIncomingValueForBlock(Rest, Start);
+  }
+  return Rest;
+}
+
 /// A grid often leaves each thread one iteration, which then waits for nothing
 /// but this test. It may err either way, and leaves the index out so that a
 /// warp's threads agree.
@@ -164,18 +213,11 @@ void Batcher::skipIfShort() {
   Type *IndexType = Strided.Index->getType();
   Value *Last =
       B.CreateMul(Strided.Step, ConstantInt::get(IndexType, Count - 1));
-  B.CreateCondBr(B.CreateFreeze(B.CreateICmpULT(
-                     Last, B.CreateTrunc(Strided.Bound, IndexType))),
-                 Preheader, Rest);
+  Value *IsLong = B.CreateFreeze(
+      B.CreateICmpULT(Last, B.CreateTrunc(Strided.Bound, IndexType)));
+  B.CreateCondBr(IsLong, Preheader,
+                 getsShortCopy(Strided) ? copyLoop() : shareRest());
   Entry->back().eraseFromParent();
-  B.SetInsertPoint(&Rest->front());
-  for (PHINode &Phi : Header->phis()) {
-    PHINode *Start = B.CreatePHI(Phi.getType(), 3), *Later = GuardPhis[&Phi];
-    Start->addIncoming(Later->getIncomingValueForBlock(Preheader), Entry);
-    Start->addIncoming(Later, Guard);
-    Start->addIncoming(Later, Checks);
-    Phi.setIncomingValueForBlock(Rest, Start);
-  }
 }
 
 void Batcher::run() {
@@ -213,8 +255,8 @@ void Batcher::run() {
   for (LoadInst *Load : Strided.Loads)
     for (unsigned Iteration = 0; Iteration < Count; ++Iteration)
       hoist(in(Iteration, Load), Loads);
-  skipIfShort();
   L.setLoopAlreadyUnrolled();
+  skipIfShort();
   Last->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
 }
 
@@ -224,18 +266,6 @@ void Batcher::sinkSetup() {
           return cast<Instruction>(U)->getParent() == Preheader;
         }))
       I.moveBefore(Preheader->begin());
-}
-
-/// As many iterations as keep the loaded values within 16 registers.
-static unsigned batchSize(const StridedLoop &Strided,
-                          ScalarEvolution &Evolution) {
-  uint64_t Registers = 0;
-  for (LoadInst *Load : Strided.Loads)
-    Registers +=
-        divideCeil(Load->getDataLayout().getTypeStoreSize(Load->getType()), 4);
-  uint64_t Most = Evolution.getSmallConstantMaxTripCount(Strided.Loop);
-  return std::min<uint64_t>(
-      {4, Most ? Most : 4, 16 / std::max<uint64_t>(Registers, 1)});
 }
 
 /// ptxas makes a branch of these, and moves no load across it.
@@ -252,6 +282,22 @@ static unsigned countSlowPaths(const Loop &L) {
   for (const BasicBlock *Block : L.blocks())
     Count += count_if(*Block, hasSlowPath);
   return Count;
+}
+
+/// As many iterations as keep the loaded values within 16 registers. A slow
+/// path needs many itself, and if the grid leaves one trip, those only keep
+/// other threads out.
+static unsigned batchSize(const StridedLoop &Strided,
+                          ScalarEvolution &Evolution) {
+  uint64_t Registers = 0;
+  for (LoadInst *Load : Strided.Loads)
+    Registers +=
+        divideCeil(Load->getDataLayout().getTypeStoreSize(Load->getType()), 4);
+  uint64_t Room =
+      !isa<Constant>(Strided.Step) && countSlowPaths(*Strided.Loop) ? 4 : 16;
+  uint64_t Most = Evolution.getSmallConstantMaxTripCount(Strided.Loop);
+  return std::min<uint64_t>(
+      {4, Most ? Most : 4, Room / std::max<uint64_t>(Registers, 1)});
 }
 
 /// Copies of a slow path take ptxas long, and give little if each iteration
@@ -281,7 +327,8 @@ struct Candidate {
   unsigned growth() const {
     constexpr unsigned Checks = 60, SlowPath = 20;
     return Checks +
-           Count * (Strided.Size + SlowPath * countSlowPaths(*Strided.Loop));
+           (Count + getsShortCopy(Strided)) *
+               (Strided.Size + SlowPath * countSlowPaths(*Strided.Loop));
   }
 };
 

@@ -3,10 +3,12 @@
 
 #include "Optimizations.h"
 #include "Steps.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Pass.h"
 #include "llvm/PassInfo.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -16,11 +18,11 @@ using namespace llvm;
 
 namespace {
 
-struct LastPass : FunctionPass {
+template <void (*Run)(Function &)> struct OwnPass : FunctionPass {
   static inline char ID;
-  LastPass() : FunctionPass(ID) {}
+  OwnPass() : FunctionPass(ID) {}
   bool runOnFunction(Function &F) override {
-    recomputeValues(F);
+    Run(F);
     return true;
   }
 };
@@ -28,9 +30,24 @@ struct LastPass : FunctionPass {
 /// The target adds its passes to this one by one.
 struct EditedPipeline : legacy::PassManager {
   void add(Pass *Next) override;
+  bool HasStateSpaces = false;
 };
 
 } // namespace
+
+/// NVPTX gives no state space to a local variable that a phi or select chooses.
+static void castChosenLocals(Function &F) {
+  for (Instruction &I : F.getEntryBlock()) {
+    if (!isa<AllocaInst>(I) || none_of(I.users(), IsaPred<PHINode, SelectInst>))
+      continue;
+    IRBuilder<> B(I.getNextNode());
+    Value *Local =
+        B.CreateAddrSpaceCast(&I, B.getPtrTy(NVPTXAS::ADDRESS_SPACE_LOCAL));
+    I.replaceUsesWithIf(B.CreateAddrSpaceCast(Local, I.getType()), [](Use &U) {
+      return isa<PHINode, SelectInst>(U.getUser());
+    });
+  }
+}
 
 constexpr StringRef LeftOut[] = {
     // These make values live longer. ptxas does what of them is worth it.
@@ -42,13 +59,18 @@ constexpr StringRef LeftOut[] = {
 void EditedPipeline::add(Pass *Next) {
   const PassInfo *Info = Pass::lookupPassInfo(Next->getPassID());
   StringRef Name = Info ? Info->getPassArgument() : "";
-  if (is_contained(LeftOut, Name)) {
+  if (is_contained(LeftOut, Name) || (HasStateSpaces && Name == "sroa")) {
     delete Next;
     return;
   }
   PassManager::add(Next);
+  // SROA would make the accesses that it touches generic again.
+  if (Name == "nvptx-lower-alloca") {
+    PassManager::add(new OwnPass<castChosenLocals>);
+    HasStateSpaces = true;
+  }
   if (Name == "codegenprepare")
-    PassManager::add(new LastPass);
+    PassManager::add(new OwnPass<recomputeValues>);
 }
 
 std::string emitPTX(Module &M, TargetMachine &Machine) {

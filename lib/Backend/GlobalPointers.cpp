@@ -26,6 +26,7 @@ public:
 
 private:
   void follow(Value &Address, bool IsConstant);
+  void blame(User &By);
   void scan(Function &F);
 
   SmallPtrSet<Value *, 32> Followed;
@@ -58,19 +59,28 @@ static bool isHarmless(const Use &U) {
          (isa<StoreInst>(By) && U.getOperandNo() == 1);
 }
 
+void Leaks::blame(User &By) {
+  if (auto *I = dyn_cast<Instruction>(&By))
+    Leaky.insert(I->getFunction());
+  else if (isa<GlobalValue>(By))
+    Everywhere = true;
+  else
+    for (User *Outer : By.users())
+      blame(*Outer);
+}
+
 void Leaks::follow(Value &Address, bool IsConstant) {
   SmallVector<Value *> Pending = {&Address};
   while (!Pending.empty())
     for (Use &U : Pending.pop_back_val()->uses()) {
       User *By = U.getUser();
-      auto *I = dyn_cast<Instruction>(By);
       if (isa<GEPOperator, AddrSpaceCastOperator, PHINode, SelectInst>(By)) {
         if (Followed.insert(By).second)
           Pending.push_back(By);
       } else if (!isHarmless(U)) {
         // A constant's address outlives the kernel.
-        Everywhere |= IsConstant || !I;
-        Leaky.insert(I ? I->getFunction() : nullptr);
+        Everywhere |= IsConstant;
+        blame(*By);
       }
     }
 }

@@ -15,18 +15,19 @@ Instruction *userOf(const Use &U) {
              : cast<Instruction>(U.getUser());
 }
 
-bool isParameter(const Value *V) {
+bool isImmediate(const Value *V) {
   if (const auto *Parameter = dyn_cast<Argument>(V))
     return Parameter->getParent()->getCallingConv() == CallingConv::PTX_Kernel;
   if (const auto *Cast = dyn_cast<AddrSpaceCastInst>(V))
-    return isParameter(Cast->getPointerOperand());
+    return isImmediate(Cast->getPointerOperand());
   const auto *Load = dyn_cast<LoadInst>(V);
-  return Load && Load->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_PARAM;
+  return isa<AllocaInst>(V) || (Load && Load->getPointerAddressSpace() ==
+                                            NVPTXAS::ADDRESS_SPACE_PARAM);
 }
 
 int registersOf(const Instruction &I) {
   Type *Result = I.getType();
-  if (!Result->isSized() || Result->isIntegerTy(1) || isParameter(&I))
+  if (!Result->isSized() || Result->isIntegerTy(1) || isImmediate(&I))
     return 0;
   return divideCeil(I.getDataLayout().getTypeStoreSize(Result), 4);
 }

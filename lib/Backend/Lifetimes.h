@@ -58,8 +58,9 @@ private:
   std::vector<int> Needed;
 };
 
-/// Whether \p V is a kernel's parameter, which instructions read in place.
-bool isParameter(const llvm::Value *V);
+/// Whether \p V is a kernel's parameter or a place on the stack, which
+/// instructions take as they do a constant.
+bool isImmediate(const llvm::Value *V);
 
 /// How many of a thread's registers \p I takes.
 int registersOf(const llvm::Instruction &I);

@@ -25,8 +25,8 @@ static void restoreAdditions(PHINode &Counter) {
   }
 }
 
-/// A counter that only ends the loop needs no register for its limit if it
-/// counts down to zero.
+/// The unroller adds a counter that only ends the loop. Beside an index that
+/// does the same, it had better count down, and need no register for its limit.
 static void countDown(const Loop &L, ICmpInst &Test) {
   auto *Increment = dyn_cast<BinaryOperator>(Test.getOperand(0));
   Value *Limit = Test.getOperand(1);
@@ -41,6 +41,13 @@ static void countDown(const Loop &L, ICmpInst &Test) {
       !Increment->hasNUses(2) || Increment->getOperand(1) != Step ||
       !isa<ConstantInt>(Step) || !match(Start, m_Zero()) ||
       Counter->getIncomingValueForBlock(Entry) != Start)
+    return;
+  if (none_of(L.getHeader()->phis(), [&](PHINode &Other) {
+        return &Other != Counter &&
+               Other.getIncomingValueForBlock(Entry) == Start &&
+               match(Other.getIncomingValueForBlock(L.getLoopLatch()),
+                     m_Add(m_Specific(&Other), m_Specific(Step)));
+      }))
     return;
   Counter->setIncomingValueForBlock(Entry, Limit);
   Increment->dropPoisonGeneratingFlags();

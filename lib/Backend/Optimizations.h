@@ -12,6 +12,9 @@ class TargetMachine;
 
 namespace spancc {
 
+/// Sets one of LLVM's global options.
+void setOption(llvm::StringRef Name, unsigned Value);
+
 /// The NVPTX address space that \p Pointer points into; the generic one if it
 /// is not known.
 unsigned stateSpaceOf(const llvm::Value *Pointer);

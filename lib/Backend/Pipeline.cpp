@@ -14,7 +14,7 @@ namespace spancc {
 
 using namespace llvm;
 
-static void setOption(StringRef Name, unsigned Value) {
+void setOption(StringRef Name, unsigned Value) {
   cl::getRegisteredOptions().lookup(Name)->addOccurrence(0, Name,
                                                          std::to_string(Value));
 }
@@ -27,6 +27,8 @@ static void tuneLikeNvcc() {
       {"inline-threshold", 1000},
       // As under -O3.
       {"unroll-threshold-default", 300},
+      // A few options of a small loop.
+      {"unswitch-threshold", 120},
       // PartialUnrollingPass decides on these.
       {"unroll-allow-partial", false},
       {"unroll-runtime", false},
@@ -60,7 +62,8 @@ constexpr StringLiteral Simplify = R"(
   cgscc(devirt<4>(
     inline, function-attrs<skip-non-recursive-function-attrs>, argpromotion,
     function<eager-inv;no-rerun>(
-      sroa, early-cse<memssa>, simplifycfg<switch-range-to-icmp>,
+      sroa, early-cse<memssa>, speculative-execution<only-if-divergent-target>,
+      simplifycfg<switch-range-to-icmp>,
       instcombine<no-verify-fixpoint>, leftover-copies, aggressive-instcombine,
       tailcallelim, reassociate, constraint-elimination,
       loop-mssa(

@@ -19,7 +19,7 @@ using namespace llvm;
 /// With fewer values alive, ptxas has registers enough.
 constexpr int Crowded = 56;
 /// In instructions: how far apart uses must be, and how much may be repeated.
-constexpr unsigned MinGap = 40, MaxSteps = 4;
+constexpr unsigned MinGap = 40, MaxSteps = 8;
 
 static bool isFree(const Instruction &I) {
   const auto *Element = dyn_cast<GetElementPtrInst>(&I);
@@ -119,7 +119,7 @@ bool Recomputer::findSteps(Instruction &I, const Instruction *Tightest,
     return false;
   for (Value *Operand : I.operand_values()) {
     auto *Source = dyn_cast<Instruction>(Operand);
-    if (Source && !isParameter(Source) &&
+    if (Source && !isImmediate(Source) &&
         !Lives.isAliveAt(Source, Uses.First) &&
         !Lives.isAliveAt(Source, Tightest) && !Source->hasNUsesOrMore(Many) &&
         !is_contained(Uses.Steps, Source) &&
@@ -204,7 +204,7 @@ Value *Recomputer::hide(IRBuilder<> &B, Value *V,
                         std::optional<unsigned> Earlier) {
   bool IsWide = V->getType()->isIntegerTy(64);
   std::string Text = "{ .reg .b16 low, high; ";
-  if (!Earlier || isParameter(V))
+  if (!Earlier || isImmediate(V))
     Text = IsWide ? "mov.b64 $0, $1;" : "mov.b32 $0, $1;";
   else if (IsWide)
     Text += ".reg .b32 x, y; mov.b64 {x, y}, $1; " +
@@ -230,7 +230,7 @@ static Use *chooseHidden(Instruction &I) {
   Use *Chosen = nullptr;
   for (Use &Operand : I.operands())
     if (!isa<Constant>(Operand) && isWord(*Operand) &&
-        (!Chosen || isParameter(*Chosen)))
+        (!Chosen || isImmediate(*Chosen)))
       Chosen = &Operand;
   return Chosen;
 }
@@ -300,8 +300,8 @@ void recomputeValues(Function &F) {
   int Spilling = registerLimit(F) * 66 / 100;
   int Limit = std::min(Crowded, Spilling);
   Recomputer State(F);
-  for (Price Most : {Price{Limit, 2, 2}, Price{Limit, 8, 2},
-                     Price{Spilling, 4, 100}, Price{Spilling, 16, 100}})
+  for (Price Most : {Price{Spilling, 4, 100}, Price{Spilling, 32, 100},
+                     Price{Limit, 2, 2}, Price{Limit, 8, 2}})
     State.run(Most);
 }
 

@@ -28,6 +28,7 @@ constexpr unsigned PartialBudget = 220;
 constexpr unsigned CollectiveBudget = 100;
 /// A remainder is most of a short loop, so its loads should overlap too.
 constexpr unsigned MaxUnrolledRemainder = 12;
+constexpr unsigned MaxTinyLoop = 6;
 
 static bool isFree(const Instruction &I) {
   if (I.getOpcode() == Instruction::FMul && I.hasOneUse())
@@ -241,6 +242,14 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   Options.Force = Options.AllowExpensiveTripCount = Asked.has_value();
   Options.UnrollRemainder =
       !Asked && Collective.empty() && sizeOf(L) <= MaxUnrolledRemainder;
+  // A tiny remainder comes last, where it need not hand on pointers. Otherwise
+  // the choice is LLVM's.
+  setOption("unroll-runtime-epilog",
+            sizeOf(L) <= MaxTinyLoop ||
+                any_of(L.getHeader()->phis(), [&](PHINode &Phi) {
+                  return isa<ConstantInt>(
+                      Phi.getIncomingValueForBlock(L.getLoopPreheader()));
+                }));
   // Enough for the trip count of a loop with any constant step.
   Options.SCEVExpansionBudget = 12;
 

@@ -5,7 +5,6 @@
 #include "Optimizations.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/LoopInstSimplify.h"
 #include "llvm/Transforms/Scalar/LoopSimplifyCFG.h"
@@ -47,12 +46,10 @@ struct UniformUnswitchPass : PassInfoMixin<UniformUnswitchPass> {
                         LPMUpdater &Updater) {
     if (!testsOptions(L))
       return PreservedAnalyses::all();
-    auto &Forced = *static_cast<cl::opt<bool> *>(
-        cl::getRegisteredOptions().lookup("enable-nontrivial-unswitch"));
-    Forced = true;
+    setOption("enable-nontrivial-unswitch", true);
     PreservedAnalyses Kept = SimpleLoopUnswitchPass(/*NonTrivial=*/true)
                                  .run(L, Loops, Analyses, Updater);
-    Forced = false;
+    setOption("enable-nontrivial-unswitch", false);
     return Kept;
   }
 };

@@ -2,8 +2,7 @@
 // RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
 
 // CHECK-LABEL: .entry fixed(
-// CHECK:     rcp.approx.ftz.f32
-// CHECK:     $L__BB
+// CHECK-DAG: rcp.approx.ftz.f32
 // CHECK-DAG: mul.hi.u32
 // CHECK-DAG: mul.hi.u64
 // CHECK-DAG: div.u64 %{{.*}}, -1,
@@ -21,4 +20,14 @@ extern "C" __global__ void changing(long *Data, int N) {
 #pragma unroll 1
   for (int I = 0; I < N; ++I)
     Data[I] /= Data[0];
+}
+
+// Where 32 bits will do, they also do for the remainder.
+// CHECK-LABEL: .entry both(
+// CHECK:     div.u32
+// CHECK-NOT: bra
+// CHECK:     {{mul.lo.s32|rem.u32}}
+extern "C" __global__ void both(long *Data, long Dividend, long Divisor) {
+  Data[0] = Dividend / Divisor;
+  Data[1] = Dividend % Divisor;
 }

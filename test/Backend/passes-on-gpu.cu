@@ -99,6 +99,9 @@ template <typename T> struct Divide {
     for (int I = 0; I < Count; ++I) {
       T Quotient = In[I] / Divisor, Rest = (In[I] ^ 1) % Divisor;
       memcpy(Out + 4 * I, &Quotient, sizeof(T));
+      // This divisor changes, and is neither 0 nor -1.
+      T Other = (In[I] & ~T(1)) | 2;
+      Rest ^= Divisor / Other ^ Divisor % Other;
       memcpy(Out + 4 * I + 2, &Rest, sizeof(T));
     }
   }
@@ -215,6 +218,63 @@ __global__ void moveVectors(unsigned *Data, int Zero) {
   Data[0] = Local[Zero + 3] + Odd[0];
 }
 
+__global__ void strideOverGrid(unsigned *Data, unsigned *Sums, int N,
+                               int Option) {
+  int Me = blockIdx.x * blockDim.x + threadIdx.x;
+  unsigned Sum = 0;
+  for (int I = Me; I < N; I += gridDim.x * blockDim.x) {
+    Sum = 5 * Sum + Data[I];
+    if (Option)
+      Data[I] = Sum;
+  }
+  Sums[Me] = Sum;
+}
+
+static void checkGrid(int N, int Option) {
+  constexpr int Threads = 6;
+  auto Host = randomValues<unsigned>(64, 0, 4e9);
+  DeviceArray<unsigned> Data(Host), Sums(Threads);
+  strideOverGrid<<<2, Threads / 2>>>(Data, Sums, N, Option);
+  std::vector<unsigned> Expected(Threads);
+  for (int I = 0; I < N; ++I) {
+    unsigned &Sum = Expected[I % Threads];
+    Sum = 5 * Sum + Host[I];
+    if (Option)
+      Host[I] = Sum;
+  }
+  expect("grid sums", Sums.read(), Expected);
+  expect("grid", Data.read(), Host);
+}
+
+__device__ unsigned passOn(unsigned *__restrict__ Ring, unsigned Value) {
+  for (int Round = 0; Round < 3; ++Round) {
+    Ring[threadIdx.x] = Value;
+    __syncthreads();
+    Value = Ring[(threadIdx.x + 1) % 64] + 64;
+    __syncthreads();
+  }
+  return Value;
+}
+
+/// Shares an array through __restrict__, and its address through memory.
+__global__ void shareArray(unsigned *Out, unsigned **Table) {
+  __shared__ unsigned Ring[64];
+  Table[threadIdx.x] = Ring + threadIdx.x;
+  Ring[threadIdx.x] = passOn(Ring, threadIdx.x);
+  __syncthreads();
+  Out[threadIdx.x] = *Table[threadIdx.x ^ 1];
+}
+
+static void checkSharing() {
+  DeviceArray<unsigned> Out(64);
+  DeviceArray<unsigned *> Table(64);
+  shareArray<<<1, 64>>>(Out, Table);
+  std::vector<unsigned> Expected(64);
+  for (int I = 0; I < 64; ++I)
+    Expected[I] = ((I ^ 1) + 3) % 64 + 3 * 64;
+  expect("sharing", Out.read(), Expected);
+}
+
 template <typename Index> void checkIndex() {
   checkOverlaps<Combine, Index>("combine");
   checkOverlaps<Gather, Index>("gather");
@@ -240,6 +300,10 @@ int main() {
   checkDivision<uint64_t>();
   for (int Steps = 0; Steps < 10; ++Steps)
     checkBarriers(Steps);
+  for (int N = -1; N <= 64; ++N)
+    for (int Option : {0, 1})
+      checkGrid(N, Option);
+  checkSharing();
   DeviceArray<unsigned> Changed(1);
   countChangedRoots<<<1024, 256>>>(Changed);
   expect("roots", Changed.read(), {0});

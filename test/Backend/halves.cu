@@ -1,0 +1,19 @@
+// Values from cuda_fp16.h's inline PTX get the instructions that ptxas can fold.
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t
+// RUN: FileCheck %s --implicit-check-not="{{and|or|shl}}.b32" < %t
+
+#include <cuda_fp16.h>
+
+// CHECK-LABEL: .entry signs(
+// CHECK-DAG: abs.f32
+// CHECK-DAG: neg.f32
+extern "C" __global__ void signs(const half *In, float *Out) {
+  Out[0] = fmaxf(fabsf(__half2float(In[0])), -__half2float(In[1]));
+}
+
+// CHECK-LABEL: .entry pair(
+// CHECK: mov.b32 %r{{[0-9]+}}, {%rs{{[0-9]+}}, %rs{{[0-9]+}}};
+// CHECK: mul.f16x2
+extern "C" __global__ void pair(half2 *Out, float X, float Y) {
+  *Out *= make_half2(X, Y);
+}

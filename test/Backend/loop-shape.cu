@@ -1,0 +1,30 @@
+// An unrolled loop has the counters that ptxas handles best.
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+
+// CHECK-LABEL: .entry largest(
+// CHECK-NOT: or.b32
+// CHECK:     add.s32 [[LEFT:%r[0-9]+]], [[LEFT]], -4;
+// CHECK:     setp.ne.b32 %p{{[0-9]+}}, [[LEFT]], 0;
+extern "C" __global__ void largest(const float *In, int *Out, int N) {
+  float Most = 0;
+  int Best = 0;
+  for (int I = 0; I < N; ++I)
+    if (In[I] > Most) {
+      Most = In[I];
+      Best = I;
+    }
+  *Out = Best;
+}
+
+// A tiny loop's remainder comes after it.
+// CHECK-LABEL: .entry window(
+// CHECK:     ld.global
+// CHECK-NOT: bra
+// CHECK:     ld.global{{.*}}+12]
+extern "C" __global__ void window(const float *In, float *Out, int From,
+                                  int To) {
+  float Most = 0;
+  for (int I = From; I < To; ++I)
+    Most = fmaxf(Most, In[I]);
+  *Out = Most;
+}
