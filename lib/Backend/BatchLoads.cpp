@@ -3,7 +3,7 @@
 // Unrollers pass such loops by, as their trip count takes a division. We put a
 // second loop in front, which runs while a whole batch of iterations is left:
 //
-//   entry:    if (3 * Stride >= N) goto rest
+//   entry:    if (3 * Stride >= N) goto rest, or a copy of it
 //   setup:    what the next two need
 //   guard:    if (I >= N - 3 * Stride) goto rest
 //   hazards:  if (the batch's stores may overlap its loads) goto rest

@@ -30,6 +30,7 @@ template <void (*Run)(Function &)> struct OwnPass : FunctionPass {
 /// The target adds its passes to this one by one.
 struct EditedPipeline : legacy::PassManager {
   void add(Pass *Next) override;
+  /// From then on, SROA would make the accesses that it touches generic again.
   bool HasStateSpaces = false;
 };
 
@@ -64,7 +65,6 @@ void EditedPipeline::add(Pass *Next) {
     return;
   }
   PassManager::add(Next);
-  // SROA would make the accesses that it touches generic again.
   if (Name == "nvptx-lower-alloca") {
     PassManager::add(new OwnPass<castChosenLocals>);
     HasStateSpaces = true;

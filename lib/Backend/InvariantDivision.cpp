@@ -1,12 +1,11 @@
 // The GPU has no integer division: each one first works out its divisor's
 // reciprocal. Where a loop does not change the divisor, once is enough.
 //
-// Most 64-bit indices fit in 32 bits, and that reciprocal is taken in the
-// first iteration, while its loads are under way. The 64-bit one is taken when
-// first needed. So a loop that runs once loses next to nothing.
+// Most 64-bit indices fit in 32 bits, and that reciprocal is cheap enough to
+// take before the loop. The 64-bit one is taken when first needed, so a loop
+// that runs once loses next to nothing.
 
 #include "Optimizations.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -25,7 +24,7 @@ namespace {
 
 /// For N bits, a reciprocal is a little under 2^N / Divisor.
 struct Reciprocals {
-  AllocaInst *Narrow;
+  Value *Narrow;
   AllocaInst *Wide; ///< Of the magnitude. Zero until it is needed.
 };
 
@@ -80,25 +79,12 @@ static Value *narrowReciprocal(IRBuilder<> &B, Value *Divisor) {
       Guess, multiplyHigh(B, Guess, B.CreateMul(Guess, B.CreateNeg(Divisor))));
 }
 
-static AllocaInst *addVariable(Constant *Start, BasicBlock &Preheader) {
+static Reciprocals prepare(Value *Divisor, BasicBlock &Preheader) {
   IRBuilder<> B(&Preheader.getParent()->getEntryBlock().front());
-  AllocaInst *Variable = B.CreateAlloca(Start->getType());
+  AllocaInst *Wide = B.CreateAlloca(B.getInt64Ty());
   B.SetInsertPoint(Preheader.getTerminator());
-  B.CreateStore(Start, Variable);
-  return Variable;
-}
-
-/// Splits the header, and returns the end of a block that only the first
-/// iteration runs, before any division.
-static Instruction *addFirstTime(BasicBlock &Header, AllocaInst *IsFirst) {
-  auto Before = find_if(Header, [](Instruction &I) {
-    return I.isIntDivRem() || I.isTerminator();
-  });
-  IRBuilder<> B(&*Before);
-  Instruction *End = SplitBlockAndInsertIfThen(
-      B.CreateLoad(B.getInt1Ty(), IsFirst), Before, /*Unreachable=*/false);
-  new StoreInst(B.getFalse(), IsFirst, End->getIterator());
-  return End;
+  B.CreateStore(B.getInt64(0), Wide);
+  return {narrowReciprocal(B, B.CreateTrunc(Divisor, B.getInt32Ty())), Wide};
 }
 
 static Results divideWide(Instruction &Division, Value *Dividend,
@@ -149,8 +135,7 @@ static void replace(Instruction &Division, const Reciprocals &Known) {
 
   B.SetInsertPoint(NarrowEnd);
   Results Narrow = divide(B, B.CreateTrunc(Dividend, B.getInt32Ty()),
-                          B.CreateTrunc(Divisor, B.getInt32Ty()),
-                          B.CreateLoad(B.getInt32Ty(), Known.Narrow),
+                          B.CreateTrunc(Divisor, B.getInt32Ty()), Known.Narrow,
                           /*Shortfall=*/2);
   Results Wide = divideWide(Division, Dividend, Known.Wide, WideEnd);
   auto Join = [&](Value *FromNarrow, Value *FromWide) {
@@ -186,60 +171,39 @@ static bool isWideDivision(const Instruction &I) {
          !isa<Constant>(I.getOperand(1));
 }
 
-namespace {
-
-struct LoopDivisions {
-  BasicBlock *Preheader, *Header;
-  SmallMapVector<Value *, SmallVector<Instruction *, 2>, 4> ByDivisor;
-};
-
-} // namespace
-
-static LoopDivisions findDivisions(Loop &L) {
-  // Each divisor holds three more registers throughout its loop.
-  constexpr unsigned MaxDivisors = 4;
-  LoopDivisions Found = {L.getLoopPreheader(), L.getHeader()};
-  bool Hoisted = false;
-  for (BasicBlock *Block : L.blocks())
-    for (Instruction &I : *Block)
-      if (isWideDivision(I) && L.makeLoopInvariant(I.getOperand(1), Hoisted) &&
-          (Found.ByDivisor.size() < MaxDivisors ||
-           Found.ByDivisor.contains(I.getOperand(1))))
-        Found.ByDivisor[I.getOperand(1)].push_back(&I);
-  return Found;
-}
-
-static void replaceAll(LoopDivisions &Found,
-                       SmallVectorImpl<AllocaInst *> &Variables) {
-  IRBuilder<> B(Found.Header->getContext());
-  auto Add = [&](Constant *Start) {
-    return Variables.emplace_back(addVariable(Start, *Found.Preheader));
-  };
-  B.SetInsertPoint(addFirstTime(*Found.Header, Add(B.getTrue())));
-  for (ArrayRef<Instruction *> Divisions : make_second_range(Found.ByDivisor)) {
-    Reciprocals Known = {Add(B.getInt32(0)), Add(B.getInt64(0))};
-    Value *Divisor = Divisions.front()->getOperand(1);
-    B.CreateStore(narrowReciprocal(B, B.CreateTrunc(Divisor, B.getInt32Ty())),
-                  Known.Narrow);
-    for (Instruction *Division : Divisions)
-      replace(*Division, Known);
-  }
-}
-
 PreservedAnalyses
 InvariantDivisionPass::run(Function &F, FunctionAnalysisManager &Analyses) {
-  SmallVector<LoopDivisions, 0> All;
-  for (Loop *L : Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder())
-    if (L->isInnermost() && L->getLoopPreheader())
-      if (LoopDivisions Found = findDivisions(*L); !Found.ByDivisor.empty())
-        All.push_back(std::move(Found));
+  // Each divisor holds three more registers throughout its loop.
+  constexpr unsigned MaxDivisors = 4;
+  LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
+  SmallVector<std::pair<Instruction *, Reciprocals>> Divisions;
   SmallVector<AllocaInst *> Variables;
-  for (LoopDivisions &Found : All)
-    replaceAll(Found, Variables);
+  bool Hoisted = false;
+  for (Loop *L : Loops.getLoopsInPreorder()) {
+    if (!L->isInnermost() || !L->getLoopPreheader())
+      continue;
+    SmallDenseMap<Value *, Reciprocals> Known;
+    for (BasicBlock *Block : L->blocks())
+      for (Instruction &I : *Block) {
+        if (!isWideDivision(I) ||
+            !L->makeLoopInvariant(I.getOperand(1), Hoisted))
+          continue;
+        Value *Divisor = I.getOperand(1);
+        if (!Known.contains(Divisor)) {
+          if (Known.size() == MaxDivisors)
+            continue;
+          Known[Divisor] = prepare(Divisor, *L->getLoopPreheader());
+          Variables.push_back(Known[Divisor].Wide);
+        }
+        Divisions.emplace_back(&I, Known[Divisor]);
+      }
+  }
+  for (auto &[Division, Known] : Divisions)
+    replace(*Division, Known);
   for (Instruction &I : instructions(F))
     if (isWideDivision(I) && !isRemainder(I))
       restoreRemainder(I);
-  if (All.empty())
+  if (Divisions.empty())
     return PreservedAnalyses::allInSet<CFGAnalyses>();
   DominatorTree Dominators(F);
   PromoteMemToReg(Variables, Dominators);

@@ -12,9 +12,6 @@ class TargetMachine;
 
 namespace spancc {
 
-/// Sets one of LLVM's global options.
-void setOption(llvm::StringRef Name, unsigned Value);
-
 /// The NVPTX address space that \p Pointer points into; the generic one if it
 /// is not known.
 unsigned stateSpaceOf(const llvm::Value *Pointer);
@@ -41,7 +38,8 @@ void protectBarriers(llvm::Module &M);
 bool encloseRestrictLocals(llvm::Function &F);
 void scopeRestrictLocals(llvm::Function &F);
 
-/// Keeps a costly pass of the code generator off the large functions of \p M.
+/// Keeps a costly pass of the code generator off the large and the crowded
+/// functions of \p M.
 void spareLargeFunctions(llvm::Module &M);
 
 /// Gives \p M the data layout with 32-bit shared addresses, if it can have it.
@@ -111,6 +109,12 @@ struct GlobalPointersPass : llvm::PassInfoMixin<GlobalPointersPass> {
 
 /// Takes the tests that all threads answer alike out of loops.
 struct UnswitchingPass : llvm::PassInfoMixin<UnswitchingPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Gets local arrays into registers that only a store through a phi keeps out.
+struct ChosenStoresPass : llvm::PassInfoMixin<ChosenStoresPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };

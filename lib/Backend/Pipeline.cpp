@@ -1,23 +1,18 @@
 // The optimisation pipeline for device code: LLVM's -O3 with our passes, less
 // what serves only a CPU, and less the repeats that find next to nothing.
 
+#include "GlobalOptions.h"
 #include "Optimizations.h"
 #include "Steps.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/Target/TargetMachine.h"
 
 namespace spancc {
 
 using namespace llvm;
-
-void setOption(StringRef Name, unsigned Value) {
-  cl::getRegisteredOptions().lookup(Name)->addOccurrence(0, Name,
-                                                         std::to_string(Value));
-}
 
 /// The settings that LLVM offers only as global options.
 static void tuneLikeNvcc() {
@@ -93,7 +88,8 @@ constexpr StringLiteral Finish = R"(
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
-    sroa<preserve-cfg>, infer-alignment, instcombine<no-verify-fixpoint>,
+    sroa<preserve-cfg>, chosen-stores, infer-alignment,
+    instcombine<no-verify-fixpoint>,
     simplifycfg<forward-switch-cond; switch-range-to-icmp; switch-to-arithmetic;
                 switch-to-lookup; no-keep-loops;
                 hoist-common-insts; sink-common-insts>,
@@ -137,6 +133,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<ModulePassManager, FlattenPass>(B, "flatten");
   addName<ModulePassManager, GlobalPointersPass>(B, "global-pointers");
   addName<OnFunctions, CallEffectsPass>(B, "call-effects");
+  addName<OnFunctions, ChosenStoresPass>(B, "chosen-stores");
   addName<OnFunctions, CopiesPass>(B, "copies");
   addName<OnFunctions, EqualPhisPass>(B, "equal-phis");
   addName<OnFunctions, FloatSelectionPass>(B, "float-selection");

@@ -4,7 +4,6 @@
 
 #include "Lifetimes.h"
 #include "Optimizations.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -60,8 +59,8 @@ public:
   void run(Price Most);
 
 private:
-  bool findSteps(Instruction &I, const Instruction *Tightest,
-                 Group &Uses) const;
+  bool findSteps(Instruction &I, const Instruction *Tightest, Group &Uses,
+                 unsigned Depth = 0) const;
   SmallVector<Group> groupLateUses(Instruction &I, int Limit);
   bool isAffordable(Instruction &I, MutableArrayRef<Group> Groups, Price Most);
   Value *hide(IRBuilder<> &B, Value *V, std::optional<unsigned> Earlier);
@@ -110,12 +109,12 @@ static int registerLimit(const Function &F) {
                   65536 / Read("nvvm.maxntid", 1) / Read("nvvm.minctasm", 1));
 }
 
-/// Lists what to repeat for \p I. It starts from values that are alive there
-/// anyway, or that many share.
+/// Lists what to repeat for \p I. It starts from values that are alive
+/// anyway, at the uses or where registers are \p Tightest, or that many share.
 bool Recomputer::findSteps(Instruction &I, const Instruction *Tightest,
-                           Group &Uses) const {
+                           Group &Uses, unsigned Depth) const {
   constexpr unsigned Many = 6;
-  if (!isCheap(I) || Uses.Steps.size() > 3 * MaxSteps)
+  if (!isCheap(I) || Depth > 2 * MaxSteps)
     return false;
   for (Value *Operand : I.operand_values()) {
     auto *Source = dyn_cast<Instruction>(Operand);
@@ -123,7 +122,7 @@ bool Recomputer::findSteps(Instruction &I, const Instruction *Tightest,
         !Lives.isAliveAt(Source, Uses.First) &&
         !Lives.isAliveAt(Source, Tightest) && !Source->hasNUsesOrMore(Many) &&
         !is_contained(Uses.Steps, Source) &&
-        !findSteps(*Source, Tightest, Uses))
+        !findSteps(*Source, Tightest, Uses, Depth + 1))
       return false;
   }
   Uses.Steps.push_back(&I);
@@ -173,6 +172,7 @@ bool Recomputer::isAffordable(Instruction &I, MutableArrayRef<Group> Groups,
     Cost += costOf(Uses.Steps);
     const Loop *Around = Loops.getLoopFor(Uses.First->getParent());
     bool EntersLoop = Around && !Around->contains(&I);
+    // In a loop, ptxas does better when it may share and hoist the copies.
     Uses.IsFirm = !EntersLoop;
     if (EntersLoop && costOf(Uses.Steps) &&
         100 * (Grown[Around] += costOf(Uses.Steps)) >
@@ -200,6 +200,7 @@ static std::string opaqueMove(StringRef To, StringRef From, unsigned Earlier) {
                  From);
 }
 
+/// Copies \p V: firmly if \p Earlier gives the number of repeats before it.
 Value *Recomputer::hide(IRBuilder<> &B, Value *V,
                         std::optional<unsigned> Earlier) {
   bool IsWide = V->getType()->isIntegerTy(64);
@@ -225,7 +226,7 @@ Value *Recomputer::hide(IRBuilder<> &B, Value *V,
   return Move;
 }
 
-/// The operand to hide, if any can be. That of a parameter is not free.
+/// The operand to hide, if any can be. A parameter is the last choice.
 static Use *chooseHidden(Instruction &I) {
   Use *Chosen = nullptr;
   for (Use &Operand : I.operands())
@@ -297,9 +298,10 @@ void Recomputer::run(Price Most) {
 
 void recomputeValues(Function &F) {
   // ptxas needs the last third for loads in flight and its own values.
-  int Spilling = registerLimit(F) * 66 / 100;
+  int Spilling = registerLimit(F) * 2 / 3;
   int Limit = std::min(Crowded, Spilling);
   Recomputer State(F);
+  // What would spill comes first, and the cheap before the dear.
   for (Price Most : {Price{Spilling, 4, 100}, Price{Spilling, 32, 100},
                      Price{Limit, 2, 2}, Price{Limit, 8, 2}})
     State.run(Most);

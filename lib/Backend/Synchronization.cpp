@@ -79,15 +79,13 @@ void registerAliasAnalyses(FunctionAnalysisManager &Analyses,
 
 void protectBarriers(Module &M) {
   // The vectoriser joins no accesses across a call that may not return.
-  for (Function &F : M) {
-    if (!F.isIntrinsic())
-      for (Instruction &I : instructions(F))
-        if (auto *Call = dyn_cast<CallBase>(&I); Call && synchronizes(*Call)) {
-          Call->removeFnAttr(Attribute::WillReturn);
-          if (Function *Callee = Call->getCalledFunction())
-            Callee->removeFnAttr(Attribute::WillReturn);
-        }
-  }
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I); Call && synchronizes(*Call)) {
+        Call->removeFnAttr(Attribute::WillReturn);
+        if (Function *Callee = Call->getCalledFunction())
+          Callee->removeFnAttr(Attribute::WillReturn);
+      }
 }
 
 } // namespace spancc

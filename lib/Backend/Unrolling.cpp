@@ -2,6 +2,7 @@
 // LLVM's own choice counts a fused multiplication twice, knows nothing of local
 // arrays, and passes by loops that involve other threads.
 
+#include "GlobalOptions.h"
 #include "Optimizations.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -12,12 +13,14 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
 
 namespace spancc {
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 // The most instructions that a loop may have once unrolled.
 constexpr unsigned PragmaBudget = 1 << 15;
@@ -28,7 +31,6 @@ constexpr unsigned PartialBudget = 220;
 constexpr unsigned CollectiveBudget = 100;
 /// A remainder is most of a short loop, so its loads should overlap too.
 constexpr unsigned MaxUnrolledRemainder = 12;
-constexpr unsigned MaxTinyLoop = 6;
 
 static bool isFree(const Instruction &I) {
   if (I.getOpcode() == Instruction::FMul && I.hasOneUse())
@@ -204,6 +206,16 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
   return Most && Most < Count ? 1 : Count;
 }
 
+/// A tiny loop over neighbours often has but a few trips, and a remainder that
+/// comes first must hand on its pointers.
+static bool wantsRemainderLast(const Loop &L) {
+  constexpr unsigned Tiny = 6;
+  return sizeOf(L) <= Tiny && any_of(L.getHeader()->phis(), [&](PHINode &Phi) {
+           return match(Phi.getIncomingValueForBlock(L.getLoopLatch()),
+                        m_Add(m_Specific(&Phi), m_One()));
+         });
+}
+
 static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   if (hasUnrollTransformation(&L) & TM_Disable || !L.isLoopSimplifyForm())
     return false;
@@ -242,17 +254,12 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   Options.Force = Options.AllowExpensiveTripCount = Asked.has_value();
   Options.UnrollRemainder =
       !Asked && Collective.empty() && sizeOf(L) <= MaxUnrolledRemainder;
-  // A tiny remainder comes last, where it need not hand on pointers. Otherwise
-  // the choice is LLVM's.
-  setOption("unroll-runtime-epilog",
-            sizeOf(L) <= MaxTinyLoop ||
-                any_of(L.getHeader()->phis(), [&](PHINode &Phi) {
-                  return isa<ConstantInt>(
-                      Phi.getIncomingValueForBlock(L.getLoopPreheader()));
-                }));
   // Enough for the trip count of a loop with any constant step.
   Options.SCEVExpansionBudget = 12;
 
+  std::optional<TemporaryOption> RemainderLast;
+  if (wantsRemainderLast(L))
+    RemainderLast.emplace("unroll-runtime-epilog");
   if (L.isInnermost())
     addRunningPointers(L, Evolution,
                        Analyses.getResult<DominatorTreeAnalysis>(F));

@@ -2,6 +2,7 @@
 // answer, as under nvcc. LLVM never does that on a GPU, as a warp whose threads
 // answer differently would run the copies one after the other.
 
+#include "GlobalOptions.h"
 #include "Optimizations.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Instructions.h"
@@ -46,11 +47,9 @@ struct UniformUnswitchPass : PassInfoMixin<UniformUnswitchPass> {
                         LPMUpdater &Updater) {
     if (!testsOptions(L))
       return PreservedAnalyses::all();
-    setOption("enable-nontrivial-unswitch", true);
-    PreservedAnalyses Kept = SimpleLoopUnswitchPass(/*NonTrivial=*/true)
-                                 .run(L, Loops, Analyses, Updater);
-    setOption("enable-nontrivial-unswitch", false);
-    return Kept;
+    TemporaryOption Forced("enable-nontrivial-unswitch");
+    return SimpleLoopUnswitchPass(/*NonTrivial=*/true)
+        .run(L, Loops, Analyses, Updater);
   }
 };
 

@@ -17,3 +17,11 @@ extern "C" __global__ void signs(const half *In, float *Out) {
 extern "C" __global__ void pair(half2 *Out, float X, float Y) {
   *Out *= make_half2(X, Y);
 }
+
+// CHECK-LABEL: .entry wide(
+// CHECK: abs.f64
+extern "C" __global__ void wide(double *Data) {
+  double Inverse;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(Inverse) : "d"(*Data));
+  *Data = fabs(Inverse) + 1;
+}

@@ -2,7 +2,8 @@
 // RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
 
 // CHECK-LABEL: .entry fixed(
-// CHECK-DAG: rcp.approx.ftz.f32
+// CHECK:     rcp.approx.ftz.f32
+// CHECK:     $L__BB
 // CHECK-DAG: mul.hi.u32
 // CHECK-DAG: mul.hi.u64
 // CHECK-DAG: div.u64 %{{.*}}, -1,
