@@ -113,7 +113,7 @@ static int registerLimit(const Function &F) {
 /// anyway, at the uses or where registers are \p Tightest, or that many share.
 bool Recomputer::findSteps(Instruction &I, const Instruction *Tightest,
                            Group &Uses, unsigned Depth) const {
-  constexpr unsigned Many = 6;
+  constexpr unsigned Many = 10;
   if (!isCheap(I) || Depth > 2 * MaxSteps)
     return false;
   for (Value *Operand : I.operand_values()) {
