@@ -353,7 +353,7 @@ static void addCandidates(Function &F, FunctionAnalysisManager &Analyses,
 /// The copies double the time that a small kernel takes to compile, so a file
 /// may grow only so far. Short loops come first, as they also gain the most.
 static void keepAffordable(std::vector<Candidate> &All, Module &M) {
-  constexpr unsigned Allowance = 5000, Share = 4;
+  constexpr unsigned Allowance = 2000, Share = 4;
   unsigned Room = Allowance + M.getInstructionCount() / Share;
   std::multimap<std::pair<unsigned, StringRef>, Candidate> Sorted;
   for (Candidate &Next : All)
