@@ -2,10 +2,10 @@
 // answer, as under nvcc. LLVM never does that on a GPU, as a warp whose threads
 // answer differently would run the copies one after the other.
 
+#include "GlobalOptions.h"
 #include "Optimizations.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/LoopInstSimplify.h"
 #include "llvm/Transforms/Scalar/LoopSimplifyCFG.h"
@@ -47,13 +47,9 @@ struct UniformUnswitchPass : PassInfoMixin<UniformUnswitchPass> {
                         LPMUpdater &Updater) {
     if (!testsOptions(L))
       return PreservedAnalyses::all();
-    auto &Forced = *static_cast<cl::opt<bool> *>(
-        cl::getRegisteredOptions().lookup("enable-nontrivial-unswitch"));
-    Forced = true;
-    PreservedAnalyses Kept = SimpleLoopUnswitchPass(/*NonTrivial=*/true)
-                                 .run(L, Loops, Analyses, Updater);
-    Forced = false;
-    return Kept;
+    TemporaryOption Forced("enable-nontrivial-unswitch");
+    return SimpleLoopUnswitchPass(/*NonTrivial=*/true)
+        .run(L, Loops, Analyses, Updater);
   }
 };
 

@@ -22,3 +22,13 @@ extern "C" __global__ void changing(long *Data, int N) {
   for (int I = 0; I < N; ++I)
     Data[I] /= Data[0];
 }
+
+// Where 32 bits will do, they also do for the remainder.
+// CHECK-LABEL: .entry both(
+// CHECK:     div.u32
+// CHECK-NOT: bra
+// CHECK:     {{mul.lo.s32|rem.u32}}
+extern "C" __global__ void both(long *Data, long Dividend, long Divisor) {
+  Data[0] = Dividend / Divisor;
+  Data[1] = Dividend % Divisor;
+}
