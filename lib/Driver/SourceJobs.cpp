@@ -8,7 +8,6 @@
 #include "Preprocess.h"
 #include "spancc/Driver/Sources.h"
 #include "spancc/Frontend/HostFlags.h"
-
 #include "spancc/Toolkit/Cache.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

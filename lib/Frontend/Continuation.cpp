@@ -6,6 +6,11 @@
 
 namespace spancc {
 
+static size_t lastChange(const HeaderInputs &Inputs, StringRef Name) {
+  const HeaderInputs::Word *Macro = Inputs.find(Name);
+  return Macro ? Macro->LastChange : 0;
+}
+
 size_t Continuation::countFitting(const Opening &Found) const {
   auto IsFlag = [](const Directive &Line) {
     return Line.Kind == Directive::Flag;
@@ -15,20 +20,16 @@ size_t Continuation::countFitting(const Opening &Found) const {
   ArrayRef<Directive> Met = ArrayRef(Found.Lines).drop_while(IsFlag);
   size_t Count =
       countIncludes({Foreseen.begin(), llvm::mismatch(Foreseen, Met).first});
-  auto LastChange = [&](StringRef Name) -> size_t {
-    const HeaderInputs::Word *Macro = From.Inputs.find(Name);
-    if (!From.Borrowed)
-      return Macro ? Macro->LastChange : 0;
-    // Any of the includes may be the one that makes a lender's change.
-    const HeaderInputs::Word *Own = From.Borrowed->Inputs.find(Name);
-    return (Macro && Macro->LastChange > 1) || (Own && Own->LastChange > 1)
-               ? Includes
-           : Own ? Own->LastChange
-                 : 0;
-  };
-  for (const auto &[Name, Before] : Found.Mentions)
-    if (LastChange(Name) > Before)
+  for (const auto &[Name, Before] : Found.Mentions) {
+    size_t Last = lastChange(From.Inputs, Name);
+    if (From.Borrowed) {
+      // Past the prelude, any of the includes may be the one that changes it.
+      size_t Own = lastChange(From.Borrowed->Inputs, Name);
+      Last = std::max(Last, Own) > 1 ? Includes : Own;
+    }
+    if (Last > Before)
       Count = std::min(Count, Before);
+  }
   return Count;
 }
 

@@ -51,6 +51,8 @@ private:
   bool checkCall(FunctionDecl *Chosen, DeclarationName Name,
                  const DeclRefExpr *Callee, ArrayRef<Expr *> Given,
                  SourceLocation Use);
+  bool checkBuiltin(OverloadedOperatorKind Kind, ArrayRef<Expr *> Operands,
+                    SourceLocation Use);
   bool checkDependent(DeclarationName Name, NestedNameSpecifier Qualifier,
                       SourceLocation Use);
 
@@ -216,22 +218,23 @@ bool OrderChecker::VisitCallExpr(CallExpr *Call) {
                    Callee->getLocation());
 }
 
-bool OrderChecker::VisitBinaryOperator(BinaryOperator *Operation) {
-  OverloadedOperatorKind Kind =
-      BinaryOperator::getOverloadedOperator(Operation->getOpcode());
+bool OrderChecker::checkBuiltin(OverloadedOperatorKind Kind,
+                                ArrayRef<Expr *> Operands, SourceLocation Use) {
   return Kind == OO_None ||
          checkCall(nullptr, S.Context.DeclarationNames.getCXXOperatorName(Kind),
-                   nullptr, {Operation->getLHS(), Operation->getRHS()},
-                   Operation->getOperatorLoc());
+                   nullptr, Operands, Use);
+}
+
+bool OrderChecker::VisitBinaryOperator(BinaryOperator *Operation) {
+  return checkBuiltin(
+      BinaryOperator::getOverloadedOperator(Operation->getOpcode()),
+      {Operation->getLHS(), Operation->getRHS()}, Operation->getOperatorLoc());
 }
 
 bool OrderChecker::VisitUnaryOperator(UnaryOperator *Operation) {
-  OverloadedOperatorKind Kind =
-      UnaryOperator::getOverloadedOperator(Operation->getOpcode());
-  return Kind == OO_None ||
-         checkCall(nullptr, S.Context.DeclarationNames.getCXXOperatorName(Kind),
-                   nullptr, Operation->getSubExpr(),
-                   Operation->getOperatorLoc());
+  return checkBuiltin(
+      UnaryOperator::getOverloadedOperator(Operation->getOpcode()),
+      Operation->getSubExpr(), Operation->getOperatorLoc());
 }
 
 bool OrderChecker::VisitDeclRefExpr(DeclRefExpr *Name) {
