@@ -24,6 +24,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/archives)
 
 include(cmake/LLVM.cmake)
 include(cmake/AddLibrary.cmake)
+include(cmake/Layout.cmake)
 
 add_subdirectory(lib obj/lib)
 add_subdirectory(tools/spancc obj/tools)

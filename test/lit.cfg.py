@@ -61,6 +61,9 @@ for name, folder in {"torch-1.6": "lib/python3.8/site-packages/torch", "torch-2.
         config.available_features.add(name)
 config.substitutions += [(name, str(path)) for name, path in paths.items()]
 
+if (places.BUILD / "obj/tools/as-linked").exists():
+    config.available_features.add("layout")
+
 if places.gpu_name():
     config.available_features.add("gpu")
     # Containers show the driver and the GPU through these.
