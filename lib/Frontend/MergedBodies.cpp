@@ -1,6 +1,7 @@
 #include "MergedBodies.h"
 #include "Notes.h"
 #include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
@@ -62,11 +63,25 @@ void settleVariant(clang::ASTContext &Context, unsigned Variant) {
   }
 }
 
+/// Drops the branches that are not taken, and the seams around the other. The
+/// rest keeps its blocks and their order, on which the order of the PTX
+/// depends.
+static void closeUp(Function &F, SmallPtrSetImpl<BasicBlock *> &Seams) {
+  SmallPtrSet<BasicBlock *, 32> Reached(from_range, depth_first(&F));
+  for (BasicBlock &Block : F)
+    if (!Reached.contains(&Block))
+      Seams.insert_range(successors(&Block));
+  EliminateUnreachableBlocks(F);
+  for (BasicBlock &Block : make_early_inc_range(F))
+    if (Seams.contains(&Block))
+      MergeBlockIntoPredecessor(&Block);
+}
+
 void selectVariant(Module &M, unsigned Variant) {
   Function *Question = M.getFunction("__spancc_variant");
   if (!Question)
     return;
-  SetVector<Function *> Changed;
+  MapVector<Function *, SmallPtrSet<BasicBlock *, 8>> Seams;
   for (User *U : make_early_inc_range(Question->users())) {
     auto *Call = cast<CallInst>(U);
     BasicBlock *Block = Call->getParent();
@@ -75,13 +90,10 @@ void selectVariant(Module &M, unsigned Variant) {
     Call->replaceAllUsesWith(ConstantInt::get(Call->getType(), IsTaken));
     Call->eraseFromParent();
     ConstantFoldTerminator(Block);
-    Changed.insert(Block->getParent());
+    Seams[Block->getParent()].insert_range(successors(Block));
   }
-  for (Function *F : Changed) {
-    EliminateUnreachableBlocks(*F);
-    for (BasicBlock &Block : make_early_inc_range(*F))
-      MergeBlockIntoPredecessor(&Block);
-  }
+  for (auto &[F, Blocks] : Seams)
+    closeUp(*F, Blocks);
   ModuleAnalysisManager Unused;
   GlobalDCEPass().run(M, Unused);
 }
