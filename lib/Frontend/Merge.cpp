@@ -224,16 +224,20 @@ Error Merger::Comparer::compare(ArrayRef<Piece> Ours, ArrayRef<Piece> Theirs,
 Merger::Merger(Tokens Base, Preprocessor &PP, const Options &How,
                VariantSet &Variants)
     : Base(std::move(Base)), PP(PP), How(How), Variants(Variants),
-      Pieces(outline(this->Base, PP, How.ByPosition)),
-      Digests{digestText(Pieces, this->Base, PP)} {}
+      Pieces(outline(this->Base, PP, How.ByPosition)) {
+  if (How.Digests)
+    Digests.push_back(digestText(Pieces, this->Base, PP));
+}
 
 Error Merger::add(unsigned Variant, ArrayRef<Token> Other,
                   const Preprocessor &OtherPP) {
   llvm::TimeTraceScope Timer("Merge");
   auto Before = std::tuple(Edits, Withheld);
   std::vector<Piece> Theirs = outline(Other, OtherPP, How.ByPosition);
-  Digests.resize(Variant);
-  Digests.push_back(digestText(Theirs, Other, OtherPP));
+  if (How.Digests) {
+    Digests.resize(Variant);
+    Digests.push_back(digestText(Theirs, Other, OtherPP));
+  }
   Error Failure =
       Comparer(*this, Mask(1) << Variant, Other, OtherPP)
           .compare(Pieces, Theirs, Base.size() - 1, /*IsInClass=*/false);

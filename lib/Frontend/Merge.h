@@ -51,9 +51,9 @@ struct MergedTokens {
 class Merger {
 public:
   struct Options {
-
     bool ByPosition = false; ///< Line tables are wanted.
     bool Exports = false;    ///< Other sources can see device functions.
+    bool Digests = false;    ///< The result is for a preamble, and has them.
   };
 
   /// \p Base is variant 0, from \p PP, which will feed the parser.

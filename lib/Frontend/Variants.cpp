@@ -12,7 +12,8 @@ Expected<MergedTokens> mergeVariants(const ParseRequest &Request,
   const DeviceOptions &Device = Request.Src.Device;
   Merger Merging(std::move(Base), In.preprocessor(),
                  {.ByPosition = Device.DebugInfo != DeviceDebugInfo::None,
-                  .Exports = Device.Relocatable || Device.KeepDeviceFunctions},
+                  .Exports = Device.Relocatable || Device.KeepDeviceFunctions,
+                  .Digests = In.compiler().getLangOpts().CompilingPCH},
                  In.unit().Variants);
   llvm::StringSet<> Known;
   for (const Dependency &Header : In.Report.Dependencies)
