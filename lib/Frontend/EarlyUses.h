@@ -5,25 +5,44 @@
 #ifndef SPANCC_LIB_FRONTEND_EARLYUSES_H
 #define SPANCC_LIB_FRONTEND_EARLYUSES_H
 
-#include "spancc/Support/LLVM.h"
+#include "SemaQuestions.h"
+#include "llvm/ADT/DenseSet.h"
 #include <vector>
 
 namespace clang {
 class Decl;
+
 class NamedDecl;
 class QualType;
-class Sema;
+class Type;
 } // namespace clang
 
 namespace spancc {
 
+class ParsedUnit;
+
 /// The class, enumeration or template that \p Whole is, points at or refers to.
 const clang::NamedDecl *headOf(clang::QualType Whole);
 
-/// Sorted hashes of the names that \p Instantiations looked for by their
-/// arguments, and of the classes that they were given incomplete.
-std::vector<uint64_t> findEarlyUses(ArrayRef<clang::Decl *> Instantiations,
-                                    clang::Sema &S);
+/// Notes what the instantiations at the end of \p Unit ask for, even where they
+/// only probe for it.
+class EarlyUseRecorder : SemaQuestions {
+public:
+  explicit EarlyUseRecorder(const ParsedUnit &Unit) : Unit(Unit) {}
+
+  /// Sorted hashes of the names that were looked for by their arguments, and of
+  /// the classes that were incomplete.
+  std::vector<uint64_t> finish() const;
+
+private:
+  void lookedUp(clang::Sema &S, clang::DeclarationName Name,
+                ArrayRef<clang::Expr *> Arguments) override;
+  void foundIncomplete(const clang::TagDecl &Class) override;
+
+  const ParsedUnit &Unit;
+  llvm::DenseSet<std::pair<void *, const clang::Type *>> Lookups;
+  llvm::DenseSet<uint64_t> Hashes;
+};
 
 /// One of \p Written, or of their members, that could have changed an early
 /// instantiation; null if there is none.

@@ -42,11 +42,8 @@ public:
   /// The functions and variables seen so far, outside functions. It grows
   /// whenever a precompiled header yields more.
   ArrayRef<clang::Decl *> decls() const { return Decls.getArrayRef(); }
-  /// Those of them that came after markEndOfText.
-  ArrayRef<clang::Decl *> lateInstantiations() const {
-    return decls().drop_front(Written);
-  }
-  void markEndOfText() { Written = Decls.size(); }
+  /// Whether the parser has come to the end, where templates are instantiated.
+  bool IsPastText = false;
   /// The functions that only some variants have.
   ArrayRef<clang::FunctionDecl *> partialFunctions() const {
     return Partial.getArrayRef();
@@ -96,7 +93,7 @@ private:
 
   clang::CompilerInstance &Compiler;
   llvm::SetVector<clang::Decl *> Decls;
-  size_t Written = 0;
+
   llvm::SetVector<clang::FunctionDecl *> Partial;
   std::vector<clang::CXXRecordDecl *> TableOwners;
   std::vector<const clang::FunctionDecl *> Generated;

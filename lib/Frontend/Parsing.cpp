@@ -201,7 +201,7 @@ void Parsing::followParser(const Token &Tok) {
   if (Tok.is(tok::eof)) {
     for (FunctionDecl *Template : DeviceTemplates)
       Template->setHasSkippedBody();
-    Unit.markEndOfText();
+    Unit.IsPastText = true;
     Unit.dropDeferredChecks();
   }
   if (S->CurContext == LastContext)

@@ -128,6 +128,7 @@ Error Precompiler::parseAndWrite() {
   Result.Counter = In.preprocessor().getCounterValue();
   Repairs None;
   Parsing Run(Request, None, In);
+  EarlyUseRecorder Early(In.unit());
   Error Failure =
       In.Report.Failed ? Error::success() : Run.run(std::move(*All));
   if (!Failure && In.Report.Failed)
@@ -149,7 +150,7 @@ Error Precompiler::parseAndWrite() {
                    }))
     return makeError("they leave a pragma in force that clang does not store");
   Result.Variants = In.unit().Variants;
-  Result.EarlyUses = findEarlyUses(In.unit().lateInstantiations(), S);
+  Result.EarlyUses = Early.finish();
   markDeferredErrors(In.unit());
   In.unit().suspend();
   if (!Request.Others.empty())
