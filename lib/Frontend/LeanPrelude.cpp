@@ -18,13 +18,22 @@ bool namesTextures(const Source &Src) {
                       });
 }
 
-bool isLeftOut(const FunctionDecl &Function) {
+/// Empty unless \p Function is in a system header.
+static StringRef systemHeaderOf(const FunctionDecl &Function) {
   const SourceManager &Sources = Function.getASTContext().getSourceManager();
   SourceLocation Where = Sources.getExpansionLoc(Function.getLocation());
-  StringRef Path = Sources.getFilename(Where);
-  return (Path.ends_with("/bits/specfun.h") ||
-          (Path.ends_with(".tcc") && Path.contains("/tr1/"))) &&
-         Sources.isInSystemHeader(Where);
+  return Sources.isInSystemHeader(Where) ? Sources.getFilename(Where) : "";
+}
+
+bool isLeftOut(const FunctionDecl &Function) {
+  StringRef Path = systemHeaderOf(Function);
+  return Path.ends_with("/bits/specfun.h") ||
+         (Path.ends_with(".tcc") && Path.contains("/tr1/"));
+}
+
+bool leadsToNoKernel(const FunctionDecl &Function) {
+  return !Function.isDependentContext() &&
+         systemHeaderOf(Function).contains("/include/c++/");
 }
 
 std::string findLeftOut(ArrayRef<const FunctionDecl *> Used) {

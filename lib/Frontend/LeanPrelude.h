@@ -20,6 +20,10 @@ bool namesTextures(const Source &Src);
 /// Whether a lean prelude has \p Function without its body.
 bool isLeftOut(const clang::FunctionDecl &Function);
 
+/// Whether \p Function is the C++ library's and no template, so that it cannot
+/// instantiate a kernel.
+bool leadsToNoKernel(const clang::FunctionDecl &Function);
+
 /// A remark on one of \p Used that needs the whole prelude; empty if none does.
 std::string findLeftOut(ArrayRef<const clang::FunctionDecl *> Used);
 

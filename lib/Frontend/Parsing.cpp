@@ -180,7 +180,8 @@ bool Parsing::skipBody(FunctionDecl &Function) {
     return spaceOf(Function) == Space::Host && !mayBeRedeclared(Function) &&
            (Request.KeptBodies
                 ? !Sources.isInMainFile(Where) && !isKept(Where)
-                : Request.Src.WithoutRareBodies && isInPrelude());
+                : Request.Src.WithoutRareBodies &&
+                      (isInPrelude() || leadsToNoKernel(Function)));
 
   // A kernel that only device code launches must still be registered.
   if (Request.Src.Plain || Request.Src.Device.Relocatable ||
