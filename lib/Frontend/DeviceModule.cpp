@@ -173,8 +173,11 @@ static void finishVariable(GlobalVariable &Variable, const clang::VarDecl &D) {
         M, ArrayType::get(Type::getInt8Ty(M.getContext()), 0),
         /*isConstant=*/false, GlobalValue::ExternalLinkage, nullptr, "",
         &Variable, GlobalValue::NotThreadLocal, Variable.getAddressSpace());
-    Unsized->setAlignment(
-        std::max(Variable.getAlign().valueOrOne(), Align(16)));
+    Align Widest = std::max(Variable.getAlign().valueOrOne(), Align(16));
+    for (const clang::VarDecl *Each : D.redecls())
+      Widest =
+          std::max(Widest, D.getASTContext().getDeclAlign(Each).getAsAlign());
+    Unsized->setAlignment(Widest);
     Unsized->takeName(&Variable);
     Variable.replaceAllUsesWith(Unsized);
     Variable.eraseFromParent();
