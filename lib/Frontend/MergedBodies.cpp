@@ -13,7 +13,7 @@ namespace spancc {
 using namespace llvm;
 
 /// The variants that \p Node asks about, if it is one of the merger's `if`s.
-static std::optional<APInt> variantsAsked(const clang::Stmt *Node) {
+static std::optional<Mask> variantsAsked(const clang::Stmt *Node) {
   const auto *If = dyn_cast_or_null<clang::IfStmt>(Node);
   const auto *Call =
       If ? dyn_cast_or_null<clang::CallExpr>(If->getCond()) : nullptr;
@@ -21,12 +21,24 @@ static std::optional<APInt> variantsAsked(const clang::Stmt *Node) {
   if (!Callee || !Callee->getIdentifier() ||
       !is_contained({"__spancc_variant", "__spancc_fixed"}, Callee->getName()))
     return std::nullopt;
-  return cast<clang::IntegerLiteral>(Call->getArg(0))->getValue();
+  return cast<clang::IntegerLiteral>(Call->getArg(0))
+      ->getValue()
+      .getZExtValue();
 }
 
-static clang::Stmt *firstStatement(const clang::FunctionDecl &Function) {
-  auto *Body = dyn_cast_or_null<clang::CompoundStmt>(Function.getBody());
-  return Body ? Body->body_front() : nullptr;
+SmallVector<Branch> branchesOf(const clang::FunctionDecl &Function) {
+  auto *Whole = dyn_cast_or_null<clang::CompoundStmt>(Function.getBody());
+  clang::Stmt *Rest = Whole ? Whole->body_front() : nullptr;
+  SmallVector<Branch> Branches;
+  Mask Left = ~Mask(0);
+  while (std::optional<Mask> Asked = variantsAsked(Rest)) {
+    Branches.push_back({*Asked, cast<clang::IfStmt>(Rest)->getThen()});
+    Rest = cast<clang::IfStmt>(Rest)->getElse();
+    Left &= ~*Asked;
+  }
+  if (!Branches.empty())
+    Branches.push_back({Left, Rest});
+  return Branches;
 }
 
 static void findMergedTemplates(const clang::DeclContext &Scope,
@@ -37,8 +49,7 @@ static void findMergedTemplates(const clang::DeclContext &Scope,
       D = Template->getTemplatedDecl();
     if (auto *Function = dyn_cast<clang::FunctionDecl>(D)) {
       if (Function->doesThisDeclarationHaveABody() &&
-          Function->isDependentContext() &&
-          variantsAsked(firstStatement(*Function)))
+          Function->isDependentContext() && !branchesOf(*Function).empty())
         Found.push_back(Function);
     } else if (const auto *Inner = dyn_cast<clang::DeclContext>(D)) {
       findMergedTemplates(*Inner, Found);
@@ -55,11 +66,9 @@ void noteMergedTemplates(clang::ASTContext &Context) {
 void settleVariant(clang::ASTContext &Context, unsigned Variant) {
   for (clang::ValueDecl *D : readNotes(Context, MergedNotes)) {
     auto &Function = cast<clang::FunctionDecl>(*D);
-    clang::Stmt *Body = firstStatement(Function);
-    while (std::optional<APInt> Asked = variantsAsked(Body))
-      Body = (*Asked)[Variant] ? cast<clang::IfStmt>(Body)->getThen()
-                               : cast<clang::IfStmt>(Body)->getElse();
-    Function.setBody(Body);
+    for (auto [Having, Body] : branchesOf(Function))
+      if (Having >> Variant & 1)
+        Function.setBody(Body);
   }
 }
 

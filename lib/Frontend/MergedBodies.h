@@ -3,8 +3,12 @@
 #ifndef SPANCC_LIB_FRONTEND_MERGEDBODIES_H
 #define SPANCC_LIB_FRONTEND_MERGEDBODIES_H
 
+#include "VariantSet.h"
+
 namespace clang {
 class ASTContext;
+class FunctionDecl;
+class Stmt;
 } // namespace clang
 
 namespace llvm {
@@ -12,6 +16,14 @@ class Module;
 } // namespace llvm
 
 namespace spancc {
+
+struct Branch {
+  Mask Having;
+  clang::Stmt *Body;
+};
+
+/// None unless \p Function is merged. The last is for all other variants.
+SmallVector<Branch> branchesOf(const clang::FunctionDecl &Function);
 
 /// Lists the templates among them in a preamble, for settleVariant.
 void noteMergedTemplates(clang::ASTContext &Context);

@@ -1,4 +1,5 @@
 #include "Parsing.h"
+#include "BranchCheck.h"
 #include "LeanPrelude.h"
 #include "Notes.h"
 #include "ParsedUnit.h"
@@ -262,7 +263,11 @@ Error Parsing::run(MergedTokens Text) {
   PP.setTokenWatcher(nullptr);
   S->TemplateInstCallbacks.clear();
   S = nullptr;
-  return Uses ? Uses->finish() : Error::success();
+  if (!Uses)
+    return Error::success();
+  if (Error Failure = Uses->finish())
+    return Failure;
+  return checkBranches(Unit);
 }
 
 bool Parsing::usesBrokenTemplate() const {
