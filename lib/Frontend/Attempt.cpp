@@ -194,7 +194,8 @@ Expected<PassReport> parseAndMend(const ParseRequest &Request,
       prepend(Report.Dependencies, After->From.Dependencies);
       prepend(Report.Diagnostics, After->From.Diagnostics);
     }
-    if (Report.Failed && After && Known.changesTokens() &&
+    if (Report.Failed && After &&
+        (Known.changesTokens() || (Run && Run->found().changesPreamble())) &&
         countIncludes(After->From.Lines) > 1)
       return makeError("its headers may need a repair");
     bool IsLastTry = !Run || Run->found().size() == Known.size();

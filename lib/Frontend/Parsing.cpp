@@ -5,6 +5,7 @@
 #include "ParsedUnit.h"
 #include "Reader.h"
 #include "TableSizes.h"
+#include "TypeArguments.h"
 
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Parse/Parser.h"
@@ -18,8 +19,8 @@ using namespace clang;
 
 namespace {
 
-/// Keeps an AbsentBodyScope open around each explicit instantiation, and tells
-/// PartialUses of every instantiation.
+/// Mends each template before its first instantiation, keeps an AbsentBodyScope
+/// open around each explicit one, and tells PartialUses of all.
 class InstantiationWatcher : public TemplateInstantiationCallback {
 public:
   InstantiationWatcher(Side Where, std::optional<PartialUses> &Uses)
@@ -32,7 +33,16 @@ public:
     if (Uses)
       Uses->enterTemplate();
     FunctionDecl *Function = instantiated(Step);
-    if (Function && isAbsentOn(*Function, Where))
+    if (!Function)
+      return;
+    if (const FunctionDecl *Template =
+            Function->getTemplateInstantiationPattern();
+        Template && Mended.insert(Template).second)
+      supplyTypenames(*Template);
+    if (llvm::is_contained({TSK_ExplicitInstantiationDeclaration,
+                            TSK_ExplicitInstantiationDefinition},
+                           Function->getTemplateSpecializationKind()) &&
+        isAbsentOn(*Function, Where))
       Scopes.emplace_back(*Function, Where);
   }
   void atTemplateEnd(const Sema &,
@@ -45,21 +55,15 @@ public:
 
 private:
   static FunctionDecl *instantiated(const Sema::CodeSynthesisContext &Step) {
-    auto *Function =
-        Step.Kind == Sema::CodeSynthesisContext::TemplateInstantiation
-            ? dyn_cast_or_null<FunctionDecl>(Step.Entity)
-            : nullptr;
-    return Function &&
-                   llvm::is_contained({TSK_ExplicitInstantiationDeclaration,
-                                       TSK_ExplicitInstantiationDefinition},
-                                      Function->getTemplateSpecializationKind())
-               ? Function
+    return Step.Kind == Sema::CodeSynthesisContext::TemplateInstantiation
+               ? dyn_cast_or_null<FunctionDecl>(Step.Entity)
                : nullptr;
   }
 
   Side Where;
   std::optional<PartialUses> &Uses;
   std::list<AbsentBodyScope> Scopes;
+  llvm::DenseSet<const FunctionDecl *> Mended;
 };
 
 } // namespace

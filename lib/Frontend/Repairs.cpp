@@ -17,6 +17,8 @@ static bool isFoundOnInstantiation(unsigned ID) {
 void Repairs::note(const Diagnostic &Error, const Sema &S) {
   auto Add = [&](llvm::StringSet<> &Positions, SourceLocation Where) {
     Positions.insert(positionOf(Where, S.getSourceManager()));
+    ChangesPreamble |= &Positions != &BrokenTemplates &&
+                       S.SourceMgr.isLoadedSourceLocation(Error.getLocation());
   };
   const FunctionDecl *Function = S.getCurFunctionDecl(/*AllowLambda=*/true);
   if (Error.getID() == diag::err_variable_object_no_init)

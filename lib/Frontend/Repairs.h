@@ -32,7 +32,11 @@ public:
   }
   bool changesTokens() const { return size() != BrokenTemplates.size(); }
 
+  /// Whether one of the tokens to change has been parsed into a preamble.
+  bool changesPreamble() const { return ChangesPreamble; }
+
 private:
+  bool ChangesPreamble = false;
   // Each holds positions.
   llvm::StringSet<> BrokenTemplates;
   /// Of variable-length arrays with an initializer.
