@@ -20,7 +20,20 @@ static bool mentions(const InlineAsm &Assembly, ArrayRef<StringRef> Words) {
   });
 }
 
+/// Whether \p Assembly is one arithmetic instruction on registers. CUDA's
+/// headers make some volatile, which to LLVM means that they may write
+/// anywhere.
+static bool isArithmetic(const InlineAsm &Assembly) {
+  auto [First, Rest] = Assembly.getAsmString().trim().split(';');
+  return Rest.empty() && !First.contains('%') &&
+         !Assembly.getConstraintString().contains("~{memory}") &&
+         is_contained({"dp2a", "dp4a", "shf", "prmt", "lop3"},
+                      First.split('.').first);
+}
+
 static void describe(CallInst &Call, const InlineAsm &Assembly) {
+  if (Assembly.hasSideEffects() && isArithmetic(Assembly))
+    Call.setOnlyAccessesInaccessibleMemory();
   if (is_contained({"exit;", "trap;"}, Assembly.getAsmString().trim()))
     Call.setDoesNotReturn();
   // What will be spliced in is not known yet.

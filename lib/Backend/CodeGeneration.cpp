@@ -53,6 +53,8 @@ static void castChosenLocals(Function &F) {
 constexpr StringRef LeftOut[] = {
     // These make values live longer. ptxas does what of them is worth it.
     "early-machinelicm", "gvn", "nary-reassociate",
+    // ptxas lays the blocks out itself, best from the source's order.
+    "block-placement",
     // These find nothing on a GPU, after costly analyses.
     "consthoist", "expand-memcmp", "machine-scheduler", "mergeicmps",
     "objc-arc-contract", "partially-inline-libcalls", "stack-slot-coloring"};

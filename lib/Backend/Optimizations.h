@@ -137,6 +137,24 @@ struct FloatSelectionPass : llvm::PassInfoMixin<FloatSelectionPass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
+/// Tests both ends of a range with one comparison.
+struct BoundsChecksPass : llvm::PassInfoMixin<BoundsChecksPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Avoids the slow conversions of integers to floating point.
+struct ConversionsPass : llvm::PassInfoMixin<ConversionsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Selects the instruction for a sum of absolute differences.
+struct DistancesPass : llvm::PassInfoMixin<DistancesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
 /// Turns copies and fills of a known size into loads and stores.
 struct CopiesPass : llvm::PassInfoMixin<CopiesPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

@@ -35,6 +35,10 @@ static void tuneLikeNvcc() {
       {"disable-machine-sink", true},
       // A value that is handed on from both arms of a branch takes a register.
       {"enable-pre", false},
+      // A choice between two short 64-bit computations needs no branch.
+      {"two-entry-phi-node-folding-threshold", 8},
+      // A counter that is tested with != may overflow, for all that LLVM knows.
+      {"disable-lftr", true},
       // A 64-bit counter takes two registers and two additions.
       {"indvars-widen-indvars", false},
       // `#pragma unroll` is how arrays get into registers, so it must be
@@ -52,7 +56,8 @@ constexpr StringLiteral Prepare = R"(
   ipsccp, globalopt, always-inline,
   require<globals-aa>, function(invalidate<aa>),)";
 
-/// Each function goes through this once its callees are inlined.
+/// Each function goes through this once its callees are inlined. It lacks
+/// reassociate, which forgets that an index does not overflow.
 constexpr StringLiteral Simplify = R"(
   cgscc(devirt<4>(
     inline, function-attrs<skip-non-recursive-function-attrs>, argpromotion,
@@ -60,7 +65,7 @@ constexpr StringLiteral Simplify = R"(
       sroa, early-cse<memssa>, speculative-execution<only-if-divergent-target>,
       simplifycfg<switch-range-to-icmp>,
       instcombine<no-verify-fixpoint>, leftover-copies, aggressive-instcombine,
-      tailcallelim, reassociate, constraint-elimination,
+      tailcallelim, constraint-elimination,
       loop-mssa(
         loop-instsimplify, loop-simplifycfg, licm<no-allowspeculation>,
         loop-rotate, licm, simple-loop-unswitch),
@@ -84,7 +89,7 @@ constexpr StringLiteral Simplify = R"(
 constexpr StringLiteral Finish = R"(
   function(
     lower-constant-intrinsics, equal-phis, normal-arguments, copies,
-    read-only-loads, unswitching, loop(loop-rotate)),
+    read-only-loads, unswitching, loop(loop-rotate), bounds-checks),
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
@@ -96,8 +101,8 @@ constexpr StringLiteral Finish = R"(
     loop-mssa(licm), alignment-from-assumptions, instsimplify, div-rem-pairs,
     simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
                 speculate-unpredictables>,
-    matrix-addresses, variable-alignment, loop-simplify, invariant-division,
-    float-selection, loop-shape),
+    matrix-addresses, variable-alignment, loop-simplify, conversions,
+    invariant-division, distances, float-selection, loop-shape),
   global-pointers, globaldce, constmerge)";
 
 static std::string pipeline(const DeviceOptions &Options) {
@@ -132,9 +137,12 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<ModulePassManager, BatchLoadsPass>(B, "batch-loads");
   addName<ModulePassManager, FlattenPass>(B, "flatten");
   addName<ModulePassManager, GlobalPointersPass>(B, "global-pointers");
+  addName<OnFunctions, BoundsChecksPass>(B, "bounds-checks");
   addName<OnFunctions, CallEffectsPass>(B, "call-effects");
   addName<OnFunctions, ChosenStoresPass>(B, "chosen-stores");
+  addName<OnFunctions, ConversionsPass>(B, "conversions");
   addName<OnFunctions, CopiesPass>(B, "copies");
+  addName<OnFunctions, DistancesPass>(B, "distances");
   addName<OnFunctions, EqualPhisPass>(B, "equal-phis");
   addName<OnFunctions, FloatSelectionPass>(B, "float-selection");
   addName<OnFunctions, InvariantDivisionPass>(B, "invariant-division");

@@ -54,6 +54,8 @@ struct Walk {
   Line Addresses;
   /// Each with its distance from the first.
   SmallVector<std::pair<Use *, int64_t>> Accesses;
+  /// Whether an iteration may skip them all.
+  bool IsConditional;
 };
 
 } // namespace
@@ -158,7 +160,7 @@ static Use *addressOf(Instruction &I) {
 }
 
 static void addAccess(SmallVectorImpl<Walk> &Walks, Use &Address, Line Found,
-                      ScalarEvolution &Evolution) {
+                      bool IsConditional, ScalarEvolution &Evolution) {
   for (Walk &Known : Walks) {
     const auto *Distance = dyn_cast<SCEVConstant>(
         Evolution.getMinusSCEV(Found.First, Known.Addresses.First));
@@ -168,7 +170,7 @@ static void addAccess(SmallVectorImpl<Walk> &Walks, Use &Address, Line Found,
       return;
     }
   }
-  Walks.push_back({Found, {{&Address, 0}}});
+  Walks.push_back({Found, {{&Address, 0}}, IsConditional});
 }
 
 void addRunningPointers(Loop &L, ScalarEvolution &Evolution,
@@ -177,22 +179,29 @@ void addRunningPointers(Loop &L, ScalarEvolution &Evolution,
   constexpr unsigned MaxPointers = 4;
   LineFinder Finder(L, Evolution);
   SmallVector<Walk> Walks;
-  for (BasicBlock *Block : L.blocks()) {
-    // An address that the first iteration skips need not be a valid one.
-    if (!Dominators.dominates(Block, L.getLoopLatch()))
-      continue;
-    for (Instruction &I : *Block)
-      if (Use *Address = addressOf(I))
-        if (auto Found = Finder.ofAddress(*Address);
-            Found && !Found->Stride->isZero())
-          addAccess(Walks, *Address, *Found, Evolution);
-  }
+  for (bool IsConditional : {false, true})
+    for (BasicBlock *Block : L.blocks()) {
+      if (Dominators.dominates(Block, L.getLoopLatch()) == IsConditional)
+        continue;
+      for (Instruction &I : *Block)
+        if (Use *Address = addressOf(I))
+          if (auto Found = Finder.ofAddress(*Address);
+              Found && !Found->Stride->isZero())
+            addAccess(Walks, *Address, *Found, IsConditional, Evolution);
+    }
+  if (Walks.size() > MaxPointers)
+    erase_if(Walks, [](const Walk &Next) { return Next.IsConditional; });
   if (Walks.size() > MaxPointers)
     return;
   SCEVExpander Expander(Evolution, "");
   BasicBlock *Preheader = L.getLoopPreheader(), *Latch = L.getLoopLatch();
   for (Walk &Next : Walks) {
-    Value *First = firstValue(*Next.Accesses.front().first, L);
+    // An index that the first iteration skips may overflow there, unless it is
+    // computed in 64 bits.
+    Value *First = Next.IsConditional
+                       ? Expander.expandCodeFor(Next.Addresses.First, nullptr,
+                                                Preheader->getTerminator())
+                       : firstValue(*Next.Accesses.front().first, L);
     Value *Stride = Expander.expandCodeFor(Next.Addresses.Stride, nullptr,
                                            Preheader->getTerminator());
     IRBuilder<> B(&L.getHeader()->front());

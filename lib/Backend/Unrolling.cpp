@@ -31,6 +31,8 @@ constexpr unsigned PartialBudget = 220;
 constexpr unsigned CollectiveBudget = 100;
 /// A remainder is most of a short loop, so its loads should overlap too.
 constexpr unsigned MaxUnrolledRemainder = 12;
+/// An inner loop, as over a filter's width, is more often short.
+constexpr unsigned MaxInnerRemainder = 55;
 
 static bool isFree(const Instruction &I) {
   if (I.getOpcode() == Instruction::FMul && I.hasOneUse())
@@ -190,11 +192,21 @@ static bool hasUniformTrips(const Loop &L, ScalarEvolution &Evolution) {
          });
 }
 
+/// Whether it takes a division by a variable to count the trips of \p L.
+static bool hasCostlyTrips(const Loop &L, ScalarEvolution &Evolution) {
+  return SCEVExprContains(
+      Evolution.getBackedgeTakenCount(&L), [](const SCEV *Part) {
+        const auto *Division = dyn_cast<SCEVUDivExpr>(Part);
+        return Division && !isa<SCEVConstant>(Division->getRHS());
+      });
+}
+
 /// How many iterations to join, where the source does not say.
 static unsigned chooseCount(const Loop &L, unsigned Budget,
                             ScalarEvolution &Evolution) {
   if (!L.isInnermost() || !L.getExitingBlock() ||
-      !Evolution.hasLoopInvariantBackedgeTakenCount(&L))
+      !Evolution.hasLoopInvariantBackedgeTakenCount(&L) ||
+      hasCostlyTrips(L, Evolution))
     return 1;
   uint64_t Trips = Evolution.getSmallConstantTripCount(&L);
   uint64_t Count = bit_floor(Budget / sizeOf(L));
@@ -253,7 +265,8 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
     return false;
   Options.Force = Options.AllowExpensiveTripCount = Asked.has_value();
   Options.UnrollRemainder =
-      !Asked && Collective.empty() && sizeOf(L) <= MaxUnrolledRemainder;
+      !Asked && Collective.empty() &&
+      sizeOf(L) <= (L.isOutermost() ? MaxUnrolledRemainder : MaxInnerRemainder);
   // Enough for the trip count of a loop with any constant step.
   Options.SCEVExpansionBudget = 12;
 
@@ -266,6 +279,9 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   std::optional<HiddenConvergence> Hidden;
   if (Options.Runtime && !Collective.empty())
     Hidden.emplace(F, Collective);
+  const SCEV *Trips = Evolution.getBackedgeTakenCount(&L);
+  bool IsWide =
+      !isa<SCEVCouldNotCompute>(Trips) && Trips->getType()->isIntegerTy(64);
   Loop *Remainder = nullptr;
   LoopUnrollResult Result =
       UnrollLoop(&L, Options, &Analyses.getResult<LoopAnalysis>(F), &Evolution,
@@ -274,8 +290,9 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
                  &Analyses.getResult<TargetIRAnalysis>(F),
                  &Analyses.getResult<OptimizationRemarkEmitterAnalysis>(F),
                  /*PreserveLCSSA=*/true, &Remainder);
-  // ptxas unrolls further unless a loop is marked as done.
-  if (Result == LoopUnrollResult::PartiallyUnrolled && Asked)
+  // ptxas unrolls further unless a loop is marked as done. With a 64-bit
+  // counter that takes it long, and gains little.
+  if (Result == LoopUnrollResult::PartiallyUnrolled && (Asked || IsWide))
     L.setLoopAlreadyUnrolled();
   return true;
 }
