@@ -2,6 +2,7 @@
 
 #include "Child.h"
 #include "DeviceJobs.h"
+#include "Spills.h"
 #include "spancc/Support/Fields.h"
 #include "spancc/Support/File.h"
 #include "spancc/Support/Message.h"
@@ -9,6 +10,8 @@
 #include "spancc/Toolkit/Cache.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace spancc {
 
@@ -101,6 +104,11 @@ struct Assembly {
   std::string Alias;
   /// For -ptx, whose reader may know more than ptxas does, as OptiX does.
   bool MayFail = false;
+  /// Whether kernels that spill may get other bounds. It takes --verbose.
+  bool AvoidsSpills = false;
+  bool HidesStatistics = false; ///< The user did not ask for --verbose.
+  /// For --keep: gets the PTX with those bounds, if there are any.
+  std::string Kept;
 
   PassReport operator()() const;
 
@@ -108,13 +116,15 @@ struct Assembly {
 
 private:
   Expected<ProgramOutput> runPtxas() const;
-  Expected<ProgramOutput> runOrRecall() const;
+  Rebounded runWithFewerSpills(ProgramOutput &Ptxas) const;
+  Expected<ProgramOutput> runOrRecall(Rebounded &Bounds) const;
 };
 
 /// What a ptxas that succeeded made and said.
 struct Assembled {
   std::string PTX, Cubin, Out, Err;
-  auto fields() { return std::tie(PTX, Cubin, Out, Err); }
+  Rebounded Bounds;
+  auto fields() { return std::tie(PTX, Cubin, Out, Err, Bounds); }
 };
 
 } // namespace
@@ -151,14 +161,40 @@ static std::string replace(StringRef Text, StringRef Old, StringRef New) {
   return llvm::join(Parts, New);
 }
 
-Expected<ProgramOutput> Assembly::runOrRecall() const {
+/// Replaces the cubin, and what \p Ptxas said of it, if other bounds do better.
+/// Accepted stays as it is, since the driver may compile it for any GPU.
+Rebounded Assembly::runWithFewerSpills(ProgramOutput &Ptxas) const {
+  std::string Source = Accepted + ".trial.ptx", Code = Accepted + ".cubin";
+  auto Assemble = [&](StringRef PTX, StringRef Kernel) -> std::string {
+    std::vector<std::string> Words = Command;
+    if (!Kernel.empty())
+      llvm::append_values(Words, "--entry", Kernel.str());
+    llvm::append_values(Words, "-o", Code, Source);
+    if (llvm::errorToBool(writeFile(Source, PTX)))
+      return "";
+    auto Said = llvm::expectedToOptional(captureProgram(Words));
+    return Said && Said->Status == 0 ? Said->Err : "";
+  };
+  auto PTX = llvm::expectedToOptional(readFile(Accepted));
+  std::optional<Rebounded> Bounds =
+      PTX ? avoidSpills((*PTX)->getBuffer(), Ptxas.Err, Assemble)
+          : std::nullopt;
+  std::string Log = Bounds ? Assemble(Bounds->PTX, "") : "";
+  if (!Bounds || Log.empty() || !spillsLess(Log, Ptxas.Err) ||
+      llvm::sys::fs::rename(Code, Cubin))
+    return {};
+  Ptxas.Err = replace(Log, Source, Accepted);
+  return *Bounds;
+}
+
+Expected<ProgramOutput> Assembly::runOrRecall(Rebounded &Bounds) const {
   // The options that name a file have "file" in their long form.
   bool NamesFiles = llvm::any_of(llvm::drop_begin(Command), [](StringRef Word) {
     return Word.contains("file") || Word.starts_with("-optf") || Word == "-o" ||
            Word.contains('/');
   });
   std::vector<std::string> Settings = Command;
-  Settings.front() = Identity;
+  Settings.front() = Identity + (AvoidsSpills ? " avoiding spills" : "");
   std::optional<std::string> Key =
       NamesFiles ? std::nullopt : keyFor("cubin", Input, Settings);
   constexpr llvm::StringLiteral InputMark = "<input>";
@@ -169,28 +205,40 @@ Expected<ProgramOutput> Assembly::runOrRecall() const {
             writeFile(Accepted, Known.PTX),
             Cubin.empty() ? Error::success() : writeFile(Cubin, Known.Cubin)))
       return Failure;
+    Bounds = Known.Bounds;
     return ProgramOutput{0, Known.Out, replace(Known.Err, InputMark, Accepted)};
   }
 
   Expected<ProgramOutput> Ptxas = runPtxas();
-  if (!Key || !Ptxas || Ptxas->Status != 0)
+  if (!Ptxas || Ptxas->Status != 0)
+    return Ptxas;
+  if (AvoidsSpills)
+    Bounds = runWithFewerSpills(*Ptxas);
+  if (!Key)
     return Ptxas;
   auto PTX = llvm::expectedToOptional(readFile(Accepted));
   auto Code = llvm::expectedToOptional(readFile(Cubin));
   if (PTX && (Code || Cubin.empty())) {
     Assembled Made = {(*PTX)->getBuffer().str(),
                       Code ? (*Code)->getBuffer().str() : "", Ptxas->Out,
-                      replace(Ptxas->Err, Accepted, InputMark)};
+                      replace(Ptxas->Err, Accepted, InputMark), Bounds};
     storeInCache(*Key, toBytes(Made));
   }
   return Ptxas;
 }
 
 PassReport Assembly::operator()() const {
-  Expected<ProgramOutput> Ptxas = runOrRecall();
+  Rebounded Bounds;
+  Expected<ProgramOutput> Ptxas = runOrRecall(Bounds);
   if (Ptxas && MayFail)
     return {};
+  if (Ptxas && HidesStatistics)
+    Ptxas->Err = withoutStatistics(Ptxas->Err);
   PassReport Report = toReport("ptxas", std::move(Ptxas));
+  Report.Remarks = Bounds.Changes;
+  if (!Kept.empty() && !Bounds.PTX.empty())
+    if (Error Failure = writeFile(Kept, Bounds.PTX))
+      return toReport(std::move(Failure));
   // Without the temporary file's name and line, all architectures say the same.
   for (std::string &Line : Report.Diagnostics) {
     auto [Before, After] = StringRef(Line).split(Accepted);
@@ -223,6 +271,14 @@ static Assembly describeAssembly(const Planner &P, const Unit &U,
   return Work;
 }
 
+static void askForStatistics(Assembly &Work) {
+  Work.HidesStatistics = llvm::none_of(Work.Command, [](StringRef Word) {
+    return Word == "-v" || Word == "--verbose";
+  });
+  if (Work.HidesStatistics)
+    Work.Command.emplace_back("--verbose");
+}
+
 /// Returns the path of the PTX that ptxas accepted.
 static std::string planPtxas(Planner &P, const Unit &U, const Image &I,
                              StringRef PTX, StringRef Cubin, StringRef Stem) {
@@ -231,6 +287,16 @@ static std::string planPtxas(Planner &P, const Unit &U, const Image &I,
   Work.Accepted = (Stem + "." + I.Target.name() + ".accepted.ptx").str();
   if (P.makes(PTX) && !P.Inv.Run.Keep)
     Work.Alias = U.Subject;
+  // The user's own PTX is assembled as it is, and relocatable code gets its
+  // registers from nvlink.
+  Work.AvoidsSpills = P.makes(PTX) && !Cubin.empty() && U.Device.Optimize &&
+                      !U.Device.Relocatable;
+  if (Work.AvoidsSpills)
+    askForStatistics(Work);
+  if (P.Inv.Run.Keep)
+    Work.Kept =
+        joinPath(P.Inv.Run.KeepDir, llvm::sys::path::filename(Stem) + "." +
+                                        I.Target.name() + ".bounded.ptx");
 
   Job J = {.Step = "ptxas",
            .Subject = U.Subject,

@@ -1,0 +1,40 @@
+// Ridding kernels of the small spills that ptxas makes by chance.
+
+#ifndef SPANCC_LIB_DRIVER_SPILLS_H
+#define SPANCC_LIB_DRIVER_SPILLS_H
+
+#include "spancc/Support/LLVM.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace spancc {
+
+/// PTX in which some kernels have other bounds on their registers. Its lines
+/// keep their numbers.
+struct Rebounded {
+  std::string PTX;
+  std::vector<std::string> Changes; ///< One sentence for each kernel.
+  auto fields() { return std::tie(PTX, Changes); }
+};
+
+/// Assembles one kernel of some PTX, and returns what `ptxas --verbose` said;
+/// nothing if it failed.
+using Trial = llvm::function_ref<std::string(StringRef PTX, StringRef Kernel)>;
+
+/// Looks for bounds with which the kernels that spill in \p Log, ptxas's report
+/// on \p PTX, do not. None if it finds no such bounds.
+std::optional<Rebounded> avoidSpills(StringRef PTX, StringRef Log, Trial Try);
+
+/// Whether ptxas reports fewer spills in \p After, and for no kernel more
+/// registers.
+bool spillsLess(StringRef After, StringRef Before);
+
+/// \p Log without what ptxas says only under `--verbose`.
+std::string withoutStatistics(StringRef Log);
+
+} // namespace spancc
+
+#endif
