@@ -1,4 +1,5 @@
 #include "Parsing.h"
+#include "BranchCheck.h"
 #include "LeanPrelude.h"
 #include "Notes.h"
 #include "ParsedUnit.h"
@@ -180,7 +181,8 @@ bool Parsing::skipBody(FunctionDecl &Function) {
     return spaceOf(Function) == Space::Host && !mayBeRedeclared(Function) &&
            (Request.KeptBodies
                 ? !Sources.isInMainFile(Where) && !isKept(Where)
-                : Request.Src.WithoutRareBodies && isInPrelude());
+                : Request.Src.WithoutRareBodies &&
+                      (isInPrelude() || leadsToNoKernel(Function)));
 
   // A kernel that only device code launches must still be registered.
   if (Request.Src.Plain || Request.Src.Device.Relocatable ||
@@ -201,7 +203,7 @@ void Parsing::followParser(const Token &Tok) {
   if (Tok.is(tok::eof)) {
     for (FunctionDecl *Template : DeviceTemplates)
       Template->setHasSkippedBody();
-    Unit.markEndOfText();
+    Unit.IsPastText = true;
     Unit.dropDeferredChecks();
   }
   if (S->CurContext == LastContext)
@@ -261,7 +263,11 @@ Error Parsing::run(MergedTokens Text) {
   PP.setTokenWatcher(nullptr);
   S->TemplateInstCallbacks.clear();
   S = nullptr;
-  return Uses ? Uses->finish() : Error::success();
+  if (!Uses)
+    return Error::success();
+  if (Error Failure = Uses->finish())
+    return Failure;
+  return checkBranches(Unit);
 }
 
 bool Parsing::usesBrokenTemplate() const {
