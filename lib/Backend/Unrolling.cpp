@@ -228,6 +228,41 @@ static bool wantsRemainderLast(const Loop &L) {
          });
 }
 
+/// More copies of such a loop take ptxas long, and gain little: each one's
+/// loads wait for the stores before them.
+static bool isWideAndWrites(const Loop &L, ScalarEvolution &Evolution) {
+  const SCEV *Trips = Evolution.getBackedgeTakenCount(&L);
+  return !isa<SCEVCouldNotCompute>(Trips) &&
+         Trips->getType()->isIntegerTy(64) &&
+         any_of(L.blocks(), [](const BasicBlock *Block) {
+           return any_of(*Block,
+                         [](const Instruction &I) { return isPlainWrite(I); });
+         });
+}
+
+/// The unroller counts the trips from zero, and ends on equality. ptxas's
+/// further copies are shorter with `<`, which means the same below 2^31 trips.
+static void countUpToLimit(const Loop &L, unsigned Count) {
+  ICmpInst *Test = L.getLatchCmpInst();
+  BasicBlock *Latch = L.getLoopLatch();
+  if (!Test || !Test->isEquality() || !Test->hasOneUse() ||
+      L.getExitingBlock() != Latch || !L.getLoopPredecessor() ||
+      !L.isLoopInvariant(Test->getOperand(1)))
+    return;
+  bool GoesOnIfTrue = L.contains(Latch->getTerminator()->getSuccessor(0));
+  if (GoesOnIfTrue != (Test->getPredicate() == CmpInst::ICMP_NE))
+    return;
+  Value *Next = Test->getOperand(0);
+  if (Next->getType()->getScalarSizeInBits() >= 32 &&
+      any_of(L.getHeader()->phis(), [&](PHINode &Counter) {
+        return match(Counter.getIncomingValueForBlock(L.getLoopPredecessor()),
+                     m_Zero()) &&
+               Counter.getIncomingValueForBlock(Latch) == Next &&
+               match(Next, m_Add(m_Specific(&Counter), m_SpecificInt(Count)));
+      }))
+    Test->setPredicate(GoesOnIfTrue ? CmpInst::ICMP_SLT : CmpInst::ICMP_SGE);
+}
+
 static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   if (hasUnrollTransformation(&L) & TM_Disable || !L.isLoopSimplifyForm())
     return false;
@@ -279,9 +314,8 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   std::optional<HiddenConvergence> Hidden;
   if (Options.Runtime && !Collective.empty())
     Hidden.emplace(F, Collective);
-  const SCEV *Trips = Evolution.getBackedgeTakenCount(&L);
-  bool IsWide =
-      !isa<SCEVCouldNotCompute>(Trips) && Trips->getType()->isIntegerTy(64);
+  bool IsDone = Asked || isWideAndWrites(L, Evolution);
+  unsigned MostTrips = Evolution.getSmallConstantMaxTripCount(&L);
   Loop *Remainder = nullptr;
   LoopUnrollResult Result =
       UnrollLoop(&L, Options, &Analyses.getResult<LoopAnalysis>(F), &Evolution,
@@ -290,9 +324,11 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
                  &Analyses.getResult<TargetIRAnalysis>(F),
                  &Analyses.getResult<OptimizationRemarkEmitterAnalysis>(F),
                  /*PreserveLCSSA=*/true, &Remainder);
-  // ptxas unrolls further unless a loop is marked as done. With a 64-bit
-  // counter that takes it long, and gains little.
-  if (Result == LoopUnrollResult::PartiallyUnrolled && (Asked || IsWide))
+  if (Result == LoopUnrollResult::PartiallyUnrolled && MostTrips &&
+      isInt<32>(MostTrips))
+    countUpToLimit(L, Options.Count);
+  // ptxas unrolls further unless a loop is marked as done.
+  if (Result == LoopUnrollResult::PartiallyUnrolled && IsDone)
     L.setLoopAlreadyUnrolled();
   return true;
 }
