@@ -18,9 +18,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -30,7 +28,6 @@
 namespace spancc {
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace {
 
@@ -84,10 +81,7 @@ private:
 /// trip would be slowed by waiting for the threads that leave the batches.
 static bool getsShortCopy(const StridedLoop &Strided) {
   constexpr unsigned Light = 24;
-  auto Blocks =
-      m_ZExtOrSExtOrSelf(m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_nctaid_x>());
-  return Strided.Size <= Light &&
-         match(Strided.Step, m_ZExtOrSExtOrSelf(m_c_Mul(Blocks, m_Value())));
+  return Strided.Size <= Light && isGridSize(Strided.Step);
 }
 
 /// An index below the limit, taken as unsigned, has a whole batch before it

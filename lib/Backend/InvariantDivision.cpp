@@ -3,7 +3,8 @@
 //
 // Most 64-bit indices fit in 32 bits, and that reciprocal is cheap enough to
 // take before the loop. The 64-bit one is taken when first needed, so a loop
-// that runs once loses next to nothing.
+// that runs once loses next to nothing. A loop that strides by the whole grid
+// often does run once, and goes without it.
 
 #include "Optimizations.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -25,7 +26,7 @@ namespace {
 /// For N bits, a reciprocal is a little under 2^N / Divisor.
 struct Reciprocals {
   Value *Narrow;
-  AllocaInst *Wide; ///< Of the magnitude. Zero until it is needed.
+  AllocaInst *Wide; ///< Of the magnitude, or null. Zero until it is needed.
 };
 
 struct Results {
@@ -79,17 +80,35 @@ static Value *narrowReciprocal(IRBuilder<> &B, Value *Divisor) {
       Guess, multiplyHigh(B, Guess, B.CreateMul(Guess, B.CreateNeg(Divisor))));
 }
 
-static Reciprocals prepare(Value *Divisor, BasicBlock &Preheader) {
+static bool stridesByGrid(const Loop &L) {
+  return L.getLoopLatch() && any_of(L.getHeader()->phis(), [&](PHINode &Index) {
+           Value *Step = nullptr;
+           return match(Index.getIncomingValueForBlock(L.getLoopLatch()),
+                        m_c_Add(m_Specific(&Index), m_Value(Step))) &&
+                  isGridSize(Step);
+         });
+}
+
+static Reciprocals prepare(Value *Divisor, const Loop &L) {
+  BasicBlock &Preheader = *L.getLoopPreheader();
   IRBuilder<> B(&Preheader.getParent()->getEntryBlock().front());
-  AllocaInst *Wide = B.CreateAlloca(B.getInt64Ty());
+  AllocaInst *Wide =
+      stridesByGrid(L) ? nullptr : B.CreateAlloca(B.getInt64Ty());
   B.SetInsertPoint(Preheader.getTerminator());
-  B.CreateStore(B.getInt64(0), Wide);
+  if (Wide)
+    B.CreateStore(B.getInt64(0), Wide);
   return {narrowReciprocal(B, B.CreateTrunc(Divisor, B.getInt32Ty())), Wide};
 }
 
 static Results divideWide(Instruction &Division, Value *Dividend,
                           AllocaInst *Reciprocal, Instruction *Before) {
   IRBuilder<> B(Before);
+  if (!Reciprocal) {
+    Value *Divisor = Division.getOperand(1);
+    Value *Quotient = isSigned(Division) ? B.CreateSDiv(Dividend, Divisor)
+                                         : B.CreateUDiv(Dividend, Divisor);
+    return {Quotient, B.CreateSub(Dividend, B.CreateMul(Quotient, Divisor))};
+  }
   auto Magnitude = [&](Value *V) {
     return isSigned(Division)
                ? B.CreateBinaryIntrinsic(Intrinsic::abs, V, B.getFalse())
@@ -192,8 +211,9 @@ InvariantDivisionPass::run(Function &F, FunctionAnalysisManager &Analyses) {
         if (!Known.contains(Divisor)) {
           if (Known.size() == MaxDivisors)
             continue;
-          Known[Divisor] = prepare(Divisor, *L->getLoopPreheader());
-          Variables.push_back(Known[Divisor].Wide);
+          Known[Divisor] = prepare(Divisor, *L);
+          if (AllocaInst *Wide = Known[Divisor].Wide)
+            Variables.push_back(Wide);
         }
         Divisions.emplace_back(&I, Known[Divisor]);
       }

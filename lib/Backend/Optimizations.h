@@ -22,6 +22,9 @@ bool isMatrixAccess(const llvm::Instruction &I);
 /// Whether all the threads of a block get the same \p V.
 bool isUniform(const llvm::Value *V, unsigned Depth = 0);
 
+/// Whether \p V is a multiple of the number of blocks, as a grid's stride is.
+bool isGridSize(llvm::Value *V);
+
 /// Whether \p I writes memory without ordering any other access.
 bool isPlainWrite(const llvm::Instruction &I);
 

@@ -5,6 +5,7 @@
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -183,6 +184,12 @@ static void addIfMovable(LoadInst &Load, ArrayRef<Instruction *> Writes,
     return;
   Strided.Hazards = std::move(Hazards);
   Strided.Loads.push_back(&Load);
+}
+
+bool isGridSize(Value *V) {
+  auto Blocks =
+      m_ZExtOrSExtOrSelf(m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_nctaid_x>());
+  return match(V, m_ZExtOrSExtOrSelf(m_c_Mul(Blocks, m_Value())));
 }
 
 bool isPlainWrite(const Instruction &I) {

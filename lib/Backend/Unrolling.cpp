@@ -240,6 +240,24 @@ static bool isWideAndWrites(const Loop &L, ScalarEvolution &Evolution) {
          });
 }
 
+/// Whether \p L makes fewer than 2^31 trips.
+static bool tripsFitInt(const Loop &L, ScalarEvolution &Evolution) {
+  if (unsigned Most = Evolution.getSmallConstantMaxTripCount(&L);
+      Most && isInt<32>(Most))
+    return true;
+  // Or it tests an int that grows from zero or more, and does not overflow.
+  ICmpInst *Test = L.getLatchCmpInst();
+  return Test && any_of(L.getHeader()->phis(), [&](PHINode &Counter) {
+           Value *Next = Counter.getIncomingValueForBlock(L.getLoopLatch());
+           return Counter.getType()->isIntegerTy(32) &&
+                  Test->getOperand(0) == Next &&
+                  match(Next,
+                        m_NSWAdd(m_Specific(&Counter), m_StrictlyPositive())) &&
+                  Evolution.isKnownNonNegative(Evolution.getSCEV(
+                      Counter.getIncomingValueForBlock(L.getLoopPreheader())));
+         });
+}
+
 /// The unroller counts the trips from zero, and ends on equality. ptxas's
 /// further copies are shorter with `<`, which means the same below 2^31 trips.
 static void countUpToLimit(const Loop &L, unsigned Count) {
@@ -315,7 +333,7 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   if (Options.Runtime && !Collective.empty())
     Hidden.emplace(F, Collective);
   bool IsDone = Asked || isWideAndWrites(L, Evolution);
-  unsigned MostTrips = Evolution.getSmallConstantMaxTripCount(&L);
+  bool TripsFit = tripsFitInt(L, Evolution);
   Loop *Remainder = nullptr;
   LoopUnrollResult Result =
       UnrollLoop(&L, Options, &Analyses.getResult<LoopAnalysis>(F), &Evolution,
@@ -324,8 +342,7 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
                  &Analyses.getResult<TargetIRAnalysis>(F),
                  &Analyses.getResult<OptimizationRemarkEmitterAnalysis>(F),
                  /*PreserveLCSSA=*/true, &Remainder);
-  if (Result == LoopUnrollResult::PartiallyUnrolled && MostTrips &&
-      isInt<32>(MostTrips))
+  if (Result == LoopUnrollResult::PartiallyUnrolled && TripsFit)
     countUpToLimit(L, Options.Count);
   // ptxas unrolls further unless a loop is marked as done.
   if (Result == LoopUnrollResult::PartiallyUnrolled && IsDone)
