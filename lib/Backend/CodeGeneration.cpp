@@ -4,6 +4,7 @@
 #include "Optimizations.h"
 #include "Steps.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Pass.h"
@@ -50,6 +51,17 @@ static void castChosenLocals(Function &F) {
   }
 }
 
+/// The passes that relate addresses take `P[short(I + 1)]` to follow `P[I]`,
+/// though the index may wrap. They do not see through a freeze.
+static void hideShortIndices(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (isa<GetElementPtrInst>(I))
+      for (Use &Index : I.operands())
+        if (auto *Widened = dyn_cast<SExtInst>(Index);
+            Widened && Widened->getSrcTy()->getScalarSizeInBits() < 32)
+          Index = IRBuilder<>(&I).CreateFreeze(Widened);
+}
+
 constexpr StringRef LeftOut[] = {
     // These make values live longer. ptxas does what of them is worth it.
     "early-machinelicm", "gvn", "nary-reassociate",
@@ -66,6 +78,8 @@ void EditedPipeline::add(Pass *Next) {
     delete Next;
     return;
   }
+  if (Name == "separate-const-offset-from-gep")
+    PassManager::add(new OwnPass<hideShortIndices>);
   PassManager::add(Next);
   if (Name == "nvptx-lower-alloca") {
     PassManager::add(new OwnPass<castChosenLocals>);

@@ -48,8 +48,9 @@ extern "C" __global__ void fill(const float *In, float *Out) {
 // CHECK-LABEL: .entry wholeGrid(
 // CHECK:         mul.lo.s32 [[REACH:%r[0-9]+]], %r{{[0-9]+}}, 3;
 // CHECK-NEXT:    setp.{{lt|ge}}.u32 %p{{[0-9]+}}, [[REACH]],
+// CHECK:         "nounroll"
 // CHECK:         abs.s64
-// CHECK-COUNT-2: "nounroll"
+// CHECK:         "nounroll"
 extern "C" __global__ void wholeGrid(const float *In, float *Out, int N) {
   for (int I = blockIdx.x * blockDim.x + threadIdx.x; I < N;
        I += gridDim.x * blockDim.x)

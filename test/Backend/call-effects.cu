@@ -63,3 +63,27 @@ extern "C" __global__ void mayStay(int *Out, int Done) {
   asm volatile("{ .reg .pred p; setp.ne.s32 p, %0, 0; @p exit; }" ::"r"(Done));
   *Out = 77;
 }
+
+// The headers make dp4a volatile, but it writes no memory.
+// CHECK-LABEL: .entry arithmetic(
+// CHECK:     ld.global
+// CHECK:     dp4a
+// CHECK-NOT: ld.global
+extern "C" __global__ void arithmetic(int *Data) {
+  int Product = __dp4a(Data[0], 5, 0);
+  Data[1] = Product + Data[0];
+}
+
+// CHECK-LABEL: .entry waits(
+// CHECK: ld.global
+// CHECK: cp.async.wait_all
+// CHECK: ld.global
+// CHECK: prmt.b32
+// CHECK: ld.global
+extern "C" __global__ void waits(int *Data) {
+  int Sum = Data[0];
+  asm volatile("cp.async.wait_all;");
+  Sum += Data[0];
+  asm volatile("prmt.b32 %0, %0, 0, 1;" : "+r"(Sum) : : "memory");
+  Data[1] = Sum + Data[0];
+}

@@ -32,3 +32,14 @@ extern "C" __global__ void both(long *Data, long Dividend, long Divisor) {
   Data[0] = Dividend / Divisor;
   Data[1] = Dividend % Divisor;
 }
+
+// A grid-stride loop keeps no 64-bit reciprocal.
+// CHECK-LABEL: .entry strided(
+// CHECK:     rcp.approx.ftz.f32
+// CHECK-NOT: mul.hi.u64
+// CHECK:     div.u64 %{{.*}}, %{{.*}}, %
+// CHECK-NOT: mul.hi.u64
+extern "C" __global__ void strided(size_t *Data, size_t Divisor, size_t N) {
+  for (size_t I = threadIdx.x; I < N; I += blockDim.x * gridDim.x)
+    Data[I] = I / Divisor;
+}

@@ -5,10 +5,10 @@
 // CHECK-NOT: or.b32
 // CHECK:     add.s32 [[LEFT:%r[0-9]+]], [[LEFT]], -4;
 // CHECK:     setp.ne.b32 %p{{[0-9]+}}, [[LEFT]], 0;
-extern "C" __global__ void largest(const float *In, int *Out, int N) {
+extern "C" __global__ void largest(const float *In, int *Out, unsigned N) {
   float Most = 0;
   int Best = 0;
-  for (int I = 0; I < N; ++I)
+  for (unsigned I = 0; I < N; ++I)
     if (In[I] > Most) {
       Most = In[I];
       Best = I;
@@ -16,11 +16,25 @@ extern "C" __global__ void largest(const float *In, int *Out, int N) {
   *Out = Best;
 }
 
+// Below 2^31 trips, the test is an ordered one.
+// CHECK-LABEL: .entry clamped(
+// CHECK:      add.s32 [[DONE:%r[0-9]+]], [[DONE]], 4;
+// CHECK-NEXT: setp.lt.s32 %p{{[0-9]+}}, [[DONE]],
+extern "C" __global__ void clamped(const float *In, float *Out, int From,
+                                   int To) {
+  float Sum = 0;
+  for (int I = max(From, 0); I < To; ++I)
+    Sum += In[I];
+  *Out = Sum;
+}
+
 // A tiny loop's remainder comes after it.
 // CHECK-LABEL: .entry window(
 // CHECK:     ld.global
 // CHECK-NOT: bra
 // CHECK:     ld.global{{.*}}+12]
+// CHECK-NOT: setp.lt.s32
+// CHECK:     setp.ne.b32
 extern "C" __global__ void window(const float *In, float *Out, int From,
                                   int To) {
   float Most = 0;

@@ -6,6 +6,7 @@
 #include "check.h"
 #include <climits>
 #include <cstdint>
+#include <numeric>
 
 template <typename Body, typename... Arguments>
 __global__ void launch(Arguments... Values) {
@@ -93,6 +94,69 @@ template <typename Index> void checkRange(Index Start, Index End, Index Step) {
   expect("range", Device.read(), Host);
 }
 
+/// Where the test fails, the index would overflow or leave the array.
+struct Window {
+  __host__ __device__ void operator()(unsigned *To, const unsigned *From,
+                                      int Centre, int Radius, int N) {
+    unsigned Sum = 0;
+    double Moment = 0;
+    for (int U = -Radius; U <= Radius; ++U)
+      if (Centre + U >= 0 && Centre + U < N)
+        Sum = 5 * Sum + From[Centre + U];
+    for (int U = -Radius; U <= Radius; ++U)
+      if (!(U + Centre >= N || U + Centre < 0))
+        Sum += From[(Centre + U) * 2];
+    for (int U = Centre - Radius; U < Centre + Radius; U += 3)
+      Moment = Moment / 2 + U;
+    int Distance = 0;
+    for (int U = Radius; U < N; ++U)
+      Distance += abs(short(From[U]) - short(From[U + 1]));
+    To[0] = Sum;
+    To[1] = Distance;
+    memcpy(To + 2, &Moment, sizeof Moment);
+  }
+};
+
+static void checkWindows() {
+  auto Host = randomValues<unsigned>(68, 0, 4e9);
+  DeviceArray<unsigned> Device(Host);
+  for (int N : {INT_MIN, -1, 0, 1, 7, 32})
+    for (int Centre : {INT_MIN + 20, -9, -1, 0, 5, 31, 40, INT_MAX - 20})
+      for (int Radius = 0; Radius < 12; ++Radius) {
+        launch<Window><<<1, 1>>>(Device + 64, Device.data(), Centre, Radius, N);
+        Window()(&Host[64], Host.data(), Centre, Radius, N);
+        expect("window", Device.read(), Host);
+      }
+}
+
+__global__ void readWrapping(unsigned *Out, const unsigned *Middle, int8_t I,
+                             int8_t Step) {
+  Out[0] = Middle[I] + 1000 * Middle[int8_t(I + 1)] +
+           1000000 * Middle[int8_t(I + Step)];
+}
+
+static void checkShortIndices() {
+  std::vector<unsigned> Host(512);
+  std::iota(Host.begin(), Host.end(), 0);
+  DeviceArray<unsigned> In(Host), Out(1);
+  readWrapping<<<1, 1>>>(Out, In + 256, 127, 3);
+  expect("short indices", Out.read(), {130128383});
+}
+
+/// Makes 2^31 trips and more.
+__global__ void countLong(unsigned *Out, unsigned Trips) {
+  unsigned State = 1;
+  for (unsigned I = 0; I < Trips; ++I)
+    asm volatile("add.u32 %0, %0, 3;" : "+r"(State));
+  *Out = State;
+}
+
+template <typename T>
+__global__ void divideOnGrid(T *Out, const T *In, int Count, T Divisor) {
+  for (int I = threadIdx.x; I < Count; I += blockDim.x * gridDim.x)
+    Out[I] = In[I] / Divisor ^ (In[I] ^ 1) % Divisor;
+}
+
 template <typename T> struct Divide {
   __host__ __device__ void operator()(unsigned *Out, const T *In, int Count,
                                       T Divisor) {
@@ -118,12 +182,18 @@ template <typename T> void checkDivision() {
   int Count = Values.size();
   std::vector<unsigned> Host(4 * Count);
   DeviceArray<unsigned> Out(4 * Count);
+  DeviceArray<T> OnGrid(Count);
   for (T Divisor : Values) {
     if (Divisor == 0 || (std::is_signed_v<T> && Divisor == T(-1)))
       continue;
     launch<Divide<T>><<<1, 1>>>(Out.data(), In.data(), Count, Divisor);
     Divide<T>()(Host.data(), Values.data(), Count, Divisor);
     expect("division", Out.read(), Host);
+    divideOnGrid<T><<<1, 32>>>(OnGrid, In, Count, Divisor);
+    std::vector<T> Wrong = OnGrid.read();
+    for (int I = 0; I < Count; ++I)
+      Wrong[I] ^= Values[I] / Divisor ^ (Values[I] ^ 1) % Divisor;
+    expect("division on a grid", Wrong, std::vector<T>(Count));
   }
 }
 
@@ -304,11 +374,15 @@ int main() {
     for (int Option : {0, 1})
       checkGrid(N, Option);
   checkSharing();
+  checkWindows();
+  checkShortIndices();
   DeviceArray<unsigned> Changed(1);
   countChangedRoots<<<1024, 256>>>(Changed);
   expect("roots", Changed.read(), {0});
   countWrongQuotients<<<1024, 256>>>(Changed, 3);
   expect("quotients", Changed.read(), {0});
+  countLong<<<1, 1>>>(Changed, INT_MAX + 10U);
+  expect("trips", Changed.read(), {1 + 3 * (INT_MAX + 10U)});
   checkCopies<35>();
   checkCopies<300>();
   DeviceArray<unsigned> Vector(std::vector<unsigned>{1, 2, 3, 4});

@@ -30,3 +30,16 @@ extern "C" __global__ void wrapping(const float *A, float *C, int N,
     Sum += A[K * Stride];
   *C = Sum;
 }
+
+// So it does where a test guards the access, and the index is a long sum.
+// CHECK-LABEL: .entry guarded(
+// CHECK: ld.global.b32 %r{{[0-9]+}}, {{\[}}[[ROW:%rd[0-9]+]]+12];
+// CHECK: add.s64 [[ROW]], [[ROW]], 16;
+extern "C" __global__ void guarded(const float *In, float *Out, int N, int Y,
+                                   int X, int Radius) {
+  float Sum = 0;
+  for (int U = -Radius; U <= Radius; ++U)
+    if (X + U >= 0 && X + U < N)
+      Sum += In[Y * N + X + U];
+  *Out = Sum;
+}

@@ -86,3 +86,32 @@ KERNEL(huge) {
   }
   *Out = Sum;
 }
+
+// Counting these trips would take a division.
+// CHECK-LABEL: .entry halo(
+// CHECK: ld.global.{{.}}16
+KERNEL(halo) {
+  extern __shared__ float Row[];
+  for (int I = threadIdx.x; I < blockDim.x + 16; I += blockDim.x)
+    Row[I] = In[min(I, N)];
+}
+
+// An inner loop's remainder is unrolled, though its body is long.
+// CHECK-LABEL: .entry filter(
+// CHECK-COUNT-7: ld.global.{{.}}16
+KERNEL(filter) {
+  float Sum = 0;
+  for (int V = 0; V < N; ++V)
+    for (int U = 0; U < N; ++U)
+      Sum += expf(In[64 * U] * Out[V]) * U;
+  *Out = Sum;
+}
+
+// ptxas is kept from copying a 64-bit loop whose loads wait for its stores.
+// CHECK-LABEL: .entry wide(
+// CHECK:         "nounroll"
+// CHECK-COUNT-7: ld.global.{{.}}16
+extern "C" __global__ void wide(short *In, float *Out, long N) {
+  for (long I = 0; I < N; ++I)
+    Out[I] = In[64 * I];
+}
