@@ -108,6 +108,9 @@ def flash_attn() -> list[Part]:
 def ggml() -> list[Part]:
     root = sources.fetch("ggml") / "vendor/llama.cpp/ggml"
     flags = [f"-I{root}/include", f"-I{root}/src", "-std=c++17", "-DNDEBUG", "-DGGML_CUDA_USE_GRAPHS", *FAST_LAMBDAS]
+    for file in sorted(root.glob("src/ggml-cuda/template-instances/fattn-vec-instance-*.cu")):
+        keys, values = file.stem.upper().split("-")[-2:]
+        flags.append(f"-DGGML_CUDA_FA_{keys}_{values}={int(keys == values)}")
     return each(root.glob("src/ggml-cuda/**/*.cu"), flags)
 
 
