@@ -22,6 +22,9 @@ bool isMatrixAccess(const llvm::Instruction &I);
 /// Whether all the threads of a block get the same \p V.
 bool isUniform(const llvm::Value *V, unsigned Depth = 0);
 
+/// Whether \p V is a multiple of the number of blocks, as a grid's stride is.
+bool isGridSize(llvm::Value *V);
+
 /// Whether \p I writes memory without ordering any other access.
 bool isPlainWrite(const llvm::Instruction &I);
 
@@ -133,6 +136,24 @@ struct LoopShapePass : llvm::PassInfoMixin<LoopShapePass> {
 
 /// Prepares floating-point code for the instructions that nvcc would choose.
 struct FloatSelectionPass : llvm::PassInfoMixin<FloatSelectionPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Tests both ends of a range with one comparison.
+struct BoundsChecksPass : llvm::PassInfoMixin<BoundsChecksPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Avoids the slow conversions of integers to floating point.
+struct ConversionsPass : llvm::PassInfoMixin<ConversionsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Selects the instruction for a sum of absolute differences.
+struct DistancesPass : llvm::PassInfoMixin<DistancesPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };

@@ -31,6 +31,8 @@ constexpr unsigned PartialBudget = 220;
 constexpr unsigned CollectiveBudget = 100;
 /// A remainder is most of a short loop, so its loads should overlap too.
 constexpr unsigned MaxUnrolledRemainder = 12;
+/// An inner loop, as over a filter's width, is more often short.
+constexpr unsigned MaxInnerRemainder = 55;
 
 static bool isFree(const Instruction &I) {
   if (I.getOpcode() == Instruction::FMul && I.hasOneUse())
@@ -190,11 +192,21 @@ static bool hasUniformTrips(const Loop &L, ScalarEvolution &Evolution) {
          });
 }
 
+/// Whether it takes a division by a variable to count the trips of \p L.
+static bool hasCostlyTrips(const Loop &L, ScalarEvolution &Evolution) {
+  return SCEVExprContains(
+      Evolution.getBackedgeTakenCount(&L), [](const SCEV *Part) {
+        const auto *Division = dyn_cast<SCEVUDivExpr>(Part);
+        return Division && !isa<SCEVConstant>(Division->getRHS());
+      });
+}
+
 /// How many iterations to join, where the source does not say.
 static unsigned chooseCount(const Loop &L, unsigned Budget,
                             ScalarEvolution &Evolution) {
   if (!L.isInnermost() || !L.getExitingBlock() ||
-      !Evolution.hasLoopInvariantBackedgeTakenCount(&L))
+      !Evolution.hasLoopInvariantBackedgeTakenCount(&L) ||
+      hasCostlyTrips(L, Evolution))
     return 1;
   uint64_t Trips = Evolution.getSmallConstantTripCount(&L);
   uint64_t Count = bit_floor(Budget / sizeOf(L));
@@ -214,6 +226,59 @@ static bool wantsRemainderLast(const Loop &L) {
            return match(Phi.getIncomingValueForBlock(L.getLoopLatch()),
                         m_Add(m_Specific(&Phi), m_One()));
          });
+}
+
+/// More copies of such a loop take ptxas long, and gain little: each one's
+/// loads wait for the stores before them.
+static bool isWideAndWrites(const Loop &L, ScalarEvolution &Evolution) {
+  const SCEV *Trips = Evolution.getBackedgeTakenCount(&L);
+  return !isa<SCEVCouldNotCompute>(Trips) &&
+         Trips->getType()->isIntegerTy(64) &&
+         any_of(L.blocks(), [](const BasicBlock *Block) {
+           return any_of(*Block,
+                         [](const Instruction &I) { return isPlainWrite(I); });
+         });
+}
+
+/// Whether \p L makes fewer than 2^31 trips.
+static bool tripsFitInt(const Loop &L, ScalarEvolution &Evolution) {
+  if (unsigned Most = Evolution.getSmallConstantMaxTripCount(&L);
+      Most && isInt<32>(Most))
+    return true;
+  // Or it tests an int that grows from zero or more, and does not overflow.
+  ICmpInst *Test = L.getLatchCmpInst();
+  return Test && any_of(L.getHeader()->phis(), [&](PHINode &Counter) {
+           Value *Next = Counter.getIncomingValueForBlock(L.getLoopLatch());
+           return Counter.getType()->isIntegerTy(32) &&
+                  Test->getOperand(0) == Next &&
+                  match(Next,
+                        m_NSWAdd(m_Specific(&Counter), m_StrictlyPositive())) &&
+                  Evolution.isKnownNonNegative(Evolution.getSCEV(
+                      Counter.getIncomingValueForBlock(L.getLoopPreheader())));
+         });
+}
+
+/// The unroller counts the trips from zero, and ends on equality. ptxas's
+/// further copies are shorter with `<`, which means the same below 2^31 trips.
+static void countUpToLimit(const Loop &L, unsigned Count) {
+  ICmpInst *Test = L.getLatchCmpInst();
+  BasicBlock *Latch = L.getLoopLatch();
+  if (!Test || !Test->isEquality() || !Test->hasOneUse() ||
+      L.getExitingBlock() != Latch || !L.getLoopPredecessor() ||
+      !L.isLoopInvariant(Test->getOperand(1)))
+    return;
+  bool GoesOnIfTrue = L.contains(Latch->getTerminator()->getSuccessor(0));
+  if (GoesOnIfTrue != (Test->getPredicate() == CmpInst::ICMP_NE))
+    return;
+  Value *Next = Test->getOperand(0);
+  if (Next->getType()->getScalarSizeInBits() >= 32 &&
+      any_of(L.getHeader()->phis(), [&](PHINode &Counter) {
+        return match(Counter.getIncomingValueForBlock(L.getLoopPredecessor()),
+                     m_Zero()) &&
+               Counter.getIncomingValueForBlock(Latch) == Next &&
+               match(Next, m_Add(m_Specific(&Counter), m_SpecificInt(Count)));
+      }))
+    Test->setPredicate(GoesOnIfTrue ? CmpInst::ICMP_SLT : CmpInst::ICMP_SGE);
 }
 
 static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
@@ -253,7 +318,8 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
     return false;
   Options.Force = Options.AllowExpensiveTripCount = Asked.has_value();
   Options.UnrollRemainder =
-      !Asked && Collective.empty() && sizeOf(L) <= MaxUnrolledRemainder;
+      !Asked && Collective.empty() &&
+      sizeOf(L) <= (L.isOutermost() ? MaxUnrolledRemainder : MaxInnerRemainder);
   // Enough for the trip count of a loop with any constant step.
   Options.SCEVExpansionBudget = 12;
 
@@ -266,6 +332,8 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   std::optional<HiddenConvergence> Hidden;
   if (Options.Runtime && !Collective.empty())
     Hidden.emplace(F, Collective);
+  bool IsDone = Asked || isWideAndWrites(L, Evolution);
+  bool TripsFit = tripsFitInt(L, Evolution);
   Loop *Remainder = nullptr;
   LoopUnrollResult Result =
       UnrollLoop(&L, Options, &Analyses.getResult<LoopAnalysis>(F), &Evolution,
@@ -274,8 +342,10 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
                  &Analyses.getResult<TargetIRAnalysis>(F),
                  &Analyses.getResult<OptimizationRemarkEmitterAnalysis>(F),
                  /*PreserveLCSSA=*/true, &Remainder);
+  if (Result == LoopUnrollResult::PartiallyUnrolled && TripsFit)
+    countUpToLimit(L, Options.Count);
   // ptxas unrolls further unless a loop is marked as done.
-  if (Result == LoopUnrollResult::PartiallyUnrolled && Asked)
+  if (Result == LoopUnrollResult::PartiallyUnrolled && IsDone)
     L.setLoopAlreadyUnrolled();
   return true;
 }
