@@ -93,6 +93,13 @@ private:
             SourceLocation) override {
     readCondition(Condition);
   }
+  void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
+    Found.SkipsInclude |=
+        isLeading() &&
+        Lexer::getSourceText(CharSourceRange::getCharRange(Range), Sources,
+                             PP.getLangOpts())
+            .contains("include");
+  }
   void PragmaDirective(SourceLocation Where, PragmaIntroducerKind) override;
   void InclusionDirective(SourceLocation Hash, const Token &Keyword,
                           StringRef Name, bool IsAngled, CharSourceRange,

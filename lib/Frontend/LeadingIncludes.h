@@ -81,6 +81,8 @@ struct Opening {
   bool HasEnded = false;
   /// Whether a header was met that is no library.
   bool HasOwnHeader = false;
+  /// Whether a condition has left out an include, or the word at least.
+  bool SkipsInclude = false;
   /// The bytes of all headers that were read, in the opening or after it.
   uint64_t TotalSize = 0;
 };

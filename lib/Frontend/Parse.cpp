@@ -34,6 +34,7 @@ private:
   std::optional<PassReport> tryPreamble(const Preamble &From,
                                         PreambleShelf &Shelf, bool MayDecline);
   void retreatFrom(const Preamble &Unfit);
+  bool lengthen();
   std::optional<PassReport> tryOld();
   /// Where a new preamble belongs, if anywhere, and how many includes it has.
   std::pair<PreambleShelf *, size_t> planNew();
@@ -57,6 +58,13 @@ private:
 void PreambleChooser::retreatFrom(const Preamble &Unfit) {
   for (PreambleShelf &Shelf : Shelves)
     Shelf.shorten(countIncludes(Unfit.Lines) > 1 ? 1 : 0);
+}
+
+bool PreambleChooser::lengthen() {
+  bool IsLonger = false;
+  for (PreambleShelf &Shelf : Shelves)
+    IsLonger |= Shelf.lengthen();
+  return IsLonger;
 }
 
 std::string unsharedRemark(const Twine &Cause) {
@@ -86,8 +94,12 @@ std::optional<PassReport> PreambleChooser::tryPreamble(const Preamble &From,
     Notes.Remarks.push_back(Way);
   if (Report)
     return std::move(*Report);
-  Notes.Remarks.push_back("not " + Way + ": " +
-                          llvm::toString(Report.takeError()));
+  std::string Cause = llvm::toString(Report.takeError());
+  if (MayDecline && After.leavesMuch() && lengthen()) {
+    HasNewPlan = true;
+    return std::nullopt;
+  }
+  Notes.Remarks.push_back("not " + Way + ": " + Cause);
   if (From.Borrowed) {
     MayBorrow = false;
     HasNewPlan = true;
@@ -122,10 +134,14 @@ std::optional<PassReport> PreambleChooser::tryOld() {
       if (std::optional<Preamble> Theirs =
               Shelf.borrow(Best ? Best->Size + Best->Size / 4 : 0, Notes))
         return tryPreamble(*Theirs, Shelf, /*MayDecline=*/true);
+  if (!Best && lengthen()) {
+    HasNewPlan = true;
+    return std::nullopt;
+  }
   MayBorrow = false;
   if (!Best)
     return std::nullopt;
-  bool IsLongest = Home == &Shelves.back() &&
+  bool IsLongest = Home == &Shelves.back() && !Home->mayLengthen() &&
                    countIncludes(Best->Lines) == countIncludes(Home->lines());
   return tryPreamble(*Best, *Home, /*MayDecline=*/!IsLongest);
 }
@@ -148,6 +164,7 @@ std::pair<PreambleShelf *, size_t> PreambleChooser::planNew() {
 }
 
 void PreambleChooser::prepare() {
+  lengthen();
   if (auto [Home, Includes] = planNew(); Home)
     Home->build(Includes, Notes);
 }

@@ -57,10 +57,23 @@ PreambleShelf::PreambleShelf(const ParseRequest &Request, Libraries Which)
   Scout->skim(/*ToEnd=*/false);
   Lines = std::move(Found.Lines);
   HasOwnHeader = Found.HasOwnHeader;
+  MayLengthen = Found.SkipsInclude;
   Settings = describeSettings(Request, Scout->compiler().getInvocation());
 }
 
 PreambleShelf::~PreambleShelf() = default;
+
+bool PreambleShelf::lengthen() {
+  Reader In(Request.Src, Request.Target);
+  if (!std::exchange(MayLengthen, false) || !In.open())
+    return false;
+  Opening &Found = watchOpening(In.preprocessor(), Which, /*Skipped=*/0);
+  In.skim(/*ToEnd=*/true);
+  if (countIncludes(Found.Lines) <= countIncludes(Lines))
+    return false;
+  Lines = std::move(Found.Lines);
+  return true;
+}
 
 static SmallVector<StringRef> includedPaths(ArrayRef<Directive> Lines) {
   SmallVector<StringRef> Paths;

@@ -75,7 +75,15 @@ public:
   /// Later preambles have at most \p Includes includes.
   void shorten(size_t Includes) {
     Lines.resize(upToInclude(Lines, Includes).size());
+    MayLengthen = false;
   }
+
+  /// Whether an include may be missing, as its condition needs a library's
+  /// macro.
+  bool mayLengthen() const { return MayLengthen; }
+  /// Reads the libraries too, which is slow, and returns whether that found
+  /// one.
+  bool lengthen();
 
   /// The longest that is valid.
   std::optional<Preamble> find(PassReport &Report);
@@ -104,6 +112,7 @@ private:
   std::unique_ptr<Reader> Scout;
   Libraries Which;
   bool HasOwnHeader = false;
+  bool MayLengthen = false;
   Script Lines;
   std::string Settings; ///< All that matters but for macros and search paths.
 };

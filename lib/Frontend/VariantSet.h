@@ -22,7 +22,8 @@ struct VariantSet {
 
   bool has(unsigned Variant) const { return Live >> Variant & 1; }
 
-  /// Fails if that would take the first variant, or leave it alone.
+  /// Fails if that would take the first variant. Even alone, it has a use for
+  /// the parse.
   Error drop(Mask Lost, const Twine &Cause) {
     if (!(Lost & Live))
       return Error::success();
@@ -30,8 +31,7 @@ struct VariantSet {
       Reason = Cause.str();
     bool LosesFirst = Lost >> llvm::countr_zero(Live) & 1;
     Live &= ~Lost;
-    return LosesFirst || llvm::has_single_bit(Live) ? makeError(Cause)
-                                                    : Error::success();
+    return LosesFirst ? makeError(Cause) : Error::success();
   }
 
   auto fields() { return std::tie(Live, Reason); }
