@@ -88,8 +88,8 @@ constexpr StringLiteral Simplify = R"(
 /// div-rem-pairs, which computes a remainder from the quotient.
 constexpr StringLiteral Finish = R"(
   function(
-    lower-constant-intrinsics, equal-phis, normal-arguments, copies,
-    read-only-loads, unswitching, loop(loop-rotate), bounds-checks),
+    lower-constant-intrinsics, nvvm-intr-range, equal-phis, normal-arguments,
+    copies, read-only-loads, unswitching, loop(loop-rotate), bounds-checks),
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,

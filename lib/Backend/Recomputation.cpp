@@ -9,11 +9,13 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 namespace spancc {
 
 using namespace llvm;
+using namespace llvm::NVPTXAS;
 
 /// With fewer values alive, ptxas has registers enough.
 constexpr int Crowded = 56;
@@ -64,6 +66,7 @@ private:
   SmallVector<Group> groupLateUses(Instruction &I, int Limit);
   bool isAffordable(Instruction &I, MutableArrayRef<Group> Groups, Price Most);
   Value *hide(IRBuilder<> &B, Value *V, std::optional<unsigned> Earlier);
+  Value *reveal(Value *V) const;
   void repeat(const Group &Uses);
   void release(Instruction &I);
 
@@ -73,7 +76,7 @@ private:
   SmallVector<WeakTrackingVH> Unused;
   DenseMap<Instruction *, SmallVector<Instruction *, 2>> Repeats;
   SmallDenseMap<const Loop *, unsigned> Sizes, Growth;
-  unsigned Hidden = 0;
+  SmallPtrSet<const Value *, 16> Hidden;
 };
 
 } // namespace
@@ -117,7 +120,7 @@ bool Recomputer::findSteps(Instruction &I, const Instruction *Tightest,
   if (!isCheap(I) || Depth > 2 * MaxSteps)
     return false;
   for (Value *Operand : I.operand_values()) {
-    auto *Source = dyn_cast<Instruction>(Operand);
+    auto *Source = dyn_cast<Instruction>(reveal(Operand));
     if (Source && !isImmediate(Source) &&
         !Lives.isAliveAt(Source, Uses.First) &&
         !Lives.isAliveAt(Source, Tightest) && !Source->hasNUsesOrMore(Many) &&
@@ -203,9 +206,10 @@ static std::string opaqueMove(StringRef To, StringRef From, unsigned Earlier) {
 /// Copies \p V: firmly if \p Earlier gives the number of repeats before it.
 Value *Recomputer::hide(IRBuilder<> &B, Value *V,
                         std::optional<unsigned> Earlier) {
-  bool IsWide = V->getType()->isIntegerTy(64);
+  bool IsWide =
+      B.GetInsertBlock()->getDataLayout().getTypeSizeInBits(V->getType()) == 64;
   std::string Text = "{ .reg .b16 low, high; ";
-  if (!Earlier || isImmediate(V))
+  if (!Earlier || isImmediate(V) || V->getType()->isPointerTy())
     Text = IsWide ? "mov.b64 $0, $1;" : "mov.b32 $0, $1;";
   else if (IsWide)
     Text += ".reg .b32 x, y; mov.b64 {x, y}, $1; " +
@@ -216,14 +220,22 @@ Value *Recomputer::hide(IRBuilder<> &B, Value *V,
   // The number keeps the code generator from merging the copies.
   CallInst *Move = B.CreateCall(
       InlineAsm::get(FunctionType::get(V->getType(), V->getType(), false),
-                     Text + " // copy " + std::to_string(++Hidden),
+                     Text + " // copy " + std::to_string(Hidden.size() + 1),
                      IsWide ? "=l,l" : "=r,r", /*hasSideEffects=*/false),
       V);
   Move->setDoesNotAccessMemory();
   Move->setDoesNotThrow();
   Move->addFnAttr(Attribute::WillReturn);
   Lives.place(Move, &*B.GetInsertPoint());
+  Hidden.insert(Move);
   return Move;
+}
+
+/// Sees through hide(), so that a repeat can be a step of a later one.
+Value *Recomputer::reveal(Value *V) const {
+  while (Hidden.contains(V))
+    V = cast<CallInst>(V)->getArgOperand(0);
+  return V;
 }
 
 /// The operand to hide, if any can be. A parameter is the last choice.
@@ -233,6 +245,15 @@ static Use *chooseHidden(Instruction &I) {
     if (!isa<Constant>(Operand) && isWord(*Operand) &&
         (!Chosen || isImmediate(*Chosen)))
       Chosen = &Operand;
+  // The code generator would merge and hoist a pointer's constant offsets.
+  if (auto *Element = dyn_cast<GetElementPtrInst>(&I);
+      !Chosen && Element && Element->getType()->isPointerTy() &&
+      isa<Instruction>(Element->getPointerOperand()) &&
+      !isImmediate(Element->getPointerOperand()) &&
+      is_contained(
+          {ADDRESS_SPACE_GENERIC, ADDRESS_SPACE_GLOBAL, ADDRESS_SPACE_SHARED},
+          Element->getAddressSpace()))
+    return &I.getOperandUse(0);
   return Chosen;
 }
 
@@ -243,13 +264,15 @@ void Recomputer::repeat(const Group &Uses) {
   for (Instruction *Step : Uses.Steps) {
     Copy = Step->clone();
     bool Differs = false;
-    for (Use &Operand : Copy->operands())
+    for (Use &Operand : Copy->operands()) {
+      Operand = reveal(Operand);
       if (Value *Known = Again.lookup(Operand)) {
         Operand = Known;
         Differs = true;
       } else if (auto *Source = dyn_cast<Instruction>(Operand)) {
         Lives.extend(Source, Uses.First);
       }
+    }
     auto &Places = Repeats[Step];
     std::optional<unsigned> Earlier;
     if (Uses.IsFirm)
@@ -270,7 +293,7 @@ void Recomputer::repeat(const Group &Uses) {
 /// Shortens the life of \p I, and if it is unused, those of its operands.
 void Recomputer::release(Instruction &I) {
   Lives.update(&I);
-  if (!I.use_empty() || !isCheap(I))
+  if (!I.use_empty() || !(isCheap(I) || Hidden.contains(&I)))
     return;
   Unused.emplace_back(&I);
   for (Use &Operand : I.operands())
