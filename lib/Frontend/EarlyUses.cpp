@@ -25,6 +25,12 @@ static uint64_t hashArgument(DeclarationName Name, const NamedDecl &Type) {
   return llvm::xxh3_64bits(Name.getAsString() + "(" + Type.getNameAsString());
 }
 
+/// Stands for one call that made the \p Search, and had an \p Argument of that
+/// very class or a derived one.
+static uint64_t hashMeeting(uint64_t Search, uint64_t Argument) {
+  return Search ^ Argument;
+}
+
 static const Type *coreOf(QualType Whole) {
   return Whole.getCanonicalType()
       .getNonReferenceType()
@@ -69,26 +75,48 @@ static bool anyPart(const TemplateArgument &Argument,
   return Tag && Holds(*Tag);
 }
 
+EarlyUseRecorder::Passed
+EarlyUseRecorder::noteArgument(Sema &S, DeclarationName Name, Expr *Argument) {
+  Passed Found;
+  Sema::AssociatedNamespaceSet Namespaces;
+  Sema::AssociatedClassSet Associated;
+  S.FindAssociatedClassesAndNamespaces(Argument->getExprLoc(), Argument,
+                                       Namespaces, Associated);
+  const NamedDecl *Head = headOf(Argument->getType());
+  const auto *Own = dyn_cast_or_null<CXXRecordDecl>(Head);
+  if (Head)
+    Found.Classes.push_back(hashArgument(Name, *Head));
+  for (const CXXRecordDecl *Class : Associated) {
+    Hashes.insert(hashArgument(Name, *Class));
+    if (Own && Own->hasDefinition() && Own->isDerivedFrom(Class))
+      Found.Classes.push_back(hashArgument(Name, *Class));
+  }
+  for (const DeclContext *Namespace : Namespaces)
+    Found.Searches.push_back(hashUse(Name, *Namespace));
+  Hashes.insert_range(Found.Classes);
+  Hashes.insert_range(Found.Searches);
+  return Found;
+}
+
 void EarlyUseRecorder::lookedUp(Sema &S, DeclarationName Name,
                                 ArrayRef<Expr *> Arguments) {
   if (!Unit.IsPastText)
     return;
+  Passed All;
   for (Expr *Argument : Arguments) {
     const Type *Its = Argument->getType().getCanonicalType().getTypePtr();
-    if (Its->isBuiltinType() ||
-        !Lookups.insert({Name.getAsOpaquePtr(), Its}).second)
+    if (Its->isBuiltinType())
       continue;
-    Sema::AssociatedNamespaceSet Namespaces;
-    Sema::AssociatedClassSet Associated;
-    S.FindAssociatedClassesAndNamespaces(Argument->getExprLoc(), Argument,
-                                         Namespaces, Associated);
-    for (const CXXRecordDecl *Class : Associated)
-      Hashes.insert(hashArgument(Name, *Class));
-    if (const NamedDecl *Head = headOf(Argument->getType()))
-      Hashes.insert(hashArgument(Name, *Head));
-    for (const DeclContext *Namespace : Namespaces)
-      Hashes.insert(hashUse(Name, *Namespace));
+    std::pair Key(Name.getAsOpaquePtr(), Its);
+    if (!Lookups.contains(Key))
+      Lookups.try_emplace(Key, noteArgument(S, Name, Argument));
+    const Passed &Found = Lookups.at(Key);
+    All.Searches.append(Found.Searches);
+    All.Classes.append(Found.Classes);
   }
+  for (uint64_t Search : All.Searches)
+    for (uint64_t Class : All.Classes)
+      Hashes.insert(hashMeeting(Search, Class));
 }
 
 void EarlyUseRecorder::foundIncomplete(const TagDecl &Class) {
@@ -130,9 +158,9 @@ static bool matchesEarlyInstance(Specialization &Partial, bool WasIncomplete,
 }
 
 /// Whether a parameter of type \p Wanted may take an argument of an early call
-/// of \p Name, as it is or, with \p Converts, through a constructor.
+/// of \p Name that made \p Search, as it is or through a constructor.
 static bool takesEarlyArgument(QualType Wanted, DeclarationName Name,
-                               ArrayRef<uint64_t> EarlyUses, bool Converts) {
+                               uint64_t Search, ArrayRef<uint64_t> EarlyUses) {
   const NamedDecl *Head = headOf(Wanted);
   if (!Head || (!anyPart(Wanted, isNew) &&
                 llvm::binary_search(EarlyUses, hashArgument(Name, *Head))))
@@ -140,33 +168,34 @@ static bool takesEarlyArgument(QualType Wanted, DeclarationName Name,
   if (const auto *Template = dyn_cast<ClassTemplateDecl>(Head))
     Head = Template->getTemplatedDecl();
   const auto *Class = dyn_cast<CXXRecordDecl>(Head);
-  if (!Converts || !Class || !Class->hasDefinition() ||
+  if (!Class || !Class->hasDefinition() ||
       Wanted.getNonReferenceType()->isPointerType() ||
       Wanted->isDependentType())
     return false;
   return llvm::any_of(Class->ctors(), [&](const CXXConstructorDecl *Maker) {
-    return Maker->isConvertingConstructor(/*AllowExplicit=*/false) &&
-           Maker->getNumParams() != 0 &&
-           headOf(Maker->getParamDecl(0)->getType()) &&
-           takesEarlyArgument(Maker->getParamDecl(0)->getType(), Name,
-                              EarlyUses, /*Converts=*/false);
+    if (!Maker->isConvertingConstructor(/*AllowExplicit=*/false) ||
+        Maker->getNumParams() == 0)
+      return false;
+    QualType From = Maker->getParamDecl(0)->getType();
+    return headOf(From) && !anyPart(From, isNew) &&
+           llvm::binary_search(
+               EarlyUses,
+               hashMeeting(Search, hashArgument(Name, *headOf(From))));
   });
 }
 
-static bool takesEarlyArguments(const FunctionDecl &Function,
+static bool takesEarlyArguments(const FunctionDecl &Function, uint64_t Search,
                                 ArrayRef<uint64_t> EarlyUses) {
   return llvm::all_of(Function.parameters(), [&](const ParmVarDecl *Parameter) {
     return Parameter->hasDefaultArg() ||
            takesEarlyArgument(Parameter->getType(), Function.getDeclName(),
-                              EarlyUses, /*Converts=*/true);
+                              Search, EarlyUses);
   });
 }
 
 static bool comesTooLate(NamedDecl &D, ArrayRef<uint64_t> EarlyUses, Sema &S) {
-  auto WasUsed = [&] {
-    return llvm::binary_search(EarlyUses,
-                               hashUse(D.getDeclName(), *D.getDeclContext()));
-  };
+  auto Search = [&] { return hashUse(D.getDeclName(), *D.getDeclContext()); };
+  auto WasUsed = [&] { return llvm::binary_search(EarlyUses, Search()); };
   if (auto *Partial = dyn_cast<ClassTemplatePartialSpecializationDecl>(&D))
     return matchesEarlyInstance(*Partial, WasUsed(), S);
   if (auto *Partial = dyn_cast<VarTemplatePartialSpecializationDecl>(&D))
@@ -179,7 +208,7 @@ static bool comesTooLate(NamedDecl &D, ArrayRef<uint64_t> EarlyUses, Sema &S) {
     const FunctionDecl *Function = Named->getUnderlyingDecl()->getAsFunction();
     return Function && !isa<CXXMethodDecl>(Function) &&
            !Function->isFunctionTemplateSpecialization() && WasUsed() &&
-           takesEarlyArguments(*Function, EarlyUses);
+           takesEarlyArguments(*Function, Search(), EarlyUses);
   };
   if (const auto *Using = dyn_cast<UsingDecl>(&D))
     return llvm::any_of(Using->shadows(), [&](const UsingShadowDecl *Shadow) {

@@ -6,12 +6,12 @@
 #define SPANCC_LIB_FRONTEND_EARLYUSES_H
 
 #include "SemaQuestions.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include <vector>
 
 namespace clang {
 class Decl;
-
 class NamedDecl;
 class QualType;
 class Type;
@@ -35,12 +35,19 @@ public:
   std::vector<uint64_t> finish() const;
 
 private:
+  /// Hashes of what one argument or more bring to a call.
+  struct Passed {
+    SmallVector<uint64_t, 4> Searches, Classes;
+  };
+
+  Passed noteArgument(clang::Sema &S, clang::DeclarationName Name,
+                      clang::Expr *Argument);
   void lookedUp(clang::Sema &S, clang::DeclarationName Name,
                 ArrayRef<clang::Expr *> Arguments) override;
   void foundIncomplete(const clang::TagDecl &Class) override;
 
   const ParsedUnit &Unit;
-  llvm::DenseSet<std::pair<void *, const clang::Type *>> Lookups;
+  llvm::DenseMap<std::pair<void *, const clang::Type *>, Passed> Lookups;
   llvm::DenseSet<uint64_t> Hashes;
 };
 

@@ -34,7 +34,7 @@ struct Preamble {
   uint32_t Counter = 0;
   /// clang stores absolute paths. These are the ones that were relative.
   std::vector<Renaming> RelativePaths;
-  /// From findEarlyUses.
+  /// From EarlyUseRecorder.
   std::vector<uint64_t> EarlyUses;
 
   VariantSet Variants;
