@@ -152,6 +152,12 @@ struct ConversionsPass : llvm::PassInfoMixin<ConversionsPass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
+/// Lets the last element of an aligned run share the others' address.
+struct LastOffsetsPass : llvm::PassInfoMixin<LastOffsetsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
 /// Selects the instruction for a sum of absolute differences.
 struct DistancesPass : llvm::PassInfoMixin<DistancesPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

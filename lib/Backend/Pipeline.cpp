@@ -101,8 +101,8 @@ constexpr StringLiteral Finish = R"(
     loop-mssa(licm), alignment-from-assumptions, instsimplify, div-rem-pairs,
     simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
                 speculate-unpredictables>,
-    matrix-addresses, variable-alignment, loop-simplify, conversions,
-    invariant-division, distances, float-selection, loop-shape),
+    last-offsets, matrix-addresses, variable-alignment, loop-simplify,
+    conversions, invariant-division, distances, float-selection, loop-shape),
   global-pointers, globaldce, constmerge)";
 
 static std::string pipeline(const DeviceOptions &Options) {
@@ -146,6 +146,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, EqualPhisPass>(B, "equal-phis");
   addName<OnFunctions, FloatSelectionPass>(B, "float-selection");
   addName<OnFunctions, InvariantDivisionPass>(B, "invariant-division");
+  addName<OnFunctions, LastOffsetsPass>(B, "last-offsets");
   addName<OnFunctions, LeftoverCopiesPass>(B, "leftover-copies");
   addName<OnFunctions, LoopShapePass>(B, "loop-shape");
   addName<OnFunctions, MatrixAddressesPass>(B, "matrix-addresses");
