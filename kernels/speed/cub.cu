@@ -1,6 +1,7 @@
 // CUB's device-wide algorithms.
 
 #include "speed.h"
+#include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
@@ -75,5 +76,30 @@ CASE(cub_scan) {
 CASE(cub_scan_int64) {
   measureAlgorithm<long long>(100, [](auto &&...Arguments) {
     return cub::DeviceScan::ExclusiveSum(Arguments...);
+  });
+}
+
+CASE(cub_scan_maximum) {
+  measureAlgorithm<float>(
+      1, [](void *Scratch, size_t &Bytes, float *In, float *Out, int Count) {
+        return cub::DeviceScan::InclusiveScan(Scratch, Bytes, In, Out,
+                                              cuda::maximum<>(), Count);
+      });
+}
+
+CASE(cub_scan_by_key) {
+  RandomArray<int> Keys(Size, 0, 1.1);
+  measureAlgorithm<int>(
+      100, [&](void *Scratch, size_t &Bytes, int *In, int *Out, int Count) {
+        return cub::DeviceScan::InclusiveSumByKey(Scratch, Bytes, Keys.data(),
+                                                  In, Out, Count);
+      });
+}
+
+CASE(cub_merge_sort) {
+  measureAlgorithm<float>(1, [](void *Scratch, size_t &Bytes, float *In,
+                                float *Out, int Count) {
+    return cub::DeviceMergeSort::SortKeysCopy(Scratch, Bytes, In, Out,
+                                              Count / 4, cuda::std::less<>());
   });
 }

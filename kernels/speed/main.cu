@@ -1,5 +1,5 @@
 // Prints a line for each case: its name, a hash and a sample of its results,
-// and its time in microseconds.
+// and its time in microseconds. Arguments name the cases; the default is all.
 
 #include "speed.h"
 #include <algorithm>
@@ -59,9 +59,11 @@ void printTime(const std::function<void()> &Launch) {
     CHECK(cudaEventDestroy(Mark));
 }
 
-int main() {
+int main(int Count, char **Arguments) {
   requireGpu(8);
   for (auto &[Name, Body] : cases()) {
+    if (Count > 1 && !std::count(Arguments + 1, Arguments + Count, Name))
+      continue;
     Seed = 0;
     std::printf("%s", Name.c_str());
     Body();
