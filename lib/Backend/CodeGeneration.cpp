@@ -4,7 +4,6 @@
 #include "Optimizations.h"
 #include "Steps.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Pass.h"
@@ -51,17 +50,6 @@ static void castChosenLocals(Function &F) {
   }
 }
 
-/// The passes that relate addresses take `P[short(I + 1)]` to follow `P[I]`,
-/// though the index may wrap. They do not see through a freeze.
-static void hideShortIndices(Function &F) {
-  for (Instruction &I : instructions(F))
-    if (isa<GetElementPtrInst>(I))
-      for (Use &Index : I.operands())
-        if (auto *Widened = dyn_cast<SExtInst>(Index);
-            Widened && Widened->getSrcTy()->getScalarSizeInBits() < 32)
-          Index = IRBuilder<>(&I).CreateFreeze(Widened);
-}
-
 constexpr StringRef LeftOut[] = {
     // These make values live longer. ptxas does what of them is worth it.
     "early-machinelicm", "gvn", "nary-reassociate",
@@ -85,8 +73,11 @@ void EditedPipeline::add(Pass *Next) {
     PassManager::add(new OwnPass<castChosenLocals>);
     HasStateSpaces = true;
   }
-  if (Name == "codegenprepare")
+  if (Name == "codegenprepare") {
+    PassManager::add(new OwnPass<reorderSums>);
+    PassManager::add(new OwnPass<hoistShortDivisions>);
     PassManager::add(new OwnPass<recomputeValues>);
+  }
 }
 
 std::string emitPTX(Module &M, TargetMachine &Machine) {

@@ -4,9 +4,11 @@
 // Most 64-bit indices fit in 32 bits, and that reciprocal is cheap enough to
 // take before the loop. The 64-bit one is taken when first needed, so a loop
 // that runs once loses next to nothing. A loop that strides by the whole grid
-// often does run once, and goes without it.
+// often does run once, and goes without it. So does one with many divisors,
+// which has no registers for theirs.
 
 #include "Optimizations.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -89,11 +91,10 @@ static bool stridesByGrid(const Loop &L) {
          });
 }
 
-static Reciprocals prepare(Value *Divisor, const Loop &L) {
+static Reciprocals prepare(Value *Divisor, const Loop &L, bool KeepsWide) {
   BasicBlock &Preheader = *L.getLoopPreheader();
   IRBuilder<> B(&Preheader.getParent()->getEntryBlock().front());
-  AllocaInst *Wide =
-      stridesByGrid(L) ? nullptr : B.CreateAlloca(B.getInt64Ty());
+  AllocaInst *Wide = KeepsWide ? B.CreateAlloca(B.getInt64Ty()) : nullptr;
   B.SetInsertPoint(Preheader.getTerminator());
   if (Wide)
     B.CreateStore(B.getInt64(0), Wide);
@@ -150,7 +151,14 @@ static void replace(Instruction &Division, const Reciprocals &Known) {
   Value *Small = B.CreateIsNull(B.CreateTrunc(
       B.CreateLShr(B.CreateOr(Dividend, Divisor), 32), B.getInt32Ty()));
   Instruction *NarrowEnd = nullptr, *WideEnd = nullptr;
-  SplitBlockAndInsertIfThenElse(Small, &Division, &NarrowEnd, &WideEnd);
+  if (Known.Wide) {
+    SplitBlockAndInsertIfThenElse(Small, &Division, &NarrowEnd, &WideEnd);
+  } else {
+    // Beside a full division the narrow one costs little, and saves a jump.
+    BasicBlock *Head = Division.getParent();
+    WideEnd = SplitBlockAndInsertIfThen(B.CreateNot(Small), &Division, false);
+    NarrowEnd = Head->getTerminator();
+  }
 
   B.SetInsertPoint(NarrowEnd);
   Results Narrow = divide(B, B.CreateTrunc(Dividend, B.getInt32Ty()),
@@ -192,8 +200,8 @@ static bool isWideDivision(const Instruction &I) {
 
 PreservedAnalyses
 InvariantDivisionPass::run(Function &F, FunctionAnalysisManager &Analyses) {
-  // Each divisor holds three more registers throughout its loop.
-  constexpr unsigned MaxDivisors = 4;
+  // A reciprocal holds one register throughout its loop, and a wide one two.
+  constexpr unsigned MaxDivisors = 4, MaxWideDivisors = 2;
   LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
   SmallVector<std::pair<Instruction *, Reciprocals>> Divisions;
   SmallVector<AllocaInst *> Variables;
@@ -201,22 +209,21 @@ InvariantDivisionPass::run(Function &F, FunctionAnalysisManager &Analyses) {
   for (Loop *L : Loops.getLoopsInPreorder()) {
     if (!L->isInnermost() || !L->getLoopPreheader())
       continue;
-    SmallDenseMap<Value *, Reciprocals> Known;
+    SmallMapVector<Value *, SmallVector<Instruction *, 2>, 4> ByDivisor;
     for (BasicBlock *Block : L->blocks())
-      for (Instruction &I : *Block) {
-        if (!isWideDivision(I) ||
-            !L->makeLoopInvariant(I.getOperand(1), Hoisted))
-          continue;
-        Value *Divisor = I.getOperand(1);
-        if (!Known.contains(Divisor)) {
-          if (Known.size() == MaxDivisors)
-            continue;
-          Known[Divisor] = prepare(Divisor, *L);
-          if (AllocaInst *Wide = Known[Divisor].Wide)
-            Variables.push_back(Wide);
-        }
-        Divisions.emplace_back(&I, Known[Divisor]);
-      }
+      for (Instruction &I : *Block)
+        if (isWideDivision(I) && L->makeLoopInvariant(I.getOperand(1), Hoisted))
+          ByDivisor[I.getOperand(1)].push_back(&I);
+    for (auto &[Divisor, Users] :
+         ByDivisor.getArrayRef().take_front(MaxDivisors)) {
+      Reciprocals Known =
+          prepare(Divisor, *L,
+                  ByDivisor.size() <= MaxWideDivisors && !stridesByGrid(*L));
+      if (Known.Wide)
+        Variables.push_back(Known.Wide);
+      for (Instruction *Division : Users)
+        Divisions.emplace_back(Division, Known);
+    }
   }
   for (auto &[Division, Known] : Divisions)
     replace(*Division, Known);

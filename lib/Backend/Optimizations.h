@@ -35,6 +35,16 @@ void registerAliasAnalyses(llvm::FunctionAnalysisManager &Analyses,
 /// Does the same for the code generator, which has analyses of its own.
 void protectBarriers(llvm::Module &M);
 
+/// The passes that relate addresses take `P[short(I + 1)]` to follow `P[I]`,
+/// though the index may wrap. This hides such indices from them.
+void hideShortIndices(llvm::Function &F);
+
+/// Adds the parts of an index in the order that costs the GPU least.
+void reorderSums(llvm::Function &F);
+
+/// Takes the 32-bit form of each 64-bit division out of its branch.
+void hoistShortDivisions(llvm::Function &F);
+
 /// Finds the `__restrict__` variables of \p F, which is as clang wrote it. If
 /// there are any, scopeRestrictLocals must follow once they are values, and
 /// before \p F is inlined.

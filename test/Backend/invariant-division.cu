@@ -33,6 +33,26 @@ extern "C" __global__ void both(long *Data, long Dividend, long Divisor) {
   Data[1] = Dividend % Divisor;
 }
 
+// The 32-bit division does not wait for that test.
+// CHECK-LABEL: .entry early(
+// CHECK-NOT: bra
+// CHECK:     div.u32
+// CHECK:     bra
+// CHECK:     div.s64
+extern "C" __global__ void early(long *Data, long Dividend, long Divisor) {
+  *Data = Dividend / Divisor;
+}
+
+// Three 64-bit reciprocals would take too many registers.
+// CHECK-LABEL: .entry many(
+// CHECK-COUNT-3: rcp.approx.ftz.f32
+// CHECK-NOT:     mul.hi.u64
+extern "C" __global__ void many(long *Data, long X, long Y, long Z, int N) {
+#pragma unroll 1
+  for (int I = 0; I < N; ++I)
+    Data[I] = Data[I] / X / Y % Z;
+}
+
 // A grid-stride loop keeps no 64-bit reciprocal.
 // CHECK-LABEL: .entry strided(
 // CHECK:     rcp.approx.ftz.f32

@@ -1,0 +1,86 @@
+// The last changes to how indices are computed, inside the code generator,
+// where no later pass undoes them.
+
+#include "Optimizations.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+namespace spancc {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+void hideShortIndices(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (isa<GetElementPtrInst>(I))
+      for (Use &Index : I.operands())
+        if (auto *Widened = dyn_cast<SExtInst>(Index);
+            Widened && Widened->getSrcTy()->getScalarSizeInBits() < 32)
+          Index = IRBuilder<>(&I).CreateFreeze(Widened);
+}
+
+/// Taking the constant out of `P[A + (B + 1)]` leaves a 64-bit sum of A and B,
+/// which with the address is five instructions. Two steps take one each.
+static Value *addInSteps(Instruction &I) {
+  auto *Element = dyn_cast<GetElementPtrInst>(&I);
+  Value *First = nullptr, *Second = nullptr;
+  if (!Element || Element->getNumIndices() != 1 ||
+      !match(Element->getOperand(1),
+             m_OneUse(m_Add(m_SExt(m_Value(First)), m_SExt(m_Value(Second))))))
+    return nullptr;
+  IRBuilder<> B(Element);
+  Value *Address = Element->getPointerOperand();
+  // Instructions are selected a block at a time, so each is widened again.
+  for (Value *Part : {First, Second})
+    Address =
+        B.CreateGEP(Element->getSourceElementType(), Address,
+                    B.CreateSExt(Part, Element->getOperand(1)->getType()));
+  return Address;
+}
+
+static bool readsRegister(const Value *V, StringRef Name) {
+  const auto *Call = dyn_cast<IntrinsicInst>(V);
+  return Call && Call->getCalledFunction()->getName().starts_with(
+                     ("llvm.nvvm.read.ptx.sreg." + Name + ".").str());
+}
+
+static bool isBlockStart(Value *V) {
+  return isa<MulOperator, ShlOperator>(V) &&
+         any_of(cast<User>(V)->operand_values(),
+                [](Value *Factor) { return readsRegister(Factor, "ctaid"); });
+}
+
+/// In `Row + blockIdx.x * Width + threadIdx.x`, the last two go first. Apart,
+/// the block's number takes ptxas's uniform registers, which it reads slowly.
+static Value *addThreadFirst(Instruction &I) {
+  Value *Rest = nullptr, *Start = nullptr, *Thread = nullptr;
+  Instruction *Sum = nullptr;
+  if (!match(&I, m_c_Add(m_CombineAnd(
+                             m_Instruction(Sum),
+                             m_OneUse(m_Add(m_Value(Rest), m_Value(Start)))),
+                         m_Value(Thread))) ||
+      !readsRegister(Thread, "tid") || Sum->getParent() != I.getParent())
+    return nullptr;
+  if (!isBlockStart(Start))
+    std::swap(Start, Rest);
+  if (!isBlockStart(Start))
+    return nullptr;
+  IRBuilder<> B(&I);
+  return B.CreateAdd(Rest, B.CreateAdd(Start, Thread));
+}
+
+void reorderSums(Function &F) {
+  SmallVector<WeakTrackingVH> Unused;
+  for (Instruction &I : instructions(F))
+    if (Value *Better =
+            isa<BinaryOperator>(I) ? addThreadFirst(I) : addInSteps(I)) {
+      I.replaceAllUsesWith(Better);
+      Unused.emplace_back(&I);
+    }
+  RecursivelyDeleteTriviallyDeadInstructions(Unused);
+}
+
+} // namespace spancc

@@ -1,0 +1,18 @@
+// The parts of an index are added in the order that costs least.
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+
+// CHECK-LABEL: .entry next_column(
+// CHECK-NOT:     cvt.s64.s32
+// CHECK-COUNT-2: {{mul|mad}}.wide.s32
+// CHECK:         ld.global.b32 {{.*}}+4];
+extern "C" __global__ void next_column(float *Data, int Row, int Column) {
+  *Data = Data[Row + (Column + 1)];
+}
+
+// CHECK-LABEL: .entry tile(
+// CHECK-DAG: mov.u32 [[THREAD:%r[0-9]+]], %tid.x;
+// CHECK-DAG: shl.b32 [[START:%r[0-9]+]], {{%r[0-9]+}}, 5;
+// CHECK:     add.s32 {{%r[0-9]+}}, [[START]], [[THREAD]];
+extern "C" __global__ void tile(float *Data, int Width) {
+  Data[threadIdx.y * Width + blockIdx.x * 32 + threadIdx.x] = 0;
+}
