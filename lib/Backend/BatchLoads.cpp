@@ -295,9 +295,12 @@ static unsigned batchSize(const StridedLoop &Strided,
 }
 
 /// Copies of a slow path take ptxas long, and give little if each iteration
-/// still waits for one of its loads.
+/// still waits for one of its loads. In an inner loop, which is often short,
+/// their registers are too dear.
 static bool isPoorValue(const StridedLoop &Strided) {
-  return Strided.Loads.size() < Strided.Waits && countSlowPaths(*Strided.Loop);
+  return (Strided.Loads.size() < Strided.Waits ||
+          !Strided.Loop->isOutermost()) &&
+         countSlowPaths(*Strided.Loop);
 }
 
 /// Whether unrolling gets the loads as far ahead, at less cost.

@@ -14,6 +14,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
 
@@ -201,6 +202,19 @@ static bool hasCostlyTrips(const Loop &L, ScalarEvolution &Evolution) {
       });
 }
 
+/// Whether one iteration gives the memory enough to do. A second copy of a
+/// large loop then only takes registers.
+static bool hasManyLoads(const Loop &L) {
+  constexpr unsigned Many = 6;
+  unsigned Loads = 0;
+  for (const BasicBlock *Block : L.blocks())
+    Loads += count_if(*Block, [](const Instruction &I) {
+      return isa<LoadInst>(I) &&
+             stateSpaceOf(I.getOperand(0)) == NVPTXAS::ADDRESS_SPACE_GLOBAL;
+    });
+  return Loads >= Many;
+}
+
 /// How many iterations to join, where the source does not say.
 static unsigned chooseCount(const Loop &L, unsigned Budget,
                             ScalarEvolution &Evolution) {
@@ -210,6 +224,8 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
     return 1;
   uint64_t Trips = Evolution.getSmallConstantTripCount(&L);
   uint64_t Count = bit_floor(Budget / sizeOf(L));
+  if (Count == 2 && hasManyLoads(L))
+    return 1;
   // A larger count leaves too many iterations to the remainder.
   Count = std::min<uint64_t>(Count, 16);
   while (Count > 4 && (!Trips || Trips % Count))

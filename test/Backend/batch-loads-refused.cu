@@ -54,3 +54,14 @@ KERNEL(otherSize, Out[I] = In[I])
 // CHECK-LABEL: .entry assembly(
 // CHECK: ld.global.{{.}}16
 KERNEL(assembly, Sum += In[I]; asm volatile("" :: : "memory"))
+
+// An inner loop that divides is not worth the registers.
+// CHECK-LABEL: .entry inner(
+// CHECK: ld.global.{{.}}16
+extern "C" __global__ void inner(short *In, float *Out, int Rows, int N) {
+  float Sum = 0;
+  for (int Row = 0; Row < Rows; ++Row)
+    for (int I = threadIdx.x; I < N; I += blockDim.x)
+      Sum += Row / float(In[Row * N + I]);
+  *Out = Sum;
+}

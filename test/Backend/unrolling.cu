@@ -115,3 +115,17 @@ extern "C" __global__ void wide(short *In, float *Out, long N) {
   for (long I = 0; I < N; ++I)
     Out[I] = In[64 * I];
 }
+
+// A large loop with this many loads gains nothing from a second copy.
+// CHECK-LABEL: .entry many_loads(
+// CHECK:     st.global
+// CHECK-NOT: st.global
+// CHECK:     ret;
+extern "C" __global__ void many_loads(const float *In, float *Out, int N) {
+  for (int I = 0; I < N; ++I) {
+    float Sum = 0;
+    for (int K = 0; K < 24; ++K)
+      Sum += In[I + K * 100] * K;
+    Out[I] = Sum * Sum / 3 + __expf(Sum) + __sinf(Sum) + floorf(Sum) + 1 / Sum;
+  }
+}
