@@ -298,7 +298,7 @@ static unsigned batchSize(const StridedLoop &Strided,
 /// still waits for one of its loads. In an inner loop, which is often short,
 /// their registers are too dear.
 static bool isPoorValue(const StridedLoop &Strided) {
-  return (Strided.Loads.size() < Strided.Waits ||
+  return (Strided.Loads.size() < Strided.Waits + Strided.Guarded ||
           !Strided.Loop->isOutermost()) &&
          countSlowPaths(*Strided.Loop);
 }
@@ -311,6 +311,13 @@ static bool isLeftToUnroller(const StridedLoop &Strided,
   return isa<Constant>(Strided.Step) && Strided.Hazards.empty() &&
          Evolution.hasLoopInvariantBackedgeTakenCount(L) &&
          (!Most || Most > 4) && L->getNumBlocks() == 1 && !countSlowPaths(*L);
+}
+
+/// Whether it is a short loop of guarded loads, as fills a tile. Those cannot
+/// move, but ptxas overlaps them once no test for the end lies between.
+static bool fillsTile(const StridedLoop &Strided, ScalarEvolution &Evolution) {
+  unsigned Most = Evolution.getSmallConstantMaxTripCount(Strided.Loop);
+  return Strided.Guarded && Most && Most <= 4;
 }
 
 namespace {
@@ -341,8 +348,9 @@ static void addCandidates(Function &F, FunctionAnalysisManager &Analyses,
       continue;
     auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
     unsigned Count = batchSize(*Strided, Evolution);
-    if (Count > 1 && !isPoorValue(*Strided) &&
-        !isLeftToUnroller(*Strided, Evolution))
+    if (Count > 1 &&
+        (!Strided->Loads.empty() || fillsTile(*Strided, Evolution)) &&
+        !isPoorValue(*Strided) && !isLeftToUnroller(*Strided, Evolution))
       Found.push_back({std::move(*Strided), Count});
   }
 }

@@ -155,9 +155,12 @@ static void addIfMovable(LoadInst &Load, ArrayRef<Instruction *> Writes,
   const Loop &L = *Strided.Loop;
   auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
   Value *Address = Load.getPointerOperand();
-  if (!mayBeGlobal(Address) || L.isLoopInvariant(Address) ||
-      !Dominators.dominates(Load.getParent(), L.getLoopLatch()))
+  if (!mayBeGlobal(Address) || L.isLoopInvariant(Address))
     return;
+  if (!Dominators.dominates(Load.getParent(), L.getLoopLatch())) {
+    ++Strided.Guarded;
+    return;
+  }
   ++Strided.Waits;
   if (!Load.isSimple() || !isKnownAhead(Address, Strided))
     return;
@@ -224,8 +227,6 @@ std::optional<StridedLoop> findStridedLoop(Loop &L,
     for (Instruction &I : *Block)
       if (auto *Load = dyn_cast<LoadInst>(&I))
         addIfMovable(*Load, Writes, *Strided, Analyses);
-  if (Strided->Loads.empty())
-    return std::nullopt;
   return Strided;
 }
 

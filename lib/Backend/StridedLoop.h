@@ -30,6 +30,8 @@ struct StridedLoop {
   unsigned Size = 0; ///< In instructions.
   /// How many loads of global memory every iteration makes.
   unsigned Waits = 0;
+  /// How many more it may make.
+  unsigned Guarded = 0;
   /// Those that can move, at addresses that follow from the index and each
   /// other.
   llvm::SmallVector<llvm::LoadInst *> Loads;

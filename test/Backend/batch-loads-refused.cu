@@ -65,3 +65,8 @@ extern "C" __global__ void inner(short *In, float *Out, int Rows, int N) {
       Sum += Row / float(In[Row * N + I]);
   *Out = Sum;
 }
+
+// A loop that divides, and would still wait for a guarded load.
+// CHECK-LABEL: .entry guarded(
+// CHECK: ld.global.{{.}}16
+KERNEL(guarded, if (In[I]) Sum += 9.f / Out[I])

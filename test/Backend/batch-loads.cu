@@ -56,3 +56,14 @@ extern "C" __global__ void wholeGrid(const float *In, float *Out, int N) {
        I += gridDim.x * blockDim.x)
     Out[I] = 2 * In[I];
 }
+
+// Guarded loads stay in place, but no test for the end separates their copies.
+// CHECK-LABEL: .entry guarded_tile(
+// CHECK-COUNT-5: ld.global.b32
+extern "C" __global__ void guarded_tile(float *Data, int N) {
+  __shared__ float Tile[1024];
+  for (int I = threadIdx.x; I < 1024; I += 256)
+    Tile[I] = I < N ? Data[I] : 0;
+  __syncthreads();
+  *Data = Tile[N];
+}

@@ -58,6 +58,14 @@ template <typename Index> struct FewTrips {
   }
 };
 
+template <typename Index> struct GuardedTrips {
+  __host__ __device__ void operator()(unsigned *To, const unsigned *From,
+                                      Index Start, Index End, Index) {
+    for (Index I = Start & 15; I < 32; I += 8)
+      To[I] = I < End ? From[I] : 5;
+  }
+};
+
 /// One thread runs the loop on arrays that overlap in every way.
 template <template <typename> class Body, typename Index>
 void checkOverlaps(const char *What) {
@@ -351,6 +359,7 @@ template <typename Index> void checkIndex() {
   checkOverlaps<TwoStores, Index>("two stores");
   checkOverlaps<Dense, Index>("dense");
   checkOverlaps<FewTrips, Index>("few trips");
+  checkOverlaps<GuardedTrips, Index>("guarded trips");
   constexpr Index Last = std::numeric_limits<Index>::max();
   for (Index Step : {Index(1), Index(7), Index((1 << 28) - 1), Last / 8})
     for (int Steps = 0; Steps < 8; ++Steps)
