@@ -17,6 +17,12 @@ namespace spancc {
 
 using namespace clang;
 
+static FunctionDecl *instantiated(const Sema::CodeSynthesisContext &Step) {
+  return Step.Kind == Sema::CodeSynthesisContext::TemplateInstantiation
+             ? dyn_cast_or_null<FunctionDecl>(Step.Entity)
+             : nullptr;
+}
+
 namespace {
 
 /// Mends each template before its first instantiation, keeps an AbsentBodyScope
@@ -54,12 +60,6 @@ public:
   }
 
 private:
-  static FunctionDecl *instantiated(const Sema::CodeSynthesisContext &Step) {
-    return Step.Kind == Sema::CodeSynthesisContext::TemplateInstantiation
-               ? dyn_cast_or_null<FunctionDecl>(Step.Entity)
-               : nullptr;
-  }
-
   Side Where;
   std::optional<PartialUses> &Uses;
   std::list<AbsentBodyScope> Scopes;
@@ -117,6 +117,20 @@ static bool nvccOverlooks(const Diagnostic &Unused) {
                                     Function->isTemplateInstantiation())));
 }
 
+static bool isInstantiatingDeviceCode(const Sema &S) {
+  return llvm::any_of(S.CodeSynthesisContexts, [](const auto &Step) {
+    const FunctionDecl *Function = instantiated(Step);
+    return Function && isDeviceCode(*Function);
+  });
+}
+
+/// The host pass registers the kernels that only device code launches, if it
+/// can.
+bool Parsing::readsDeviceTemplates() const {
+  return (Request.Src.Plain || Request.Src.Device.Relocatable) &&
+         !Known.SkipsDeviceTemplates;
+}
+
 bool Parsing::inspect(const Diagnostic &Info) {
   // Each pass warns about its own code; host flags do not apply to kernels.
   if (isWarning(Info)) {
@@ -136,6 +150,9 @@ bool Parsing::inspect(const Diagnostic &Info) {
       Info.getID());
   if (S && Request.Others.empty())
     Found.note(Info, *S);
+  Found.SkipsDeviceTemplates |= S && !Request.Target &&
+                                readsDeviceTemplates() &&
+                                isInstantiatingDeviceCode(*S);
   return true;
 }
 
@@ -188,9 +205,7 @@ bool Parsing::skipBody(FunctionDecl &Function) {
                 : Request.Src.WithoutRareBodies &&
                       (isInPrelude() || leadsToNoKernel(Function)));
 
-  // A kernel that only device code launches must still be registered.
-  if (Request.Src.Plain || Request.Src.Device.Relocatable ||
-      !isDeviceCode(Function))
+  if (readsDeviceTemplates() || !isDeviceCode(Function))
     return false;
   // The user's own are parsed, or what only they use would seem unused.
   if (Sources.isInSystemHeader(Where))

@@ -39,6 +39,7 @@ private:
   /// Decides whether a diagnostic is shown, and notes what would mend it.
   bool inspect(const clang::Diagnostic &Info);
   const clang::FunctionDecl *subjectOf(const clang::Diagnostic &Info) const;
+  bool readsDeviceTemplates() const;
   bool isInPrelude() const;
   bool mayBeRedeclared(const clang::FunctionDecl &Function) const;
   bool isKept(clang::SourceLocation Body);

@@ -28,12 +28,16 @@ public:
 
   size_t size() const {
     return BrokenTemplates.size() + ArrayBounds.size() + Instantiations.size() +
-           TypeNames.size();
+           TypeNames.size() + SkipsDeviceTemplates;
   }
   bool changesTokens() const { return size() != BrokenTemplates.size(); }
 
   /// Whether one of the tokens to change has been parsed into a preamble.
   bool changesPreamble() const { return ChangesPreamble; }
+
+  /// A template of device code fails in the host pass. nvcc's instantiates
+  /// none, so they may use what is declared only under __CUDA_ARCH__.
+  bool SkipsDeviceTemplates = false;
 
 private:
   bool ChangesPreamble = false;
