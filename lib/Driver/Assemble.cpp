@@ -5,6 +5,7 @@
 #include "Spills.h"
 #include "spancc/Support/Fields.h"
 #include "spancc/Support/File.h"
+#include "spancc/Support/Heap.h"
 #include "spancc/Support/Message.h"
 #include "spancc/Support/Process.h"
 #include "spancc/Toolkit/Cache.h"
@@ -228,6 +229,7 @@ Expected<ProgramOutput> Assembly::runOrRecall(Rebounded &Bounds) const {
 }
 
 PassReport Assembly::operator()() const {
+  passOnHugePages();
   Rebounded Bounds;
   Expected<ProgramOutput> Ptxas = runOrRecall(Bounds);
   if (Ptxas && MayFail)

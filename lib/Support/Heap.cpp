@@ -26,4 +26,11 @@ void useHugePages() {
   madvise(Start, static_cast<char *>(sbrk(0)) - Start, MADV_HUGEPAGE);
 }
 
+void passOnHugePages() {
+  setenv("GLIBC_TUNABLES",
+         "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x2000000:"
+         "glibc.malloc.trim_threshold=0x10000000",
+         /*replace=*/0);
+}
+
 } // namespace spancc

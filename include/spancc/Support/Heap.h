@@ -8,6 +8,10 @@ namespace spancc {
 /// Asks for huge pages, as a large parse misses the address cache all the time.
 void useHugePages();
 
+/// Asks the same for the programs that this process starts, unless the user has
+/// tuned them.
+void passOnHugePages();
+
 } // namespace spancc
 
 #endif
