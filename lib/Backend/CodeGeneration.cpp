@@ -74,6 +74,7 @@ void EditedPipeline::add(Pass *Next) {
     HasStateSpaces = true;
   }
   if (Name == "codegenprepare") {
+    PassManager::add(new OwnPass<shareAddresses>);
     PassManager::add(new OwnPass<reorderSums>);
     PassManager::add(new OwnPass<hoistShortDivisions>);
     PassManager::add(new OwnPass<recomputeValues>);

@@ -42,6 +42,9 @@ void hideShortIndices(llvm::Function &F);
 /// Adds the parts of an index in the order that costs the GPU least.
 void reorderSums(llvm::Function &F);
 
+/// Computes an address once where several branches each did.
+void shareAddresses(llvm::Function &F);
+
 /// Takes the 32-bit form of each 64-bit division out of its branch.
 void hoistShortDivisions(llvm::Function &F);
 

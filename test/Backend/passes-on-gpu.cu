@@ -42,6 +42,16 @@ template <typename Index> struct TwoStores {
   }
 };
 
+template <typename Index> struct GuardedRun {
+  __host__ __device__ void operator()(unsigned *To, const unsigned *From,
+                                      Index Start, Index End, Index Step) {
+#pragma unroll
+    for (int K = 0; K < 6; ++K)
+      if (Start + 9 * K < End && From[K] % 3)
+        To[long(Step) + Start + 9 * K] += From[long(Start) + K];
+  }
+};
+
 template <typename Index> struct Dense {
   __host__ __device__ void operator()(unsigned *To, const unsigned *From,
                                       Index Start, Index End, Index) {
@@ -357,6 +367,7 @@ template <typename Index> void checkIndex() {
   checkOverlaps<Combine, Index>("combine");
   checkOverlaps<Gather, Index>("gather");
   checkOverlaps<TwoStores, Index>("two stores");
+  checkOverlaps<GuardedRun, Index>("guarded run");
   checkOverlaps<Dense, Index>("dense");
   checkOverlaps<FewTrips, Index>("few trips");
   checkOverlaps<GuardedTrips, Index>("guarded trips");

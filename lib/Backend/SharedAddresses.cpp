@@ -1,0 +1,132 @@
+// Unrolled, `if (I + K < N) use(P[Row + I + K])` computes `&P[Row + I]` under
+// each of its tests. No copy comes before the others on all paths, so LLVM
+// merges none, and neither does ptxas.
+
+#include "Optimizations.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include <map>
+
+namespace spancc {
+
+using namespace llvm;
+
+/// With fewer copies, the registers that hold the address are the dearer.
+constexpr unsigned MinCopies = 3;
+
+static bool isArithmetic(const Instruction &I) {
+  return isa<GetElementPtrInst, CastInst, BinaryOperator>(I) &&
+         I.getType()->isIntOrPtrTy() && !I.isIntDivRem();
+}
+
+namespace {
+
+/// Sorts a function's arithmetic by what it computes, wherever it does so.
+class Expressions {
+public:
+  void add(Instruction &I);
+  /// The first of those that equal \p V.
+  Value *first(Value *V) const { return Firsts.lookup_or(V, V); }
+
+private:
+  using Form = std::tuple<unsigned, Type *, Type *, SmallVector<Value *, 3>>;
+  std::map<Form, Value *> Forms;
+  DenseMap<Value *, Value *> Firsts;
+};
+
+} // namespace
+
+void Expressions::add(Instruction &I) {
+  auto *Element = dyn_cast<GetElementPtrInst>(&I);
+  Form Key = {
+      I.getOpcode(), I.getType(),
+      Element ? Element->getSourceElementType() : nullptr,
+      map_to_vector<3>(I.operand_values(), [&](Value *V) { return first(V); })};
+  Firsts[&I] = Forms.try_emplace(Key, &I).first->second;
+}
+
+/// Leaves \p Kept only the promises that its equal, \p Other, makes too.
+static void weaken(Value *Kept, Value *Other,
+                   DenseSet<std::pair<Value *, Value *>> &Seen) {
+  if (Kept == Other || !Seen.insert({Kept, Other}).second)
+    return;
+  auto *Step = cast<Instruction>(Kept);
+  Step->andIRFlags(Other);
+  for (auto [Ours, Theirs] :
+       zip(Step->operand_values(), cast<User>(Other)->operand_values()))
+    weaken(Ours, Theirs, Seen);
+}
+
+static void hoist(Value *V, Instruction *To, const DominatorTree &Dominators) {
+  if (Dominators.dominates(V, To))
+    return;
+  auto *I = cast<Instruction>(V);
+  for (Value *Operand : I->operand_values())
+    hoist(Operand, To, Dominators);
+  I->moveBefore(To->getIterator());
+  I->updateLocationAfterHoist();
+}
+
+/// The last point before all of \p Group, unless a loop begins or ends between.
+static Instruction *findPlace(ArrayRef<Instruction *> Group,
+                              const DominatorTree &Dominators,
+                              const LoopInfo &Loops) {
+  Instruction *Place = Group.front();
+  for (Instruction *Member : Group)
+    Place = Dominators.findNearestCommonDominator(Place, Member);
+  Loop *Around = Loops.getLoopFor(Place->getParent());
+  return all_of(Group,
+                [&](Instruction *Member) {
+                  return Loops.getLoopFor(Member->getParent()) == Around;
+                })
+             ? Place
+             : nullptr;
+}
+
+void shareAddresses(Function &F) {
+  Expressions Known;
+  MapVector<Value *, SmallSetVector<Instruction *, 4>> Copies;
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
+    for (Instruction &I : *Block) {
+      if (isArithmetic(I))
+        Known.add(I);
+      if (Value *Address = getLoadStorePointerOperand(&I)) {
+        auto *Element = dyn_cast<GetElementPtrInst>(Address);
+        while (Element && Element->hasAllConstantIndices())
+          Element = dyn_cast<GetElementPtrInst>(Element->getPointerOperand());
+        if (Element)
+          Copies[Known.first(Element)].insert(Element);
+      }
+    }
+  Copies.remove_if(
+      [](const auto &Group) { return Group.second.size() < MinCopies; });
+  if (Copies.empty())
+    return;
+
+  DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
+  SmallVector<WeakTrackingVH> Unused;
+  for (auto &Group : make_second_range(Copies)) {
+    Instruction *Kept = Group.front();
+    Instruction *Place = findPlace(Group.getArrayRef(), Dominators, Loops);
+    if (!Place)
+      continue;
+    if (Place != Kept)
+      hoist(Kept, Place, Dominators);
+    DenseSet<std::pair<Value *, Value *>> Seen;
+    for (Instruction *Copy : drop_begin(Group)) {
+      weaken(Kept, Copy, Seen);
+      Copy->replaceAllUsesWith(Kept);
+      Unused.emplace_back(Copy);
+    }
+  }
+  RecursivelyDeleteTriviallyDeadInstructions(Unused);
+}
+
+} // namespace spancc

@@ -1,0 +1,30 @@
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+
+// All the guarded accesses count from one address for each array.
+// CHECK-LABEL: .entry guarded(
+// CHECK:       ld.global.b32 {{.*}}, [[[FROM:%rd[0-9]+]]+512];
+// CHECK:       st.global.b32 [[[TO:%rd[0-9]+]]+512],
+// CHECK:       ld.global.b32 {{.*}}, [[[FROM]]+1024];
+// CHECK:       st.global.b32 [[[TO]]+1024],
+// CHECK:       ld.global.b32 {{.*}}, [[[FROM]]+1536];
+// CHECK:       st.global.b32 [[[TO]]+1536],
+extern "C" __global__ void guarded(float *To, const float *From,
+                                   const bool *Mask, long N) {
+  long Start = long(blockIdx.x) * 512 + threadIdx.x;
+#pragma unroll
+  for (int K = 0; K < 4; ++K)
+    if (long I = Start + 128 * K; I < N && Mask[I])
+      To[I] = From[I];
+}
+
+// Only arithmetic moves: the start is still read under the test for null.
+// CHECK-LABEL: .entry optional(
+// CHECK-NOT:   ld.global
+// CHECK:       bra
+// CHECK:       ld.global.b64
+extern "C" __global__ void optional(float *To, const long *Start, int Width) {
+#pragma unroll
+  for (int K = 0; K < 4; ++K)
+    if (int I = threadIdx.x + 32 * K; Start && I < Width)
+      To[*Start + I] = 0;
+}
