@@ -8,6 +8,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -16,9 +17,12 @@ namespace spancc {
 
 using namespace llvm;
 using namespace llvm::NVPTXAS;
+using namespace llvm::PatternMatch;
 
 /// With fewer values alive, ptxas has registers enough.
 constexpr int Crowded = 56;
+/// With fewer still, registers keep no thread from running.
+constexpr int Roomy = 28;
 /// In instructions: how far apart uses must be, and how much may be repeated.
 constexpr unsigned MinGap = 40, MaxSteps = 8;
 
@@ -59,6 +63,7 @@ public:
     RecursivelyDeleteTriviallyDeadInstructionsPermissive(Unused);
   }
   void run(Price Most);
+  bool holdsRow() const;
 
 private:
   bool findSteps(Instruction &I, const Instruction *Tightest, Group &Uses,
@@ -319,15 +324,32 @@ void Recomputer::run(Price Most) {
   }
 }
 
+/// Whether many indices like `Lane + 32` and `Lane + 64` are tested, and then
+/// held for later: as in a kernel that keeps a row in registers between its
+/// loads and its stores.
+bool Recomputer::holdsRow() const {
+  constexpr int Many = 7;
+  auto IsHeldIndex = [&](Instruction *I) {
+    return match(I, m_AddLike(m_Value(), m_ConstantInt())) &&
+           any_of(I->users(), IsaPred<ICmpInst>) &&
+           addsCrowdedGap({}, Lives.extent(I, Roomy));
+  };
+  return count_if(Lives.order(), IsHeldIndex) >= Many;
+}
+
 void recomputeValues(Function &F) {
   // ptxas needs the last third for loads in flight and its own values.
   int Spilling = registerLimit(F) * 2 / 3;
   int Limit = std::min(Crowded, Spilling);
   Recomputer State(F);
+  bool HoldsRow = State.holdsRow();
   // What would spill comes first, and the cheap before the dear.
   for (Price Most : {Price{Spilling, 4, 100}, Price{Spilling, 32, 100},
                      Price{Limit, 2, 2}, Price{Limit, 8, 2}})
     State.run(Most);
+  // Such a kernel waits for memory, so it gains from every further thread.
+  if (HoldsRow)
+    State.run({Roomy, 2, 0});
 }
 
 } // namespace spancc
