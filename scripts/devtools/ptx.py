@@ -11,6 +11,8 @@ from dataclasses import dataclass
 LOCAL_NAME = re.compile(r"%(?:r|rd|rs|rq|f|fd|p)\d+\b|\$L__\w+|__local_depot\d+|prototype_\d+")
 # String literals and other constants that the source did not name.
 GENERATED_GLOBAL = re.compile(r"__unnamed_\d+|[\w$]*_\$_[\w$]*")
+# A function's static and __shared__ variables. Namesakes are numbered, through the bodies of all targets.
+STATIC_LOCAL = re.compile(r"\b(_ZZ\w+?)(?:_\d|__\d+_)?\b")
 DEFINITION = re.compile(r"^\.[^;{]*?(?:;|= *\{[^}]*\};|\n\{\n.*?^\}\n(?=\s*^\.|\s*\Z))", re.MULTILINE | re.DOTALL)
 
 
@@ -22,13 +24,23 @@ def _number_locals(text: str) -> str:
     )
 
 
+def _number_statics(text: str) -> str:
+    namesakes: dict[str, dict[str, int]] = {}
+
+    def number(name: re.Match[str]) -> str:
+        known = namesakes.setdefault(name[1], {})
+        return f"{name[1]}#{known.setdefault(name[0], len(known))}"
+
+    return STATIC_LOCAL.sub(number, text)
+
+
 def definitions(dump: str) -> Counter[tuple[str, str]]:
     """Returns the target and text of each function and variable, without generated names, comments or order."""
     found: Counter[tuple[str, str]] = Counter()
     for module in re.split(r"^\.target ", dump, flags=re.MULTILINE)[1:]:
         target, _, text = module.partition("\nFatbin ")[0].partition("\n")
         text = re.sub(r"[ \t]*//.*|^\.address_size.*", "", text, flags=re.MULTILINE)
-        items = DEFINITION.findall(re.sub(r"\n\s*\n", "\n", text + "\n"))
+        items = DEFINITION.findall(re.sub(r"\n\s*\n", "\n", _number_statics(text) + "\n"))
         # A constant without a name is known by its contents.
         contents = {
             name[0]: hashlib.sha256(GENERATED_GLOBAL.sub("", item).encode()).hexdigest()[:16]

@@ -28,3 +28,12 @@ assert ptx.differences(reference, changed) == ["sm_80: .visible .entry b"]
 assert len(ptx.differences(reference, reference.replace("%r1,", "%r7,"))) == 2
 assert len(ptx.differences(reference, reference.replace("{65}", "{66}"))) == 4
 assert ptx.differences(reference, HEAD + text("_$_str", 65) + kernel("a")) == ["sm_80: .visible .entry b"]
+
+
+def statics(first, second, used):
+    variables = "".join(f".shared .b8 _ZZ1avE4Tile{number}[8];\n" for number in (first, second))
+    return HEAD + variables + kernel("a", string=f"_ZZ1avE4Tile{used}")
+
+
+assert ptx.differences(statics("", "_0", ""), statics("_9", "__10_", "_9")) == []
+assert ptx.differences(statics("", "_0", ""), statics("_1", "_2", "_2")) == ["sm_80: .visible .entry a"]
