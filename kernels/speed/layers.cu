@@ -7,15 +7,7 @@
 #include <cuda_fp16.h>
 #include <mma.h>
 
-#define EACH(I, N)                                                             \
-  for (int I = blockIdx.x * blockDim.x + threadIdx.x; I < (N);                 \
-       I += blockDim.x * gridDim.x)
-
 constexpr int Size = 1 << 24;
-
-static __device__ float warpSum(float Value) {
-  return acrossWarp(Value, [](float A, float B) { return A + B; });
-}
 
 __global__ void foldColumns(int N, const float *Columns, int Height, int Width,
                             int Taps, int Pad, int Stride, int Rows, int Across,

@@ -7,12 +7,8 @@
 
 constexpr int Size = 1 << 25;
 
-#define FOR_EACH(I, N)                                                         \
-  for (int I = blockIdx.x * blockDim.x + threadIdx.x; I < (N);                 \
-       I += blockDim.x * gridDim.x)
-
 __global__ void leak(int N, const float *In, float *Out, float Slope) {
-  FOR_EACH(I, N) Out[I] = In[I] > 0 ? In[I] : In[I] * Slope;
+  EACH(I, N) Out[I] = In[I] > 0 ? In[I] : In[I] * Slope;
 }
 
 CASE(leaky_relu) {
@@ -22,7 +18,7 @@ CASE(leaky_relu) {
 
 __global__ void differentiateSigmoid(int N, const half *X, const half *Gradient,
                                      half *Out) {
-  FOR_EACH(I, N) {
+  EACH(I, N) {
     float Y = 1 / (1 + expf(-__half2float(X[I])));
     Out[I] = __half2float(Gradient[I]) * Y * (1 - Y);
   }
@@ -138,7 +134,7 @@ __device__ uint4 randomWords(uint4 Counter, uint2 Key) {
 }
 
 __global__ void dropOut(int N, const half2 *In, half2 *Out, uint2 Seed) {
-  FOR_EACH(I, N) {
+  EACH(I, N) {
     uint4 Bits = randomWords({unsigned(I), 0, 0, 0}, Seed);
     auto Keep = [](unsigned Word) { return Word < 0xe0000000 ? 8 / 7.0f : 0; };
     Out[I] = __hmul2(In[I], __floats2half2_rn(Keep(Bits.x), Keep(Bits.w)));

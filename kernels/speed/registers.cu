@@ -9,14 +9,6 @@
 
 constexpr int Size = 1 << 24;
 
-static __device__ float warpSum(float Value) {
-  return acrossWarp(Value, [](float A, float B) { return A + B; });
-}
-
-static __device__ float warpMax(float Value) {
-  return acrossWarp(Value, [](float A, float B) { return fmaxf(A, B); });
-}
-
 template <int Each>
 __global__ void differentiateSoftmax(const half *Gradient, const half *Y,
                                      half *Out, int Stride, int Width) {

@@ -8,15 +8,7 @@
 #include <cuda_pipeline.h>
 #include <mma.h>
 
-#define EACH(I, N)                                                             \
-  for (int I = blockIdx.x * blockDim.x + threadIdx.x; I < (N);                 \
-       I += blockDim.x * gridDim.x)
-
 constexpr int Size = 1 << 24;
-
-static __device__ float warpSum(float Value) {
-  return acrossWarp(Value, [](float A, float B) { return A + B; });
-}
 
 static __device__ float blockSum(float Value) {
   __shared__ float Parts[32];
@@ -90,7 +82,7 @@ __global__ void logSoftmaxInWarp(const float *In, float *Out, int Width) {
   float Largest = -FLT_MAX, Sum = 0;
   for (int I = threadIdx.x; I < Width; I += warpSize)
     Largest = fmaxf(Largest, In[Row * Width + I]);
-  Largest = acrossWarp(Largest, [](float A, float B) { return fmaxf(A, B); });
+  Largest = warpMax(Largest);
   for (int I = threadIdx.x; I < Width; I += warpSize)
     Sum += expf(In[Row * Width + I] - Largest);
   Largest += logf(warpSum(Sum));

@@ -13,6 +13,11 @@
   static const bool Name##Added = addCase(#Name, Name##Case);                  \
   static void Name##Case()
 
+/// A grid-stride loop.
+#define EACH(I, N)                                                             \
+  for (int I = blockIdx.x * blockDim.x + threadIdx.x; I < (N);                 \
+       I += blockDim.x * gridDim.x)
+
 bool addCase(const char *Name, void (*Body)());
 
 /// Prints the median time of \p Launch, after a warm-up.
@@ -74,6 +79,14 @@ __device__ T acrossWarp(T Value, Combine Operation) {
   for (int Step = 16; Step > 0; Step /= 2)
     Value = Operation(Value, __shfl_xor_sync(0xffffffff, Value, Step));
   return Value;
+}
+
+inline __device__ float warpSum(float Value) {
+  return acrossWarp(Value, [](float A, float B) { return A + B; });
+}
+
+inline __device__ float warpMax(float Value) {
+  return acrossWarp(Value, [](float A, float B) { return fmaxf(A, B); });
 }
 
 #endif
