@@ -11,8 +11,10 @@
 #include "clang/AST/Mangle.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -147,6 +149,35 @@ static void cutHostCode(Module &M, const ParsedUnit &Unit,
   }
 }
 
+/// clang puts a const variable in constant memory unasked. That holds 64 KB,
+/// and serves the different addresses of a warp one after the other.
+static bool isConstantUnasked(const GlobalVariable &Variable,
+                              const clang::VarDecl &D) {
+  return Variable.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_CONST &&
+         all_of(
+             D.getMostRecentDecl()->specific_attrs<clang::CUDAConstantAttr>(),
+             [](const clang::Attr *A) { return A->isImplicit(); });
+}
+
+static void moveToGlobalMemory(GlobalVariable &Old) {
+  auto *New = new GlobalVariable(
+      *Old.getParent(), Old.getValueType(), Old.isConstant(), Old.getLinkage(),
+      Old.hasInitializer() ? Old.getInitializer() : nullptr, "", &Old,
+      GlobalValue::NotThreadLocal, NVPTXAS::ADDRESS_SPACE_GLOBAL);
+  New->copyAttributesFrom(&Old);
+  New->setComdat(Old.getComdat());
+  New->takeName(&Old);
+  SmallVector<DIGlobalVariableExpression *> Descriptions;
+  Old.getDebugInfo(Descriptions);
+  for (DIGlobalVariableExpression *Each : Descriptions) {
+    // The expression names the old space.
+    Each->replaceOperandWith(1, DIExpression::get(Old.getContext(), {}));
+    New->addDebugInfo(Each);
+  }
+  Old.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(New, Old.getType()));
+  Old.eraseFromParent();
+}
+
 static void finishVariable(GlobalVariable &Variable, const clang::VarDecl &D) {
   Module &M = *Variable.getParent();
   // Not even the host may change a const variable, so its value can be used.
@@ -181,6 +212,8 @@ static void finishVariable(GlobalVariable &Variable, const clang::VarDecl &D) {
     Unsized->takeName(&Variable);
     Variable.replaceAllUsesWith(Unsized);
     Variable.eraseFromParent();
+  } else if (isConstantUnasked(Variable, D)) {
+    moveToGlobalMemory(Variable);
   }
 }
 
