@@ -1,67 +1,151 @@
-// The SIMD intrinsics: two 16-bit or four 8-bit lanes in a 32-bit word. Where
-// PTX has an instruction, ptxas picks the best sequence for each GPU.
+// The SIMD intrinsics: two 16-bit or four 8-bit lanes in a 32-bit word. PTX has
+// an instruction for most, but since Maxwell ptxas works those out lane by
+// lane. Arithmetic on the whole word takes a quarter of the instructions.
 
 #include "Builtin.h"
 
-#define VIDEO(Name, Instruction)                                               \
-  BUILTIN(U32, Name, U32 A, U32 B) {                                           \
-    U32 Result;                                                                \
-    asm(Instruction " %0, %1, %2, %3;"                                         \
-        : "=r"(Result)                                                         \
-        : "r"(A), "r"(B), "r"(0));                                             \
-    return Result;                                                             \
+namespace {
+
+using Signed [[gnu::vector_size(4)]] = short;
+using Unsigned [[gnu::vector_size(4)]] = U16;
+
+template <int Count> struct Lanes {
+  static constexpr int Width = 32 / Count;
+  /// The bottom bit of each lane, the top bit, and all but the top bit.
+  static constexpr U32 Low = ~0U / ((1U << Width) - 1),
+                       High = Low << (Width - 1), Rest = ~High;
+
+  /// Hopper has instructions for pairs.
+  static bool isNative() { return Count == 2 && TARGET_ARCH >= 900; }
+  /// Fills each lane with its top bit.
+  static U32 spread(U32 Tops) {
+    return __nvvm_prmt(Tops, 0, Count == 4 ? 0xba98 : 0xbb99);
+  }
+  static U32 toLow(U32 Tops) { return Tops >> (Width - 1) & Low; }
+  static U32 choose(U32 Tops, U32 A, U32 B) {
+    return B ^ ((A ^ B) & spread(Tops));
   }
 
-#define SIGNED ".s32.s32.s32"
-#define UNSIGNED ".u32.u32.u32"
+  // Each comparison answers in the top bits.
+  static U32 differs(U32 A, U32 B) {
+    return (((A ^ B) & Rest) + Rest) | (A ^ B);
+  }
+  static U32 atLeast(U32 A, U32 B, bool IsSigned) {
+    U32 ByRest = (A | High) - (B & Rest);
+    return ((A ^ B) & (IsSigned ? B : A)) | (~(A ^ B) & ByRest);
+  }
+
+  static U32 add(U32 A, U32 B) {
+    if (isNative())
+      return U32(Unsigned(A) + Unsigned(B));
+    return ((A & Rest) + (B & Rest)) ^ ((A ^ B) & High);
+  }
+  static U32 subtract(U32 A, U32 B) {
+    return ((A | High) - (B & Rest)) ^ ((A ^ ~B) & High);
+  }
+  static U32 larger(U32 A, U32 B, bool IsSigned) {
+    if (isNative())
+      return IsSigned
+                 ? U32(__builtin_elementwise_max(Signed(A), Signed(B)))
+                 : U32(__builtin_elementwise_max(Unsigned(A), Unsigned(B)));
+    return choose(atLeast(A, B, IsSigned), A, B);
+  }
+  static U32 smaller(U32 A, U32 B, bool IsSigned) {
+    if (isNative())
+      return IsSigned
+                 ? U32(__builtin_elementwise_min(Signed(A), Signed(B)))
+                 : U32(__builtin_elementwise_min(Unsigned(A), Unsigned(B)));
+    return choose(atLeast(A, B, IsSigned), B, A);
+  }
+  /// Where \p Overflows, the signed limit on the side of \p A.
+  static U32 saturate(U32 Result, U32 A, U32 Overflows) {
+    return choose(Overflows, spread(A) ^ Rest, Result);
+  }
+  static U32 halfDifference(U32 A, U32 B) { return ((A ^ B) & ~Low) >> 1; }
+};
+
+} // namespace
+
+// GPUs still have these two for bytes.
+static U32 byteDistances(U32 A, U32 B) {
+  U32 Result;
+  asm("vabsdiff4.u32.u32.u32 %0, %1, %2, %3;"
+      : "=r"(Result)
+      : "r"(A), "r"(B), "r"(0));
+  return Result;
+}
+
+BUILTIN(U32, __vsadu4, U32 A, U32 B) {
+  U32 Result;
+  asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %3;"
+      : "=r"(Result)
+      : "r"(A), "r"(B), "r"(0));
+  return Result;
+}
+
+#define UNARY(Name, Result)                                                    \
+  BUILTIN(U32, Name, U32 A) { return Result; }
+#define BINARY(Name, Result)                                                   \
+  BUILTIN(U32, Name, U32 A, U32 B) { return Result; }
 
 // A set gives 1 in each lane that passes; a comparison gives all ones.
-#define COMPARE(Name, N, Types, Relation)                                      \
-  VIDEO(__vset##Name##N, "vset" #N Types "." Relation)                         \
-  BUILTIN(U32, __vcmp##Name##N, U32 A, U32 B) {                                \
-    U32 Set = builtin___vset##Name##N(A, B);                                   \
-    return (Set << (32 / N)) - Set;                                            \
-  }
+#define COMPARE(Name, N, Tops)                                                 \
+  BINARY(__vset##Name##N, Lanes<N>::toLow(Tops))                               \
+  BINARY(__vcmp##Name##N, Lanes<N>::spread(Tops))
 
-#define ORDER(Relation, N)                                                     \
-  COMPARE(Relation##s, N, ".s32.s32", #Relation)                               \
-  COMPARE(Relation##u, N, ".u32.u32", #Relation)
+#define ORDER(Letter, N, IsSigned)                                             \
+  COMPARE(ge##Letter, N, Lanes<N>::atLeast(A, B, IsSigned))                    \
+  COMPARE(le##Letter, N, Lanes<N>::atLeast(B, A, IsSigned))                    \
+  COMPARE(lt##Letter, N, ~Lanes<N>::atLeast(A, B, IsSigned))                   \
+  COMPARE(gt##Letter, N, ~Lanes<N>::atLeast(B, A, IsSigned))                   \
+  BINARY(__vmax##Letter##N, Lanes<N>::larger(A, B, IsSigned))                  \
+  BINARY(__vmin##Letter##N, Lanes<N>::smaller(A, B, IsSigned))
 
-#define WITH_SIGN(Letter, N, Types)                                            \
-  VIDEO(__vadd##Letter##s##N, "vadd" #N Types ".sat")                          \
-  VIDEO(__vsub##Letter##s##N, "vsub" #N Types ".sat")                          \
-  VIDEO(__vavg##Letter##N, "vavrg" #N Types)                                   \
-  VIDEO(__vmax##Letter##N, "vmax" #N Types)                                    \
-  VIDEO(__vmin##Letter##N, "vmin" #N Types)                                    \
-  VIDEO(__vabsdiff##Letter##N, "vabsdiff" #N Types)                            \
-  VIDEO(__vsad##Letter##N, "vabsdiff" #N Types ".add")
+// With their top bits flipped, signed numbers are ordered as unsigned ones.
+#define AS_UNSIGNED(Name, N, A, B)                                             \
+  builtin_##Name##N((A) ^ Lanes<N>::High, (B) ^ Lanes<N>::High)
 
-// High has the top bit of each lane, Low the bottom bit.
-#define LANES(N, High, Low)                                                    \
-  WITH_SIGN(s, N, SIGNED)                                                      \
-  WITH_SIGN(u, N, UNSIGNED)                                                    \
-  COMPARE(eq, N, ".u32.u32", "eq")                                             \
-  COMPARE(ne, N, ".u32.u32", "ne")                                             \
-  ORDER(ge, N)                                                                 \
-  ORDER(gt, N)                                                                 \
-  ORDER(le, N)                                                                 \
-  ORDER(lt, N)                                                                 \
-  VIDEO(saturatedDistance##N, "vabsdiff" #N SIGNED ".sat")                     \
-  BUILTIN(U32, __vadd##N, U32 A, U32 B) {                                      \
-    return ((A & ~High) + (B & ~High)) ^ ((A ^ B) & High);                     \
+#define ALL(N)                                                                 \
+  COMPARE(ne, N, Lanes<N>::differs(A, B))                                      \
+  COMPARE(eq, N, ~Lanes<N>::differs(A, B))                                     \
+  ORDER(s, N, true)                                                            \
+  ORDER(u, N, false)                                                           \
+  BINARY(__vadd##N, Lanes<N>::add(A, B))                                       \
+  BINARY(__vsub##N, Lanes<N>::subtract(A, B))                                  \
+  BINARY(__vsubus##N, builtin___vmaxu##N(A, B) - B)                            \
+  BINARY(__vaddus##N, ~builtin___vsubus##N(~A, B))                             \
+  BUILTIN(U32, __vaddss##N, U32 A, U32 B) {                                    \
+    U32 Sum = builtin___vadd##N(A, B);                                         \
+    return Lanes<N>::saturate(Sum, A, ~(A ^ B) & (A ^ Sum));                   \
   }                                                                            \
-  BUILTIN(U32, __vsub##N, U32 A, U32 B) {                                      \
-    return ((A | High) - (B & ~High)) ^ ((A ^ ~B) & High);                     \
+  BUILTIN(U32, __vsubss##N, U32 A, U32 B) {                                    \
+    U32 Difference = builtin___vsub##N(A, B);                                  \
+    return Lanes<N>::saturate(Difference, A, (A ^ B) & (A ^ Difference));      \
   }                                                                            \
-  BUILTIN(U32, __vhaddu##N, U32 A, U32 B) {                                    \
-    return (A & B) + (((A ^ B) & ~Low) >> 1);                                  \
+  BINARY(__vhaddu##N, (A & B) + Lanes<N>::halfDifference(A, B))                \
+  BINARY(__vavgu##N, (A | B) - Lanes<N>::halfDifference(A, B))                 \
+  /* A half rounds away from zero. */                                          \
+  BUILTIN(U32, __vavgs##N, U32 A, U32 B) {                                     \
+    U32 Floor = AS_UNSIGNED(__vhaddu, N, A, B);                                \
+    return (Floor + (Lanes<N>::toLow(Floor) & (A ^ B))) ^ Lanes<N>::High;      \
   }                                                                            \
-  BUILTIN(U32, __vabs##N, U32 A) { return builtin___vabsdiffs##N(A, 0); }      \
-  BUILTIN(U32, __vabsss##N, U32 A) {                                           \
-    return builtin_saturatedDistance##N(A, 0);                                 \
-  }                                                                            \
-  BUILTIN(U32, __vneg##N, U32 A) { return builtin___vsub##N(0, A); }           \
-  BUILTIN(U32, __vnegss##N, U32 A) { return builtin___vsubss##N(0, A); }
+  BINARY(__vabsdiffu##N,                                                       \
+         (N) == 4 ? byteDistances(A, B)                                        \
+                  : builtin___vmaxu2(A, B) - builtin___vminu2(A, B))           \
+  BINARY(__vabsdiffs##N, AS_UNSIGNED(__vabsdiffu, N, A, B))                    \
+  UNARY(__vneg##N, builtin___vsub##N(0, A))                                    \
+  UNARY(__vnegss##N, builtin___vsubss##N(0, A))                                \
+  UNARY(__vabs##N, (A ^ Lanes<N>::spread(A)) + Lanes<N>::toLow(A))             \
+  UNARY(__vabsss##N,                                                           \
+        builtin___vabs##N(A) - Lanes<N>::toLow(builtin___vabs##N(A)))
 
-LANES(2, 0x80008000U, 0x00010001U)
-LANES(4, 0x80808080U, 0x01010101U)
+ALL(2)
+ALL(4)
+
+BUILTIN(U32, __vsadu2, U32 A, U32 B) {
+  U32 Distances = builtin___vabsdiffu2(A, B);
+  return (Distances & 0xffff) + (Distances >> 16);
+}
+
+BINARY(__vsads2, AS_UNSIGNED(__vsadu, 2, A, B))
+BINARY(__vsads4, AS_UNSIGNED(__vsadu, 4, A, B))
