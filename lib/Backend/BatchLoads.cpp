@@ -16,6 +16,7 @@
 #include "StridedLoop.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -42,10 +43,17 @@ public:
                                                  Preheader->getTerminator()));
   }
 
+  /// Batches what \p Whole, which has run, leaves over.
+  Batcher(const Batcher &Whole, unsigned Count)
+      : Strided(Whole.Strided), L(Whole.L), Count(Count), Header(Whole.Header),
+        Latch(Whole.Latch), Entry(Whole.Rest), Preheader(Entry),
+        Exit(Whole.Exit), Distances(Whole.Distances), IsRemainder(true) {}
+
   void run();
   /// Moves what only the batch needs past the first test. Distances may be
   /// shared, so this must wait until all loops are done.
   void sinkSetup();
+  void joinTests();
 
 private:
   /// What \p V of the original loop is in one iteration of the batch.
@@ -70,6 +78,7 @@ private:
   BasicBlock *Guard = nullptr, *Checks = nullptr, *Loads = nullptr,
              *Rest = nullptr;
   SmallVector<Value *> Distances; ///< Of the hazards.
+  bool IsRemainder = false;
   SmallDenseMap<PHINode *, PHINode *> GuardPhis;
   std::deque<ValueToValueMapTy> Copies;
   SmallPtrSet<BasicBlock *, 16> Bodies;
@@ -251,7 +260,8 @@ void Batcher::run() {
       hoist(in(Iteration, Load), Loads);
   L.setLoopAlreadyUnrolled();
   skipIfShort();
-  Last->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
+  if (!IsRemainder)
+    Last->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
 }
 
 void Batcher::sinkSetup() {
@@ -260,6 +270,36 @@ void Batcher::sinkSetup() {
           return cast<Instruction>(U)->getParent() == Preheader;
         }))
       I.moveBefore(Preheader->begin());
+}
+
+/// Folds the test of skipIfShort into the one that lets a thread into the loop.
+/// A single trip then takes no more branches than it did.
+void Batcher::joinTests() {
+  BasicBlock *Before = Entry->getSinglePredecessor();
+  auto *Gate = dyn_cast<BranchInst>(Before->getTerminator());
+  auto *Choice = cast<BranchInst>(Entry->getTerminator());
+  constexpr unsigned MaxHoisted = 16;
+  if (!Gate || !Gate->isConditional() || Entry->size() > MaxHoisted ||
+      !all_of(drop_end(*Entry), [](Instruction &I) {
+        return isSafeToSpeculativelyExecute(&I) && !I.mayReadFromMemory();
+      }))
+    return;
+  for (Instruction &I : make_early_inc_range(drop_end(*Entry))) {
+    I.dropUBImplyingAttrsAndMetadata();
+    I.moveBefore(Gate->getIterator());
+  }
+  IRBuilder<> B(Gate);
+  Value *Enters = Gate->getSuccessor(0) == Entry
+                      ? Gate->getCondition()
+                      : B.CreateNot(Gate->getCondition());
+  Value *IsShort = B.CreateAnd(B.CreateNot(Choice->getCondition()), Enters);
+  BasicBlock *Short = Choice->getSuccessor(1);
+  Before->splitBasicBlock(Gate);
+  Before->back().eraseFromParent();
+  BranchInst::Create(Short, Gate->getParent(), IsShort, Before);
+  Short->replacePhiUsesWith(Entry, Before);
+  Choice->eraseFromParent();
+  BranchInst::Create(Preheader, Entry);
 }
 
 /// ptxas makes a branch of these, and moves no load across it.
@@ -320,18 +360,37 @@ static bool fillsTile(const StridedLoop &Strided, ScalarEvolution &Evolution) {
   return Strided.Guarded && Most && Most <= 4;
 }
 
+/// Whether the last trips are likely a large share of all, as when a warp walks
+/// a short row of any length.
+static bool leavesManyOver(const StridedLoop &Strided,
+                           ScalarEvolution &Evolution) {
+  constexpr unsigned Tile = 1000;
+  unsigned Most = Evolution.getSmallConstantMaxTripCount(Strided.Loop);
+  return isa<Constant>(Strided.Step) && (!Most || Most > Tile) &&
+         !Strided.Loads.empty() && !countSlowPaths(*Strided.Loop);
+}
+
+/// Whether the loop strides by the block, and a test of its own comes first.
+static bool followsOwnTest(const StridedLoop &Strided, const LoopInfo &Loops) {
+  BasicBlock *Before = Strided.Loop->getLoopPreheader()->getSinglePredecessor();
+  return Before && Loops.getLoopFor(Before) == Strided.Loop->getParentLoop() &&
+         !isa<Constant>(Strided.Step) && !isGridSize(Strided.Step);
+}
+
 namespace {
 
 struct Candidate {
   StridedLoop Strided;
   unsigned Count;
+  bool HasPair; ///< Whether a batch of two follows.
+  bool JoinsTests;
 
   Function &function() const { return *Strided.Index->getFunction(); }
   /// Roughly how many instructions batching adds.
   unsigned growth() const {
     constexpr unsigned Checks = 60, SlowPath = 20;
-    return Checks +
-           (Count + getsShortCopy(Strided)) *
+    return Checks * (1 + HasPair) +
+           (Count + 2 * HasPair + getsShortCopy(Strided)) *
                (Strided.Size + SlowPath * countSlowPaths(*Strided.Loop));
   }
 };
@@ -340,7 +399,8 @@ struct Candidate {
 
 static void addCandidates(Function &F, FunctionAnalysisManager &Analyses,
                           std::vector<Candidate> &Found) {
-  for (Loop *L : Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
+  const LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
+  for (Loop *L : Loops.getLoopsInPreorder()) {
     if (hasUnrollTransformation(L) != TM_Unspecified)
       continue;
     std::optional<StridedLoop> Strided = findStridedLoop(*L, Analyses);
@@ -351,7 +411,9 @@ static void addCandidates(Function &F, FunctionAnalysisManager &Analyses,
     if (Count > 1 &&
         (!Strided->Loads.empty() || fillsTile(*Strided, Evolution)) &&
         !isPoorValue(*Strided) && !isLeftToUnroller(*Strided, Evolution))
-      Found.push_back({std::move(*Strided), Count});
+      Found.push_back({*Strided, Count,
+                       Count == 4 && leavesManyOver(*Strided, Evolution),
+                       followsOwnTest(*Strided, Loops)});
   }
 }
 
@@ -388,10 +450,16 @@ PreservedAnalyses BatchLoadsPass::run(Module &M,
         OfFunctions.getResult<ScalarEvolutionAnalysis>(Next.function()), "");
     Batchers.emplace_back(Next.Strided, Next.Count, Expander);
   }
-  for (Batcher &Next : Batchers)
-    Next.run();
+  for (auto [Index, Next] : enumerate(Chosen)) {
+    Batchers[Index].run();
+    if (Next.HasPair)
+      Batchers.emplace_back(Batchers[Index], 2).run();
+  }
   for (Batcher &Next : Batchers)
     Next.sinkSetup();
+  for (auto [Index, Next] : enumerate(Chosen))
+    if (Next.JoinsTests)
+      Batchers[Index].joinTests();
   for (const Candidate &Next : Chosen)
     OfFunctions.invalidate(Next.function(), PreservedAnalyses::none());
   auto Kept = PreservedAnalyses::allInSet<AllAnalysesOn<Function>>();

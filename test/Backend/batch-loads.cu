@@ -67,3 +67,25 @@ extern "C" __global__ void guarded_tile(float *Data, int N) {
   __syncthreads();
   *Data = Tile[N];
 }
+
+// What a warp's batches of four leave over goes in a batch of two.
+// CHECK-LABEL:   .entry shortRow(
+// CHECK-COUNT-4: ld.global
+// CHECK:         st.global
+// CHECK:         ld.global
+// CHECK-NOT:     st.global
+// CHECK:         ld.global
+// CHECK:         st.global
+// CHECK:         ld.global
+extern "C" __global__ void shortRow(const float *In, float *Out, int N) {
+  for (int I = threadIdx.x; I < N; I += 32)
+    Out[I] = 2 * In[I];
+}
+
+// One branch tells a thread that it has trips to make, and too few for a batch.
+// CHECK-LABEL: .entry oneTrip(
+// CHECK-NOT:   bra
+// CHECK:       mul.lo.s32 %r{{[0-9]+}}, %r{{[0-9]+}}, 3;
+extern "C" __global__ void oneTrip(const float *In, float *Out, int N) {
+  GRID_LOOP Out[I] = 2 * In[I];
+}
