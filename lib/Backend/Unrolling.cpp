@@ -297,6 +297,15 @@ static void countUpToLimit(const Loop &L, unsigned Count) {
     Test->setPredicate(GoesOnIfTrue ? CmpInst::ICMP_SLT : CmpInst::ICMP_SGE);
 }
 
+/// Whether \p L is a tiny loop that ends when it finds something. Its time goes
+/// on the branch back.
+static bool isSearch(const Loop &L, ScalarEvolution &Evolution) {
+  constexpr unsigned Tiny = 8;
+  return L.isInnermost() && !L.getExitingBlock() && sizeOf(L) <= Tiny &&
+         !isa<SCEVCouldNotCompute>(
+             Evolution.getExitCount(&L, L.getLoopLatch()));
+}
+
 static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   if (hasUnrollTransformation(&L) & TM_Disable || !L.isLoopSimplifyForm())
     return false;
@@ -322,11 +331,15 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
             : chooseCount(L,
                           Collective.empty() ? PartialBudget : CollectiveBudget,
                           Evolution);
+  bool Searches = !Asked && Collective.empty() && isSearch(L, Evolution);
+  if (Searches)
+    Options.Count = 4;
   if (Options.Count < 2)
     return false;
   // Threads that make different numbers of trips would meet in different
   // copies, some in the remainder. Without one, each copy tests for the end.
   bool NeedsRemainder =
+      !Searches &&
       Evolution.getSmallConstantTripMultiple(&L) % Options.Count != 0;
   Options.Runtime =
       NeedsRemainder && (Collective.empty() || hasUniformTrips(L, Evolution));

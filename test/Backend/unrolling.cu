@@ -129,3 +129,13 @@ extern "C" __global__ void many_loads(const float *In, float *Out, int N) {
     Out[I] = Sum * Sum / 3 + __expf(Sum) + __sinf(Sum) + floorf(Sum) + 1 / Sum;
   }
 }
+
+// A tiny search branches back once in four trips.
+// CHECK-LABEL:   .entry search(
+// CHECK-COUNT-4: ld.global
+extern "C" __global__ void search(int *Values, int N, int Wanted) {
+  int I = 0;
+  while (I < N && Values[I] != Wanted)
+    ++I;
+  *Values = I;
+}
