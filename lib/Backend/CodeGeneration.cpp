@@ -66,10 +66,15 @@ void EditedPipeline::add(Pass *Next) {
     delete Next;
     return;
   }
-  if (Name == "separate-const-offset-from-gep")
+  if (Name == "separate-const-offset-from-gep") {
+    PassManager::add(new OwnPass<narrowPhis>);
     PassManager::add(new OwnPass<hideShortIndices>);
+    PassManager::add(new OwnPass<countAlongRuns>);
+    PassManager::add(new OwnPass<shareNeighbours>);
+  }
   PassManager::add(Next);
   if (Name == "nvptx-lower-alloca") {
+    PassManager::add(new OwnPass<dropUnreadLocals>);
     PassManager::add(new OwnPass<castChosenLocals>);
     HasStateSpaces = true;
   }
@@ -77,6 +82,8 @@ void EditedPipeline::add(Pass *Next) {
     PassManager::add(new OwnPass<shareAddresses>);
     PassManager::add(new OwnPass<reorderSums>);
     PassManager::add(new OwnPass<hoistShortDivisions>);
+    PassManager::add(new OwnPass<prepareLocalArrays>);
+    PassManager::add(new OwnPass<letIdleWarpsBranch>);
     PassManager::add(new OwnPass<recomputeValues>);
   }
 }
@@ -89,7 +96,7 @@ std::string emitPTX(Module &M, TargetMachine &Machine) {
   Machine.addPassesToEmitFile(Passes, Out, nullptr,
                               CodeGenFileType::AssemblyFile);
   Passes.run(M);
-  return std::string(PTX);
+  return nameStackSlots(M, PTX);
 }
 
 } // namespace spancc

@@ -45,6 +45,27 @@ void reorderSums(llvm::Function &F);
 /// Computes an address once where several branches each did.
 void shareAddresses(llvm::Function &F);
 
+/// Gives two guarded neighbours, as an interpolation reads, one address.
+void shareNeighbours(llvm::Function &F);
+
+/// Counts each address of an unrolled walk over rows from the one before.
+void countAlongRuns(llvm::Function &F);
+
+/// Widens a value after a branch instead of in its arms.
+void narrowPhis(llvm::Function &F);
+
+/// Keeps the branch around a step that few of a block's warps take.
+void letIdleWarpsBranch(llvm::Function &F);
+
+/// Drops the stack slots that are only written, as is the unused part of a
+/// struct parameter that a kernel changes.
+void dropUnreadLocals(llvm::Function &F);
+
+/// Lets ptxas keep in registers the arrays that only loads index freely.
+/// nameStackSlots must follow, on the PTX.
+void prepareLocalArrays(llvm::Function &F);
+std::string nameStackSlots(const llvm::Module &M, llvm::StringRef PTX);
+
 /// Takes the 32-bit form of each 64-bit division out of its branch.
 void hoistShortDivisions(llvm::Function &F);
 
@@ -131,6 +152,18 @@ struct UnswitchingPass : llvm::PassInfoMixin<UnswitchingPass> {
 
 /// Gets local arrays into registers that only a store through a phi keeps out.
 struct ChosenStoresPass : llvm::PassInfoMixin<ChosenStoresPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Drops the index of a local array that leaves it no choice.
+struct OnlyElementsPass : llvm::PassInfoMixin<OnlyElementsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Clears the way for joining two tests that guard one block.
+struct NestedGuardsPass : llvm::PassInfoMixin<NestedGuardsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };

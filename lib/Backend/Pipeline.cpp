@@ -57,15 +57,16 @@ constexpr StringLiteral Prepare = R"(
   require<globals-aa>, function(invalidate<aa>),)";
 
 /// Each function goes through this once its callees are inlined. It lacks
-/// reassociate, which forgets that an index does not overflow.
+/// reassociate, which forgets that an index does not overflow. Branches share
+/// their ends and join their tests first, as hoisting would keep them apart.
 constexpr StringLiteral Simplify = R"(
   cgscc(devirt<4>(
     inline, function-attrs<skip-non-recursive-function-attrs>, argpromotion,
     function<eager-inv;no-rerun>(
-      sroa, early-cse<memssa>, speculative-execution<only-if-divergent-target>,
-      simplifycfg<switch-range-to-icmp>,
+      sroa, early-cse<memssa>,
+      simplifycfg<switch-range-to-icmp; sink-common-insts>,
       instcombine<no-verify-fixpoint>, leftover-copies, aggressive-instcombine,
-      tailcallelim, constraint-elimination,
+      simplifycfg, speculative-execution, tailcallelim, constraint-elimination,
       loop-mssa(
         loop-instsimplify, loop-simplifycfg, licm<no-allowspeculation>,
         loop-rotate, licm, simple-loop-unswitch),
@@ -93,8 +94,8 @@ constexpr StringLiteral Finish = R"(
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
-    sroa<preserve-cfg>, chosen-stores, infer-alignment,
-    instcombine<no-verify-fixpoint>,
+    only-elements, sroa<preserve-cfg>, chosen-stores, infer-alignment,
+    instcombine<no-verify-fixpoint>, nested-guards,
     simplifycfg<forward-switch-cond; switch-range-to-icmp; switch-to-arithmetic;
                 switch-to-lookup; no-keep-loops;
                 hoist-common-insts; sink-common-insts>,
@@ -150,7 +151,9 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, LeftoverCopiesPass>(B, "leftover-copies");
   addName<OnFunctions, LoopShapePass>(B, "loop-shape");
   addName<OnFunctions, MatrixAddressesPass>(B, "matrix-addresses");
+  addName<OnFunctions, NestedGuardsPass>(B, "nested-guards");
   addName<OnFunctions, NormalArgumentsPass>(B, "normal-arguments");
+  addName<OnFunctions, OnlyElementsPass>(B, "only-elements");
   addName<OnFunctions, PartialUnrollingPass>(B, "partial-unrolling");
   addName<OnFunctions, ReadOnlyLoadsPass>(B, "read-only-loads");
   addName<OnFunctions, UnswitchingPass>(B, "unswitching");

@@ -8,14 +8,18 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include <map>
 
 namespace spancc {
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 /// With fewer copies, the registers that hold the address are the dearer.
 constexpr unsigned MinCopies = 3;
@@ -87,6 +91,82 @@ static Instruction *findPlace(ArrayRef<Instruction *> Group,
                 })
              ? Place
              : nullptr;
+}
+
+namespace {
+
+/// `&Array[Row + Column + Offset]`, where no sum of ints overflows.
+struct Element {
+  Value *Array, *Row, *Column;
+  Type *Item;
+  int64_t Offset = 0;
+};
+
+} // namespace
+
+static std::optional<Element> matchElement(Instruction &I) {
+  auto *Address = dyn_cast<GetElementPtrInst>(&I);
+  Value *Row = nullptr, *Column = nullptr;
+  if (!Address || Address->getNumIndices() != 1 ||
+      !Address->getOperand(1)->getType()->isIntegerTy(64) ||
+      !match(Address->getOperand(1),
+             m_SExtLike(m_NSWAdd(m_Value(Row), m_Value(Column)))) ||
+      !Row->getType()->isIntegerTy(32) || isa<Constant>(Column))
+    return std::nullopt;
+  Element Found = {Address->getPointerOperand(), Row, Column,
+                   Address->getSourceElementType()};
+  for (Value **Part : {&Found.Row, &Found.Column}) {
+    Value *Rest = nullptr;
+    if (const APInt *Offset = nullptr;
+        match(*Part, m_NSWAddLike(m_Value(Rest), m_APInt(Offset)))) {
+      *Part = Rest;
+      Found.Offset += Offset->getSExtValue();
+    }
+  }
+  return Found;
+}
+
+void shareNeighbours(Function &F) {
+  using Key = std::tuple<Value *, Type *, Value *, Value *>;
+  MapVector<Key, SmallVector<Instruction *>> Groups;
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
+    for (Instruction &I : *Block)
+      if (std::optional<Element> E = matchElement(I)) {
+        auto [Low, High] = std::minmax(E->Row, E->Column);
+        Groups[{E->Array, E->Item, Low, High}].push_back(&I);
+      }
+  Groups.remove_if([](const auto &Entry) {
+    // The addresses of a whole window would be held too long.
+    return Entry.second.size() > 2 ||
+           all_equal(map_range(Entry.second, [](Instruction *Member) {
+             return Member->getParent();
+           }));
+  });
+  if (Groups.empty())
+    return;
+
+  DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
+  SmallVector<WeakTrackingVH> Unused;
+  for (auto &Group : make_second_range(Groups)) {
+    Instruction *Place = findPlace(Group, Dominators, Loops);
+    Element First = *matchElement(*Group.front());
+    // LLVM itself counts from a first one that is sure to be accessed.
+    if (!Place || (Place == Group.front() && !First.Offset &&
+                   programUndefinedIfPoison(Place)))
+      continue;
+    IRBuilder<> B(Place);
+    Value *Start = First.Array;
+    for (Value *Part : {First.Row, First.Column})
+      Start =
+          B.CreateGEP(First.Item, Start, B.CreateSExt(Part, B.getInt64Ty()));
+    for (Instruction *Member : Group) {
+      Member->replaceAllUsesWith(IRBuilder<>(Member).CreateConstGEP1_64(
+          First.Item, Start, matchElement(*Member)->Offset));
+      Unused.emplace_back(Member);
+    }
+  }
+  RecursivelyDeleteTriviallyDeadInstructions(Unused);
 }
 
 void shareAddresses(Function &F) {

@@ -76,6 +76,60 @@ template <typename Index> struct GuardedTrips {
   }
 };
 
+template <typename Index> struct FixedStep {
+  __host__ __device__ void operator()(unsigned *To, const unsigned *From,
+                                      Index Start, Index End, Index) {
+    for (Index I = Start; I < End; I += 5)
+      To[I] = 3 * From[I] + 1;
+  }
+};
+
+template <typename Index> struct Rows {
+  __host__ __device__ void operator()(unsigned *To, const unsigned *From,
+                                      Index Start, Index End, Index Step) {
+    // An unsigned row wraps around between its first access and its last.
+    Index Row = Start - 3, Stride = std::is_signed_v<Index> ? Step - 5 : Step;
+#pragma unroll
+    for (int K = 0; K < 6; ++K)
+      To[(Start + 2 * K) * 3 + 1] +=
+          From[int((Row + K) * Stride)] + From[(Start + K) * Stride + End % 2];
+  }
+};
+
+template <typename Index> struct Neighbours {
+  __host__ __device__ void operator()(unsigned *To, const unsigned *From,
+                                      Index Start, Index End, Index Step) {
+    Index Row = Step * 7;
+    unsigned Left = Start > 0 ? From[Row + (Start - 1)] : 1;
+    unsigned Right = End % 3 ? From[Row + Start] : 2;
+    long Chosen = From[0] % 2 ? long(int(Start)) : long(From[1] % 64);
+    *To = Left * 3 + Right + From[Chosen * int(Step) / 8];
+  }
+};
+
+template <typename Index> struct Search {
+  __host__ __device__ void operator()(unsigned *To, const unsigned *From,
+                                      Index Start, Index End, Index) {
+    Index I = Start;
+    while (I < End && From[I] % 16)
+      ++I;
+    *To = I;
+  }
+};
+
+template <typename Index> struct LocalArray {
+  __host__ __device__ void operator()(unsigned *To, const unsigned *From,
+                                      Index Start, Index End, Index Step) {
+    unsigned Sums[2] = {}, Only[1][3] = {{From[0], From[1], From[2]}};
+    for (Index I = Start; I < End; I += Step) {
+      Sums[0] += From[I];
+      Sums[1] ^= From[I];
+    }
+    Only[Step / 10][1] += 7;
+    *To = Sums[Step % 2] + Only[0][1] + Only[Step / 11][2];
+  }
+};
+
 /// One thread runs the loop on arrays that overlap in every way.
 template <template <typename> class Body, typename Index>
 void checkOverlaps(const char *What) {
@@ -371,6 +425,11 @@ template <typename Index> void checkIndex() {
   checkOverlaps<Dense, Index>("dense");
   checkOverlaps<FewTrips, Index>("few trips");
   checkOverlaps<GuardedTrips, Index>("guarded trips");
+  checkOverlaps<FixedStep, Index>("fixed step");
+  checkOverlaps<Rows, Index>("rows");
+  checkOverlaps<Neighbours, Index>("neighbours");
+  checkOverlaps<Search, Index>("search");
+  checkOverlaps<LocalArray, Index>("local array");
   constexpr Index Last = std::numeric_limits<Index>::max();
   for (Index Step : {Index(1), Index(7), Index((1 << 28) - 1), Last / 8})
     for (int Steps = 0; Steps < 8; ++Steps)

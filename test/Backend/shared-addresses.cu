@@ -28,3 +28,13 @@ extern "C" __global__ void optional(float *To, const long *Start, int Width) {
     if (int I = threadIdx.x + 32 * K; Start && I < Width)
       To[*Start + I] = 0;
 }
+
+// CHECK-LABEL: .entry neighbours(
+// CHECK:       ld.global.b32 {{.*}}, [[[LEFT:%rd[0-9]+]]];
+// CHECK:       ld.global.b32 {{.*}}, [[[LEFT]]+4];
+extern "C" __global__ void neighbours(float *To, const float *From, int Row,
+                                      int X, int Width) {
+  float Left = X >= 0 ? From[Row + X] : 0;
+  float Right = X + 1 < Width ? From[Row + (X + 1)] : 0;
+  *To = Left * 3 + Right;
+}
