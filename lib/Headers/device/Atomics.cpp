@@ -4,11 +4,12 @@
 #include "Builtin.h"
 
 // Those of device scope are LLVM's own, so that it can infer the address space.
+// They serve a block too, where the wider scope costs nothing.
 #define DEVICE_SCOPE __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE
 
-#define SCOPED(Name, Scope, Type, Instruction, Register)                       \
+#define SYSTEM(Name, Type, Instruction, Register)                              \
   BUILTIN(Type, Name, Type *Address, Type Value) {                             \
-    asm volatile("atom." Scope "." Instruction " %0, [%1], %0;"                \
+    asm volatile("atom.sys." Instruction " %0, [%1], %0;"                      \
                  : "+" Register(Value)                                         \
                  : "l"(Address)                                                \
                  : "memory");                                                  \
@@ -19,8 +20,10 @@
   BUILTIN(Type, Name, Type *Address, Type Value) {                             \
     return __scoped_atomic_##Operation(Address, Value, DEVICE_SCOPE);          \
   }                                                                            \
-  SCOPED(Name##_block, "cta", Type, Instruction, Register)                     \
-  SCOPED(Name##_system, "sys", Type, Instruction, Register)
+  BUILTIN(Type, Name##_block, Type *Address, Type Value) {                     \
+    return builtin_##Name(Address, Value);                                     \
+  }                                                                            \
+  SYSTEM(Name##_system, Type, Instruction, Register)
 
 ATOMIC(__iAtomicAdd, I32, fetch_add, "add.s32", "r")
 ATOMIC(__uAtomicAdd, U32, fetch_add, "add.u32", "r")
@@ -45,8 +48,10 @@ BUILTIN(float, __fAtomicExch, float *Address, float Value) {
   __scoped_atomic_exchange(Address, &Value, &Value, DEVICE_SCOPE);
   return Value;
 }
-SCOPED(__fAtomicExch_block, "cta", float, "exch.b32", "f")
-SCOPED(__fAtomicExch_system, "sys", float, "exch.b32", "f")
+BUILTIN(float, __fAtomicExch_block, float *Address, float Value) {
+  return builtin___fAtomicExch(Address, Value);
+}
+SYSTEM(__fAtomicExch_system, float, "exch.b32", "f")
 
 #define BITWISE(Name, Operation)                                               \
   ATOMIC(__iAtomic##Name, I32, fetch_##Operation, #Operation ".b32", "r")      \
@@ -74,7 +79,9 @@ BITWISE(Xor, xor)
                                        __ATOMIC_RELAXED, DEVICE_SCOPE);        \
     return Expected;                                                           \
   }                                                                            \
-  ASM_CAS(Name##_block, ".cta", Type, Width, Register)                         \
+  BUILTIN(Type, Name##_block, Type *Address, Type Expected, Type Desired) {    \
+    return builtin_##Name(Address, Expected, Desired);                         \
+  }                                                                            \
   ASM_CAS(Name##_system, ".sys", Type, Width, Register)
 
 CAS(__iAtomicCAS, I32, "b32", "r")
