@@ -1,0 +1,243 @@
+#include "Batcher.h"
+#include "Optimizations.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+
+namespace spancc {
+
+using namespace llvm;
+
+Batcher::Batcher(const StridedLoop &Strided, unsigned Count,
+                 SCEVExpander &Expander)
+    : Strided(Strided), L(*Strided.Loop), Count(Count), Header(L.getHeader()),
+      Latch(L.getLoopLatch()), Entry(L.getLoopPreheader()), Preheader(Entry),
+      Exit(L.getExitBlock()) {
+  for (const Hazard &Found : Strided.Hazards)
+    Distances.push_back(Expander.expandCodeFor(Found.Distance, nullptr,
+                                               Preheader->getTerminator()));
+}
+
+Batcher::Batcher(const Batcher &Whole, unsigned Count)
+    : Strided(Whole.Strided), L(Whole.L), Count(Count), Header(Whole.Header),
+      Latch(Whole.Latch), Entry(Whole.Rest), Preheader(Entry), Exit(Whole.Exit),
+      Distances(Whole.Distances), IsRemainder(true) {}
+
+bool getsShortCopy(const StridedLoop &Strided) {
+  constexpr unsigned Light = 24;
+  return Strided.Size <= Light && isGridSize(Strided.Step);
+}
+
+/// An index below the limit, taken as unsigned, has a whole batch before it
+/// whose indices mean the same signed, unsigned and extended.
+Value *Batcher::emitLimit() {
+  IRBuilder<> B(Preheader->getTerminator());
+  Type *IndexType = Strided.Index->getType();
+  Value *Bound = B.CreateFreeze(Strided.Bound);
+  Value *Step = B.CreateFreeze(Strided.Step);
+  Type *BoundType = Bound->getType();
+  if (Strided.SignedBound)
+    Bound = B.CreateBinaryIntrinsic(Intrinsic::smax, Bound,
+                                    ConstantInt::get(BoundType, 0));
+  Bound = B.CreateBinaryIntrinsic(
+      Intrinsic::umin, Bound,
+      ConstantInt::get(BoundType, maxIntN(IndexType->getIntegerBitWidth())));
+  Value *Limit = B.CreateBinaryIntrinsic(
+      Intrinsic::usub_sat, B.CreateTrunc(Bound, IndexType),
+      B.CreateMul(Step, ConstantInt::get(IndexType, Count - 1)));
+  Value *Forward =
+      B.CreateICmpULT(B.CreateSub(Step, ConstantInt::get(IndexType, 1)),
+                      ConstantInt::get(IndexType, (1 << 30) / Count));
+  return B.CreateSelect(Forward, Limit, ConstantInt::get(IndexType, 0));
+}
+
+SmallVector<BasicBlock *> Batcher::copyBlocks(ValueToValueMapTy &Map,
+                                              BasicBlock *Before) {
+  SmallVector<BasicBlock *> Blocks;
+  for (BasicBlock *Block : L.blocks()) {
+    Blocks.push_back(CloneBasicBlock(Block, Map, "", Header->getParent()));
+    Blocks.back()->moveBefore(Before);
+    Map[Block] = Blocks.back();
+  }
+  return Blocks;
+}
+
+/// Appends one iteration to \p Previous, and returns its last block.
+BasicBlock *Batcher::copyBody(BasicBlock *Previous) {
+  unsigned Iteration = Copies.size();
+  ValueToValueMapTy &Map = Copies.emplace_back();
+  SmallVector<BasicBlock *> Blocks = copyBlocks(Map, Rest);
+  for (PHINode &Phi : Header->phis()) {
+    auto *Copy = cast<PHINode>(Map[&Phi]);
+    Map[&Phi] = Iteration == 0
+                    ? GuardPhis[&Phi]
+                    : in(Iteration - 1, Phi.getIncomingValueForBlock(Latch));
+    Copy->eraseFromParent();
+  }
+  remapInstructionsInBlocks(Blocks, Map);
+  Bodies.insert_range(Blocks);
+  Previous->getTerminator()->eraseFromParent();
+  BranchInst::Create(Blocks.front(), Previous);
+  return cast<BasicBlock>(Map[Latch]);
+}
+
+void Batcher::hoist(Value *V, BasicBlock *To) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || !Bodies.contains(I->getParent()))
+    return;
+  for (Value *Operand : I->operand_values())
+    hoist(Operand, To);
+  I->moveBefore(To->getTerminator()->getIterator());
+}
+
+/// A distance of zero passes: each iteration then has an element to itself.
+Value *Batcher::emitHazardChecks() {
+  IRBuilder<> B(Checks->getTerminator()), Before(Preheader->getTerminator());
+  const DataLayout &Layout = Header->getDataLayout();
+  SmallMapVector<StoreInst *, Value *, 2> Rooms;
+  for (auto [Hazard, Distance] : zip(Strided.Hazards, Distances)) {
+    uint64_t Size = Layout.getTypeStoreSize(Hazard.Store->getAccessType());
+    Value *Room = Before.CreateSub(
+        Before.CreateBinaryIntrinsic(Intrinsic::abs, Distance, B.getFalse()),
+        ConstantInt::get(Distance->getType(), Size));
+    Value *&Least = Rooms[Hazard.Store];
+    Least = Least ? Before.CreateBinaryIntrinsic(Intrinsic::umin, Least, Room)
+                  : Room;
+  }
+  Value *Safe = B.getTrue();
+  for (auto [Store, Room] : Rooms) {
+    auto Address = [&](unsigned Iteration) {
+      Value *Pointer = in(Iteration, Store->getPointerOperand());
+      hoist(Pointer, Checks);
+      return B.CreatePtrToInt(Pointer, Room->getType());
+    };
+    Value *First = Address(0), *Last = Address(Count - 1);
+    Safe = B.CreateAnd(B.CreateICmpULE(B.CreateSub(Last, First), Room), Safe);
+  }
+  return Safe;
+}
+
+/// Returns the header of a copy of the original loop that Entry can go to.
+BasicBlock *Batcher::copyLoop() {
+  ValueToValueMapTy &Map = Copies.emplace_back();
+  Map[Rest] = Entry;
+  for (auto [Phi, Later] : GuardPhis)
+    Map[Later] = Later->getIncomingValueForBlock(Preheader);
+  remapInstructionsInBlocks(copyBlocks(Map, Preheader), Map);
+  for (PHINode &Phi : Exit->phis())
+    Phi.addIncoming(in(Count, Phi.getIncomingValueForBlock(Latch)),
+                    cast<BasicBlock>(Map[Latch]));
+  return cast<BasicBlock>(Map[Header]);
+}
+
+/// Returns Rest, made ready to be reached from Entry too.
+BasicBlock *Batcher::shareRest() {
+  IRBuilder<> B(&Rest->front());
+  for (PHINode &Phi : Header->phis()) {
+    PHINode *Start = B.CreatePHI(Phi.getType(), 3), *Later = GuardPhis[&Phi];
+    Start->addIncoming(Later->getIncomingValueForBlock(Preheader), Entry);
+    Start->addIncoming(Later, Guard);
+    Start->addIncoming(Later, Checks);
+    Phi.setIncomingValueForBlock(Rest, Start);
+  }
+  return Rest;
+}
+
+/// A grid often leaves each thread one iteration, which then waits for nothing
+/// but this test. It may err either way, and leaves the index out so that a
+/// warp's threads agree.
+void Batcher::skipIfShort() {
+  IRBuilder<> B(Entry->getTerminator());
+  Type *IndexType = Strided.Index->getType();
+  Value *Last =
+      B.CreateMul(Strided.Step, ConstantInt::get(IndexType, Count - 1));
+  Value *IsLong = B.CreateFreeze(
+      B.CreateICmpULT(Last, B.CreateTrunc(Strided.Bound, IndexType)));
+  B.CreateCondBr(IsLong, Preheader,
+                 getsShortCopy(Strided) ? copyLoop() : shareRest());
+  Entry->back().eraseFromParent();
+}
+
+void Batcher::run() {
+  Preheader = Entry->splitBasicBlock(Entry->getTerminator());
+  for (BasicBlock **Block : {&Guard, &Checks, &Loads, &Rest})
+    *Block = BasicBlock::Create(Header->getContext(), "", Header->getParent(),
+                                Header);
+  Value *Limit = emitLimit();
+  Preheader->getTerminator()->replaceSuccessorWith(Header, Guard);
+  IRBuilder<> B(Guard);
+  for (PHINode &Phi : Header->phis()) {
+    PHINode *Start = GuardPhis[&Phi] = B.CreatePHI(Phi.getType(), 2);
+    Start->addIncoming(Phi.getIncomingValueForBlock(Preheader), Preheader);
+    Phi.setIncomingValueForBlock(Preheader, Start);
+    Phi.replaceIncomingBlockWith(Preheader, Rest);
+  }
+  B.CreateCondBr(B.CreateICmpULT(GuardPhis[Strided.Index], Limit), Checks,
+                 Rest);
+  BranchInst *Decision = BranchInst::Create(Loads, Rest, B.getTrue(), Checks);
+  BranchInst::Create(Header, Rest);
+  BranchInst::Create(Rest, Loads);
+
+  BasicBlock *Last = Loads;
+  for (unsigned Iteration = 0; Iteration < Count; ++Iteration)
+    Last = copyBody(Last);
+  Last->getTerminator()->replaceSuccessorWith(
+      cast<BasicBlock>(in(Count - 1, Header)), Guard);
+  for (PHINode &Phi : Header->phis())
+    GuardPhis[&Phi]->addIncoming(
+        in(Count - 1, Phi.getIncomingValueForBlock(Latch)), Last);
+  for (PHINode &Phi : Exit->phis())
+    Phi.addIncoming(in(Count - 1, Phi.getIncomingValueForBlock(Latch)), Last);
+
+  Decision->setCondition(emitHazardChecks());
+  for (LoadInst *Load : Strided.Loads)
+    for (unsigned Iteration = 0; Iteration < Count; ++Iteration)
+      hoist(in(Iteration, Load), Loads);
+  L.setLoopAlreadyUnrolled();
+  skipIfShort();
+  if (!IsRemainder)
+    Last->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
+}
+
+void Batcher::sinkSetup() {
+  for (Instruction &I : make_early_inc_range(reverse(*Entry)))
+    if (isa<BinaryOperator, CastInst>(I) && all_of(I.users(), [&](User *U) {
+          return cast<Instruction>(U)->getParent() == Preheader;
+        }))
+      I.moveBefore(Preheader->begin());
+}
+
+/// Folds the test of skipIfShort into the one that lets a thread into the loop.
+/// A single trip then takes no more branches than it did.
+void Batcher::joinTests() {
+  BasicBlock *Before = Entry->getSinglePredecessor();
+  auto *Gate = dyn_cast<BranchInst>(Before->getTerminator());
+  auto *Choice = cast<BranchInst>(Entry->getTerminator());
+  constexpr unsigned MaxHoisted = 16;
+  if (!Gate || !Gate->isConditional() || Entry->size() > MaxHoisted ||
+      !all_of(drop_end(*Entry), [](Instruction &I) {
+        return isSafeToSpeculativelyExecute(&I) && !I.mayReadFromMemory();
+      }))
+    return;
+  for (Instruction &I : make_early_inc_range(drop_end(*Entry))) {
+    I.dropUBImplyingAttrsAndMetadata();
+    I.moveBefore(Gate->getIterator());
+  }
+  IRBuilder<> B(Gate);
+  Value *Enters = Gate->getSuccessor(0) == Entry
+                      ? Gate->getCondition()
+                      : B.CreateNot(Gate->getCondition());
+  Value *IsShort = B.CreateAnd(B.CreateNot(Choice->getCondition()), Enters);
+  BasicBlock *Short = Choice->getSuccessor(1);
+  Before->splitBasicBlock(Gate);
+  Before->back().eraseFromParent();
+  BranchInst::Create(Short, Gate->getParent(), IsShort, Before);
+  Short->replacePhiUsesWith(Entry, Before);
+  Choice->eraseFromParent();
+  BranchInst::Create(Preheader, Entry);
+}
+
+} // namespace spancc

@@ -1,0 +1,75 @@
+// Puts a second loop in front of a strided one, which runs while a whole batch
+// of iterations is left:
+//
+//   entry:    if (3 * Stride >= N) goto rest, or a copy of it
+//   setup:    what the next two need
+//   guard:    if (I >= N - 3 * Stride) goto rest
+//   hazards:  if (the batch's stores may overlap its loads) goto rest
+//   batch:    all the loads; four bodies; if (I < N) goto guard, else leave
+//   rest:     the original loop
+//
+// The arithmetic keeps its order, so no result changes.
+
+#ifndef SPANCC_LIB_BACKEND_BATCHER_H
+#define SPANCC_LIB_BACKEND_BATCHER_H
+
+#include "StridedLoop.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
+#include <deque>
+
+namespace llvm {
+class SCEVExpander;
+} // namespace llvm
+
+namespace spancc {
+
+/// Whether the loop strides by the whole grid, and is so light that a single
+/// trip would be slowed by waiting for the threads that leave the batches.
+bool getsShortCopy(const StridedLoop &Strided);
+
+class Batcher {
+public:
+  Batcher(const StridedLoop &Strided, unsigned Count,
+          llvm::SCEVExpander &Expander);
+  /// Batches what \p Whole, which has run, leaves over.
+  Batcher(const Batcher &Whole, unsigned Count);
+
+  void run();
+  /// Moves what only the batch needs past the first test. Distances may be
+  /// shared, so this must wait until all loops are done.
+  void sinkSetup();
+  void joinTests();
+
+private:
+  /// What \p V of the original loop is in one iteration of the batch.
+  llvm::Value *in(unsigned Iteration, llvm::Value *V) {
+    llvm::Value *Copy = Copies[Iteration].lookup(V);
+    return Copy ? Copy : V;
+  }
+  llvm::Value *emitLimit();
+  llvm::SmallVector<llvm::BasicBlock *> copyBlocks(llvm::ValueToValueMapTy &Map,
+                                                   llvm::BasicBlock *Before);
+  llvm::BasicBlock *copyLoop();
+  llvm::BasicBlock *shareRest();
+  void skipIfShort();
+  llvm::BasicBlock *copyBody(llvm::BasicBlock *Previous);
+  void hoist(llvm::Value *V, llvm::BasicBlock *To);
+  llvm::Value *emitHazardChecks();
+
+  StridedLoop Strided;
+  llvm::Loop &L;
+  unsigned Count;
+  llvm::BasicBlock *Header, *Latch, *Entry, *Preheader, *Exit;
+  llvm::BasicBlock *Guard = nullptr, *Checks = nullptr, *Loads = nullptr,
+                   *Rest = nullptr;
+  llvm::SmallVector<llvm::Value *> Distances; ///< Of the hazards.
+  bool IsRemainder = false;
+  llvm::SmallDenseMap<llvm::PHINode *, llvm::PHINode *> GuardPhis;
+  std::deque<llvm::ValueToValueMapTy> Copies;
+  llvm::SmallPtrSet<llvm::BasicBlock *, 16> Bodies;
+};
+
+} // namespace spancc
+
+#endif
