@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import os
 import subprocess
 
-from . import measure, places, sources
+from . import measure, places, projects, sources
 
 WORK = places.BUILD / "ggml"
 SETTINGS = [
@@ -34,4 +35,5 @@ def main(options: argparse.Namespace) -> int:
     ]
     if tests:
         commands.append([WORK / "bin/test-backend-ops", "test", "-b", "CUDA0", "-j", str(options.jobs)])
-    return int(any(subprocess.run(command, check=False).returncode for command in commands))
+    variables = {**os.environ, "CPATH": str(projects.nvml_headers())}
+    return int(any(subprocess.run(command, env=variables, check=False).returncode for command in commands))

@@ -105,13 +105,18 @@ def flash_attn() -> list[Part]:
     return each(files, [*places.torch_flags("flash_attn_2_cuda"), *flags])
 
 
+def nvml_headers() -> Path:
+    """ggml includes nvml.h, which only a full toolkit has."""
+    return sources.fetch("nvml") / "nvidia/cu13/include"
+
+
 def ggml() -> list[Part]:
     root = sources.fetch("ggml") / "vendor/llama.cpp/ggml"
     flags = [f"-I{root}/include", f"-I{root}/src", "-std=c++17", "-DNDEBUG", "-DGGML_CUDA_USE_GRAPHS", *FAST_LAMBDAS]
     for file in sorted(root.glob("src/ggml-cuda/template-instances/fattn-vec-instance-*.cu")):
         keys, values = file.stem.upper().split("-")[-2:]
         flags.append(f"-DGGML_CUDA_FA_{keys}_{values}={int(keys == values)}")
-    return each(root.glob("src/ggml-cuda/**/*.cu"), flags)
+    return each(root.glob("src/ggml-cuda/**/*.cu"), [*flags, f"-I{nvml_headers()}"])
 
 
 PROJECTS: dict[str, Callable[[], list[Part]]] = {
