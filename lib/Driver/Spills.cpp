@@ -139,9 +139,11 @@ listAlternatives(StringRef Head, unsigned Registers) {
   if (Head.contains(".minnctapersm"))
     Heads.emplace_back(withoutDirective(Head, ".minnctapersm"),
                        "without .minnctapersm");
-  for (unsigned Fewer : {1, 3, 7, 15}) {
-    if (Fewer > Registers / 8)
-      break;
+  // A stated limit is not the same to ptxas as one that it chose.
+  constexpr unsigned Most = 255;
+  for (unsigned Fewer : {1, 3, 7, 15, 0}) {
+    if (Fewer > Registers / 8 || Registers - Fewer == Most)
+      continue;
     std::string Limit = ".maxnreg " + std::to_string(Registers - Fewer);
     Heads.emplace_back(withoutDirective(Head, ".maxnreg") + Limit + " ",
                        "with " + Limit);

@@ -2,7 +2,7 @@
 // chance, so this ptxas claims SPILL bytes in each file that lacks the word MENDS.
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: sh %S/Inputs/wrap-ptxas.sh kit '. %S/Inputs/claim-spills.sh'
-// DEFINE: %{spilling} = env SPANCC_TOOLKITS=%t/kit SPILL=8 MENDS=maxnreg
+// DEFINE: %{spilling} = env SPANCC_CACHE_DIR=%t/cache SPANCC_TOOLKITS=%t/kit SPILL=8 MENDS=maxnreg
 // DEFINE: %{flags} = -arch=sm_70 -fatbin %s
 
 // -v tells of it, --keep has the PTX, and the report is that of the cubin.
@@ -28,6 +28,10 @@
 // RUN: %{spilling} %nvcc %{flags} -o cached
 // RUN: %{spilling} SPANCC_PLAIN=1 %nvcc %{flags} -o plain 2>&1 | count 0
 // RUN: cmp cached plain
+
+// The number of registers that ptxas chose is tried as a limit too.
+// RUN: %{spilling} SPILL=0 SPANCC_PLAIN=1 %nvcc %{flags} -Xptxas -v 2>&1 | sed -n 's/.*Used \([0-9]*\) .*/\1/p' > chosen
+// RUN: %{spilling} MENDS="maxnreg %{readfile:%t/chosen} " SPANCC_PLAIN=1 %nvcc %{flags} -v -Xptxas -v 2>&1 | FileCheck %s
 
 // Where no bound helps, the first cubin stands.
 // RUN: %{spilling} MENDS=nothing SPANCC_PLAIN=1 %nvcc %{flags} -v -Xptxas -v 2>&1 | FileCheck %s --check-prefix=STAYS
