@@ -180,6 +180,13 @@ struct LoopShapePass : llvm::PassInfoMixin<LoopShapePass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
+/// Of two products that are added, has the one fused that nvcc fuses. It comes
+/// before loops are copied, so that all copies round alike.
+struct ProductOrderPass : llvm::PassInfoMixin<ProductOrderPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
 /// Prepares floating-point code for the instructions that nvcc would choose.
 struct FloatSelectionPass : llvm::PassInfoMixin<FloatSelectionPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

@@ -90,7 +90,8 @@ constexpr StringLiteral Simplify = R"(
 constexpr StringLiteral Finish = R"(
   function(
     lower-constant-intrinsics, nvvm-intr-range, equal-phis, normal-arguments,
-    copies, read-only-loads, unswitching, loop(loop-rotate), bounds-checks),
+    product-order, copies, read-only-loads, unswitching, loop(loop-rotate),
+    bounds-checks),
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
@@ -155,6 +156,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, NormalArgumentsPass>(B, "normal-arguments");
   addName<OnFunctions, OnlyElementsPass>(B, "only-elements");
   addName<OnFunctions, PartialUnrollingPass>(B, "partial-unrolling");
+  addName<OnFunctions, ProductOrderPass>(B, "product-order");
   addName<OnFunctions, ReadOnlyLoadsPass>(B, "read-only-loads");
   addName<OnFunctions, UnswitchingPass>(B, "unswitching");
   addName<OnFunctions, VariableAlignmentPass>(B, "variable-alignment");
