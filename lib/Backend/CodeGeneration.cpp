@@ -85,6 +85,7 @@ void EditedPipeline::add(Pass *Next) {
     PassManager::add(new OwnPass<prepareLocalArrays>);
     PassManager::add(new OwnPass<letIdleWarpsBranch>);
     PassManager::add(new OwnPass<recomputeValues>);
+    PassManager::add(new OwnPass<keepTestsJoined>);
   }
 }
 

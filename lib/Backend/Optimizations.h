@@ -3,6 +3,7 @@
 #ifndef SPANCC_LIB_BACKEND_OPTIMIZATIONS_H
 #define SPANCC_LIB_BACKEND_OPTIMIZATIONS_H
 
+#include "llvm/Analysis/CGSCCPassManager.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
 
@@ -66,6 +67,9 @@ void dropUnreadLocals(llvm::Function &F);
 void prepareLocalArrays(llvm::Function &F);
 std::string nameStackSlots(const llvm::Module &M, llvm::StringRef PTX);
 
+/// Keeps a choice by `A && B` from becoming two choices.
+void keepTestsJoined(llvm::Function &F);
+
 /// Takes the 32-bit form of each 64-bit division out of its branch.
 void hoistShortDivisions(llvm::Function &F);
 
@@ -92,6 +96,26 @@ struct MatrixAddressesPass : llvm::PassInfoMixin<MatrixAddressesPass> {
 struct FlattenPass : llvm::PassInfoMixin<FlattenPass> {
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &Analyses);
+};
+
+/// Marks the calls that LLVM's next pass is to inline, whatever their size.
+struct ChooseInliningPass : llvm::PassInfoMixin<ChooseInliningPass> {
+  llvm::PreservedAnalyses run(llvm::LazyCallGraph::SCC &Callers,
+                              llvm::CGSCCAnalysisManager &Analyses,
+                              llvm::LazyCallGraph &Graph,
+                              llvm::CGSCCUpdateResult &Updates);
+};
+
+/// Keeps a local array in registers through a loop that needs no address of it.
+struct ArraysInLoopsPass : llvm::PassInfoMixin<ArraysInLoopsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Gives back their 32 bits to the divisions that LLVM has just narrowed.
+struct WideDivisionsPass : llvm::PassInfoMixin<WideDivisionsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
 };
 
 /// Gives accesses to variables the alignment that their addresses imply.

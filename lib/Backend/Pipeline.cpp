@@ -17,8 +17,8 @@ using namespace llvm;
 /// The settings that LLVM offers only as global options.
 static void tuneLikeNvcc() {
   const std::pair<StringRef, unsigned> Settings[] = {
-      // nvcc leaves a call only where the copies would be thousands of
-      // instructions.
+      // Some 2,000 instructions, also where ChooseInliningPass has no budget
+      // left.
       {"inline-threshold", 1000},
       // As under -O3.
       {"unroll-threshold-default", 300},
@@ -61,7 +61,8 @@ constexpr StringLiteral Prepare = R"(
 /// their ends and join their tests first, as hoisting would keep them apart.
 constexpr StringLiteral Simplify = R"(
   cgscc(devirt<4>(
-    inline, function-attrs<skip-non-recursive-function-attrs>, argpromotion,
+    choose-inlining, inline,
+    function-attrs<skip-non-recursive-function-attrs>, argpromotion,
     function<eager-inv;no-rerun>(
       sroa, early-cse<memssa>,
       simplifycfg<switch-range-to-icmp; sink-common-insts>,
@@ -75,7 +76,8 @@ constexpr StringLiteral Simplify = R"(
       loop(indvars, choose-full-unrolling, loop-deletion, loop-unroll-full),
       sroa, mldst-motion, gvn, sccp, bdce,
       instcombine<no-verify-fixpoint>, leftover-copies,
-      jump-threading, correlated-propagation, adce, memcpyopt, dse,
+      jump-threading, correlated-propagation, wide-divisions,
+      adce, memcpyopt, dse,
       loop-mssa(licm),
       simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
                   hoist-common-insts; sink-common-insts>,
@@ -95,7 +97,8 @@ constexpr StringLiteral Finish = R"(
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
-    only-elements, sroa<preserve-cfg>, chosen-stores, infer-alignment,
+    only-elements, sroa<preserve-cfg>, chosen-stores, arrays-in-loops,
+    infer-alignment,
     instcombine<no-verify-fixpoint>, nested-guards,
     simplifycfg<forward-switch-cond; switch-range-to-icmp; switch-to-arithmetic;
                 switch-to-lookup; no-keep-loops;
@@ -139,6 +142,8 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<ModulePassManager, BatchLoadsPass>(B, "batch-loads");
   addName<ModulePassManager, FlattenPass>(B, "flatten");
   addName<ModulePassManager, GlobalPointersPass>(B, "global-pointers");
+  addName<CGSCCPassManager, ChooseInliningPass>(B, "choose-inlining");
+  addName<OnFunctions, ArraysInLoopsPass>(B, "arrays-in-loops");
   addName<OnFunctions, BoundsChecksPass>(B, "bounds-checks");
   addName<OnFunctions, CallEffectsPass>(B, "call-effects");
   addName<OnFunctions, ChosenStoresPass>(B, "chosen-stores");
@@ -160,6 +165,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, ReadOnlyLoadsPass>(B, "read-only-loads");
   addName<OnFunctions, UnswitchingPass>(B, "unswitching");
   addName<OnFunctions, VariableAlignmentPass>(B, "variable-alignment");
+  addName<OnFunctions, WideDivisionsPass>(B, "wide-divisions");
   addName<LoopPassManager, ChooseFullUnrollingPass>(B, "choose-full-unrolling");
 }
 

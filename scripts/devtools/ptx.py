@@ -79,12 +79,13 @@ def _without_unique_names(symbol: str) -> str:
 
 
 def resources(log: str) -> dict[str, Resources]:
-    """Returns what each kernel uses, from the output of `ptxas -v`."""
-    report = r"Function properties for (\S+)\n\s*(\d+) bytes stack frame, (\d+) bytes spill stores.*\n.*Used (\d+) reg"
-    return {
-        _without_unique_names(name): Resources(int(registers), int(stack), int(spilled))
-        for name, stack, spilled, registers in re.findall(report, log)
-    }
+    """Returns what each kernel uses, from the output of `ptxas -v`. Its spills include those of what it calls."""
+    found = {}
+    for report in log.split("Compiling entry function ")[1:]:
+        if own := re.search(r"properties for (\S+)\n\s*(\d+) bytes stack frame.*\n.*Used (\d+) reg", report):
+            spilled = sum(map(int, re.findall(r"(\d+) bytes spill stores", report)))
+            found[_without_unique_names(own[1])] = Resources(int(own[3]), int(own[2]), spilled)
+    return found
 
 
 def new_spills(ours: dict[str, Resources], theirs: dict[str, Resources]) -> list[str]:

@@ -23,3 +23,25 @@ extern "C" __global__ void kernel(int *Tree, float *Out) {
   Tree[0] = kept(depth(Tree, Tree[0]));
   Out[3] = large(Out[4], Out[5]);
 }
+
+template <int Steps> __device__ float huge(float X, float Y) {
+#pragma unroll
+  for (int I = 0; I < Steps; ++I)
+    X = X * Y + 1;
+  return X;
+}
+
+// CHECK-LABEL: .entry withinBudget(
+// CHECK-NOT: call
+// CHECK:     ret;
+extern "C" __global__ void withinBudget(float *Out) {
+  Out[0] = huge<12000>(Out[1], Out[2]);
+  Out[3] = huge<3000>(huge<3000>(Out[4], Out[5]), Out[6]);
+}
+
+// CHECK-LABEL: .entry pastBudget(
+// CHECK-COUNT-4: call.uni{{.*}}huge
+extern "C" __global__ void pastBudget(float *Out) {
+  Out[0] = huge<3000>(huge<3000>(Out[1], Out[2]), Out[3]);
+  Out[4] = huge<3000>(huge<3000>(Out[5], Out[6]), Out[7]);
+}

@@ -1,0 +1,46 @@
+// A call hides from a function which memory its pointers are in, and keeps the
+// caller's registers from it. LLVM's limit of size is per call and blind to the
+// number of calls, so it must stay low. nvcc has a budget for each caller.
+
+#include "Optimizations.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/IR/InstIterator.h"
+
+namespace spancc {
+
+using namespace llvm;
+
+/// The instructions that inlining may copy into one function.
+constexpr uint64_t Budget = 20000;
+
+PreservedAnalyses ChooseInliningPass::run(LazyCallGraph::SCC &Callers,
+                                          CGSCCAnalysisManager &,
+                                          LazyCallGraph &Graph,
+                                          CGSCCUpdateResult &) {
+  for (LazyCallGraph::Node &Caller : Callers) {
+    MapVector<Function *, SmallVector<CallBase *>> Calls;
+    for (Instruction &I : instructions(Caller.getFunction())) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+      if (Callee && !Callee->isDeclaration() && !Callee->isInterposable() &&
+          !Call->isNoInline() &&
+          Graph.lookupSCC(Graph.get(*Callee)) != &Callers)
+        Calls[Callee].push_back(Call);
+    }
+    SmallVector<std::pair<uint64_t, ArrayRef<CallBase *>>> ByGrowth;
+    for (auto &[Callee, Sites] : Calls) {
+      bool OnlyMoves = Callee->hasLocalLinkage() && Callee->hasOneUse();
+      ByGrowth.emplace_back(
+          OnlyMoves ? 0 : Callee->getInstructionCount() * Sites.size(), Sites);
+    }
+    stable_sort(ByGrowth, less_first());
+    uint64_t Total = 0;
+    for (auto [Growth, Sites] : ByGrowth)
+      if ((Total += Growth) <= Budget)
+        for (CallBase *Call : Sites)
+          Call->addFnAttr(Attribute::AlwaysInline);
+  }
+  return PreservedAnalyses::all();
+}
+
+} // namespace spancc
