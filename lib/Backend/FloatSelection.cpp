@@ -62,22 +62,6 @@ static void keepSignChangeFree(Instruction &I) {
         0, IRBuilder<>(&I).CreateArithmeticFence(Number, Number->getType()));
 }
 
-/// LLVM joins two halves with shifts. Only if they are joined as a vector does
-/// ptxas convert both in one instruction.
-static void packHalves(Instruction &I) {
-  Value *Low = nullptr, *High = nullptr;
-  if (!I.getType()->isIntegerTy(32) ||
-      !match(&I, m_c_Or(m_ZExt(m_Value(Low)),
-                        m_Shl(m_ZExt(m_Value(High)), m_SpecificInt(16)))) ||
-      !Low->getType()->isIntegerTy(16) || !High->getType()->isIntegerTy(16))
-    return;
-  IRBuilder<> B(&I);
-  Value *Pair = PoisonValue::get(FixedVectorType::get(Low->getType(), 2));
-  Pair = B.CreateInsertElement(Pair, Low, B.getInt32(0));
-  Pair = B.CreateInsertElement(Pair, High, B.getInt32(1));
-  I.replaceAllUsesWith(B.CreateBitCast(Pair, I.getType()));
-}
-
 PreservedAnalyses FloatSelectionPass::run(Function &F,
                                           FunctionAnalysisManager &) {
   SmallVector<SelectInst *> Choices;
@@ -87,7 +71,6 @@ PreservedAnalyses FloatSelectionPass::run(Function &F,
     if (isa<FPMathOperator>(I))
       I.setHasAllowContract(false);
     keepSignChangeFree(I);
-    packHalves(I);
     if (isa<SelectInst>(I) && I.getType()->isDoubleTy())
       Choices.push_back(cast<SelectInst>(&I));
   }

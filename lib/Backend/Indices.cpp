@@ -41,6 +41,37 @@ static Value *addInSteps(Instruction &I) {
   return Address;
 }
 
+/// The bytes that a step of \p Element's only index goes, or zero.
+static uint64_t stepOf(const GetElementPtrInst &Element) {
+  return Element.getNumIndices() == 1 &&
+                 Element.getOperand(1)->getType()->isIntegerTy(64)
+             ? Element.getDataLayout().getTypeAllocSize(
+                   Element.getSourceElementType())
+             : 0;
+}
+
+/// In `P + A * Pitch + B * Stride`, each step takes two instructions to scale.
+/// Adding the indices first takes none, as a multiplication can add.
+static Value *addProductsFirst(Instruction &I) {
+  auto *Outer = dyn_cast<GetElementPtrInst>(&I);
+  auto *Inner =
+      Outer ? dyn_cast<GetElementPtrInst>(Outer->getPointerOperand()) : nullptr;
+  if (!Inner || !Inner->hasOneUse() || Inner->getParent() != I.getParent() ||
+      stepOf(*Outer) < 2 || stepOf(*Outer) != stepOf(*Inner))
+    return nullptr;
+  Value *First = Inner->getOperand(1), *Second = Outer->getOperand(1);
+  auto IsProduct = [&](Value *Index) {
+    return match(Index, m_OneUse(m_Mul(m_Value(), m_Value()))) &&
+           cast<Instruction>(Index)->getParent() == I.getParent();
+  };
+  if (isa<Constant>(First) || isa<Constant>(Second) ||
+      !(IsProduct(First) || IsProduct(Second)))
+    return nullptr;
+  IRBuilder<> B(&I);
+  return B.CreateGEP(Outer->getSourceElementType(), Inner->getPointerOperand(),
+                     B.CreateAdd(First, Second));
+}
+
 static bool readsRegister(const Value *V, StringRef Name) {
   const auto *Call = dyn_cast<IntrinsicInst>(V);
   return Call && Call->getCalledFunction()->getName().starts_with(
@@ -75,11 +106,12 @@ static Value *addThreadFirst(Instruction &I) {
 void reorderSums(Function &F) {
   SmallVector<WeakTrackingVH> Unused;
   for (Instruction &I : instructions(F))
-    if (Value *Better =
-            isa<BinaryOperator>(I) ? addThreadFirst(I) : addInSteps(I)) {
-      I.replaceAllUsesWith(Better);
-      Unused.emplace_back(&I);
-    }
+    for (auto *Rewrite : {addThreadFirst, addInSteps, addProductsFirst})
+      if (Value *Better = Rewrite(I)) {
+        I.replaceAllUsesWith(Better);
+        Unused.emplace_back(&I);
+        break;
+      }
   RecursivelyDeleteTriviallyDeadInstructions(Unused);
 }
 

@@ -118,6 +118,12 @@ struct WideDivisionsPass : llvm::PassInfoMixin<WideDivisionsPass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
+/// Turns integers that hold 16-bit numbers into vectors.
+struct HalvesPass : llvm::PassInfoMixin<HalvesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
 /// Gives accesses to variables the alignment that their addresses imply.
 struct VariableAlignmentPass : llvm::PassInfoMixin<VariableAlignmentPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

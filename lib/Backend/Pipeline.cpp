@@ -107,7 +107,8 @@ constexpr StringLiteral Finish = R"(
     simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
                 speculate-unpredictables>,
     last-offsets, matrix-addresses, variable-alignment, loop-simplify,
-    conversions, invariant-division, distances, float-selection, loop-shape),
+    conversions, invariant-division, distances, float-selection, halves,
+    loop-shape),
   global-pointers, globaldce, constmerge)";
 
 static std::string pipeline(const DeviceOptions &Options) {
@@ -152,6 +153,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, DistancesPass>(B, "distances");
   addName<OnFunctions, EqualPhisPass>(B, "equal-phis");
   addName<OnFunctions, FloatSelectionPass>(B, "float-selection");
+  addName<OnFunctions, HalvesPass>(B, "halves");
   addName<OnFunctions, InvariantDivisionPass>(B, "invariant-division");
   addName<OnFunctions, LastOffsetsPass>(B, "last-offsets");
   addName<OnFunctions, LeftoverCopiesPass>(B, "leftover-copies");

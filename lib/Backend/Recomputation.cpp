@@ -64,6 +64,7 @@ public:
   }
   void run(Price Most);
   bool holdsRow() const;
+  bool mayFit(int Limit) const;
 
 private:
   bool findSteps(Instruction &I, const Instruction *Tightest, Group &Uses,
@@ -337,11 +338,27 @@ bool Recomputer::holdsRow() const {
   return count_if(Lives.order(), IsHeldIndex) >= Many;
 }
 
+/// Whether \p Limit registers would do if all that is cheap were repeated.
+bool Recomputer::mayFit(int Limit) const {
+  if (Lives.peak() <= Limit)
+    return true;
+  Lifetimes Rest = Lives;
+  for (Instruction *I : Rest.order())
+    if (isCheap(*I))
+      Rest.clear(I);
+  return Rest.peak() <= Limit;
+}
+
 void recomputeValues(Function &F) {
   // ptxas needs the last third for loads in flight and its own values.
   int Spilling = registerLimit(F) * 2 / 3;
   int Limit = std::min(Crowded, Spilling);
   Recomputer State(F);
+  // If sums fill the registers, as in attention, ptxas spills an index or two
+  // whatever we do, and to load one again is cheaper than all but a step or
+  // two.
+  if (!State.mayFit(Spilling))
+    return State.run({Spilling, 2, 100});
   bool HoldsRow = State.holdsRow();
   // What would spill comes first, and the cheap before the dear.
   for (Price Most : {Price{Spilling, 4, 100}, Price{Spilling, 32, 100},

@@ -25,3 +25,17 @@ extern "C" __global__ void wide(double *Data) {
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(Inverse) : "d"(*Data));
   *Data = fabs(Inverse) + 1;
 }
+
+struct alignas(8) Four {
+  half Parts[4];
+};
+
+// CHECK-LABEL: .entry quadruples(
+// CHECK-NOT:   {{shl|shr|or}}.{{[bu]}}64
+// CHECK:       st.global
+extern "C" __global__ void quadruples(Four *Data) {
+  Four Old = *Data, New;
+  for (int I = 0; I < 4; ++I)
+    New.Parts[I] = __float2half(3 * __half2float(Old.Parts[I]));
+  *Data = New;
+}

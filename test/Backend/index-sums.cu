@@ -16,3 +16,13 @@ extern "C" __global__ void next_column(float *Data, int Row, int Column) {
 extern "C" __global__ void tile(float *Data, int Width) {
   Data[threadIdx.y * Width + blockIdx.x * 32 + threadIdx.x] = 0;
 }
+
+// CHECK-LABEL: .entry strided(
+// CHECK:       mul.lo.s64
+// CHECK-COUNT-2: mad.lo.s64
+// CHECK:       shl.b64
+// CHECK-NOT:   shl.b64
+// CHECK:       st.global
+extern "C" __global__ void strided(float *Data, long A, long B, long C) {
+  *(Data + blockIdx.z * A + blockIdx.y * B + blockIdx.x * C) = 0;
+}
