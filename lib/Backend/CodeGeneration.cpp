@@ -86,6 +86,7 @@ void EditedPipeline::add(Pass *Next) {
     PassManager::add(new OwnPass<letIdleWarpsBranch>);
     PassManager::add(new OwnPass<recomputeValues>);
     PassManager::add(new OwnPass<keepTestsJoined>);
+    PassManager::add(new OwnPass<pinEarlyLoads>);
   }
 }
 

@@ -64,8 +64,8 @@ static Value *addProductsFirst(Instruction &I) {
     return match(Index, m_OneUse(m_Mul(m_Value(), m_Value()))) &&
            cast<Instruction>(Index)->getParent() == I.getParent();
   };
-  if (isa<Constant>(First) || isa<Constant>(Second) ||
-      !(IsProduct(First) || IsProduct(Second)))
+  bool IsSum = match(First, m_Add(m_Value(), m_Mul(m_Value(), m_Value())));
+  if (!(IsSum || IsProduct(First)) || !IsProduct(Second))
     return nullptr;
   IRBuilder<> B(&I);
   return B.CreateGEP(Outer->getSourceElementType(), Inner->getPointerOperand(),

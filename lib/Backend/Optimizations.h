@@ -70,6 +70,10 @@ std::string nameStackSlots(const llvm::Module &M, llvm::StringRef PTX);
 /// Keeps a choice by `A && B` from becoming two choices.
 void keepTestsJoined(llvm::Function &F);
 
+/// Unmarks the guarded read-only loads that come before all stores. ptxas would
+/// move each down to its own store, and wait for one after another.
+void pinEarlyLoads(llvm::Function &F);
+
 /// Takes the 32-bit form of each 64-bit division out of its branch.
 void hoistShortDivisions(llvm::Function &F);
 
@@ -124,6 +128,12 @@ struct HalvesPass : llvm::PassInfoMixin<HalvesPass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
+/// Evaluates the intrinsics that split or join a constant double.
+struct DoubleWordsPass : llvm::PassInfoMixin<DoubleWordsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
 /// Gives accesses to variables the alignment that their addresses imply.
 struct VariableAlignmentPass : llvm::PassInfoMixin<VariableAlignmentPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
@@ -142,6 +152,13 @@ constexpr unsigned MaxUnrolledBound = 128;
 
 /// Marks the loops that LLVM's next pass is to unroll completely.
 struct ChooseFullUnrollingPass : llvm::PassInfoMixin<ChooseFullUnrollingPass> {
+  llvm::PreservedAnalyses run(llvm::Loop &L, llvm::LoopAnalysisManager &Loops,
+                              llvm::LoopStandardAnalysisResults &Analyses,
+                              llvm::LPMUpdater &Updater);
+};
+
+/// Counts the trips of a loop that clears one bit in each, without the loop.
+struct BitCountsPass : llvm::PassInfoMixin<BitCountsPass> {
   llvm::PreservedAnalyses run(llvm::Loop &L, llvm::LoopAnalysisManager &Loops,
                               llvm::LoopStandardAnalysisResults &Analyses,
                               llvm::LPMUpdater &Updater);

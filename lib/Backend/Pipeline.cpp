@@ -41,6 +41,9 @@ static void tuneLikeNvcc() {
       {"disable-lftr", true},
       // A 64-bit counter takes two registers and two additions.
       {"indvars-widen-indvars", false},
+      // Threads that a table sends apart take turns; ptxas builds its own
+      // tables where they pay.
+      {"min-jump-table-entries", 1 << 30},
       // `#pragma unroll` is how arrays get into registers, so it must be
       // obeyed, also in a loop that may end early.
       {"pragma-unroll-threshold", 1 << 17},
@@ -64,7 +67,7 @@ constexpr StringLiteral Simplify = R"(
     choose-inlining, inline,
     function-attrs<skip-non-recursive-function-attrs>, argpromotion,
     function<eager-inv;no-rerun>(
-      sroa, early-cse<memssa>,
+      sroa, early-cse<memssa>, double-words,
       simplifycfg<switch-range-to-icmp; sink-common-insts>,
       instcombine<no-verify-fixpoint>, leftover-copies, aggressive-instcombine,
       simplifycfg, speculative-execution, tailcallelim, constraint-elimination,
@@ -73,7 +76,9 @@ constexpr StringLiteral Simplify = R"(
         loop-rotate, licm, simple-loop-unswitch),
       simplifycfg<switch-range-to-icmp>,
       instcombine<no-verify-fixpoint>, leftover-copies,
-      loop(indvars, choose-full-unrolling, loop-deletion, loop-unroll-full),
+      loop(
+        bit-counts, indvars, choose-full-unrolling, loop-deletion,
+        loop-unroll-full),
       sroa, mldst-motion, gvn, sccp, bdce,
       instcombine<no-verify-fixpoint>, leftover-copies,
       jump-threading, correlated-propagation, wide-divisions,
@@ -88,7 +93,9 @@ constexpr StringLiteral Simplify = R"(
   recompute-globalsaa,)";
 
 /// By now the loops have their final shape. InvariantDivisionPass comes after
-/// div-rem-pairs, which computes a remainder from the quotient.
+/// div-rem-pairs, which computes a remainder from the quotient. The last
+/// simplifycfg joins `A && B` where B takes a few instructions, as two nested
+/// branches are more than ptxas predicates.
 constexpr StringLiteral Finish = R"(
   function(
     lower-constant-intrinsics, nvvm-intr-range, equal-phis, normal-arguments,
@@ -105,7 +112,7 @@ constexpr StringLiteral Finish = R"(
                 hoist-common-insts; sink-common-insts>,
     loop-mssa(licm), alignment-from-assumptions, instsimplify, div-rem-pairs,
     simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
-                speculate-unpredictables>,
+                bonus-inst-threshold=5; speculate-unpredictables>,
     last-offsets, matrix-addresses, variable-alignment, loop-simplify,
     conversions, invariant-division, distances, float-selection, halves,
     loop-shape),
@@ -151,6 +158,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, ConversionsPass>(B, "conversions");
   addName<OnFunctions, CopiesPass>(B, "copies");
   addName<OnFunctions, DistancesPass>(B, "distances");
+  addName<OnFunctions, DoubleWordsPass>(B, "double-words");
   addName<OnFunctions, EqualPhisPass>(B, "equal-phis");
   addName<OnFunctions, FloatSelectionPass>(B, "float-selection");
   addName<OnFunctions, HalvesPass>(B, "halves");
@@ -168,6 +176,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, UnswitchingPass>(B, "unswitching");
   addName<OnFunctions, VariableAlignmentPass>(B, "variable-alignment");
   addName<OnFunctions, WideDivisionsPass>(B, "wide-divisions");
+  addName<LoopPassManager, BitCountsPass>(B, "bit-counts");
   addName<LoopPassManager, ChooseFullUnrollingPass>(B, "choose-full-unrolling");
 }
 

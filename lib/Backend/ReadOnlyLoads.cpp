@@ -1,13 +1,18 @@
 // ptxas moves a load ahead of a store only if it is marked as read-only. LLVM
-// marks those through a kernel's `__restrict__` parameters. We add those
-// through a local variable or a device function's parameter, where its promise
-// covers every write that the kernel makes.
+// marks some through a kernel's `__restrict__` parameters. We add each load
+// that a promise keeps apart from every write that the kernel makes, whether
+// the promise is the load's or the writes', a parameter's or a local
+// variable's.
 
 #include "Optimizations.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -25,10 +30,20 @@ static bool isAlignedBarrier(const Instruction &I) {
   return Name.starts_with("llvm.nvvm.barrier.cta.") && Name.contains("aligned");
 }
 
-/// The scopes that each write to global memory stays out of. None if the kernel
-/// may write in ways that we cannot see, or wait for another's writes.
-static std::optional<SmallSetVector<MDNode *, 4>> findWrites(Function &F) {
-  SmallSetVector<MDNode *, 4> Writes;
+static SmallVector<const Value *, 4> arraysOf(const Value *Address) {
+  SmallVector<const Value *, 4> Arrays;
+  getUnderlyingObjects(Address, Arrays, nullptr, /*MaxLookup=*/32);
+  return Arrays;
+}
+
+/// An array that is written, and the scopes that the write stays out of. The
+/// array is null for an atomic, by which threads may wait for each other.
+using Write = std::pair<const Value *, MDNode *>;
+
+/// The writes to global memory. None if the kernel may write in ways that we
+/// cannot see, or wait for another's writes.
+static std::optional<SmallSetVector<Write, 4>> findWrites(Function &F) {
+  SmallSetVector<Write, 4> Writes;
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallBase>(&I);
     if (!I.mayWriteToMemory() || isAlignedBarrier(I) ||
@@ -37,11 +52,24 @@ static std::optional<SmallSetVector<MDNode *, 4>> findWrites(Function &F) {
       continue;
     if (!isPlainWrite(I))
       return std::nullopt;
-    unsigned Space = stateSpaceOf(I.getOperand(isa<StoreInst>(I) ? 1 : 0));
+    Value *Address = I.getOperand(isa<StoreInst>(I) ? 1 : 0);
+    unsigned Space = stateSpaceOf(Address);
     if (Space != ADDRESS_SPACE_SHARED && Space != ADDRESS_SPACE_LOCAL)
-      Writes.insert(I.getMetadata(LLVMContext::MD_noalias));
+      for (const Value *Array : arraysOf(Address))
+        Writes.insert({isa<StoreInst>(I) ? Array : nullptr,
+                       I.getMetadata(LLVMContext::MD_noalias)});
   }
   return Writes;
+}
+
+/// Whether \p Restricted is a `__restrict__` parameter, and \p Other is given
+/// to the kernel in another way.
+static bool excludes(const Value *Restricted, const Value *Other) {
+  const auto *Parameter = dyn_cast<Argument>(Restricted);
+  return Parameter && Parameter->hasNoAliasAttr() && Restricted != Other &&
+         (isa<Argument, GlobalVariable>(Other) ||
+          (isa<LoadInst>(Other) &&
+           stateSpaceOf(Other) == ADDRESS_SPACE_GLOBAL));
 }
 
 /// A scope that begins in a loop says nothing of the other iterations.
@@ -65,19 +93,54 @@ PreservedAnalyses ReadOnlyLoadsPass::run(Function &F,
   auto Repeated = findRepeatedScopes(F);
   for (Instruction &I : instructions(F)) {
     auto *Load = dyn_cast<LoadInst>(&I);
-    MDNode *All = I.getMetadata(LLVMContext::MD_alias_scope);
-    if (!Load || !All || !Load->isSimple() ||
-        stateSpaceOf(Load->getPointerOperand()) != ADDRESS_SPACE_GLOBAL ||
-        any_of(All->operands(),
-               [&](const Metadata *Scope) { return Repeated.contains(Scope); }))
+    if (!Load || !Load->isSimple() ||
+        stateSpaceOf(Load->getPointerOperand()) != ADDRESS_SPACE_GLOBAL)
       continue;
-    if (none_of(*Writes, [&](MDNode *Avoided) {
-          return ScopedNoAliasAAResult::mayAliasInScopes(All, Avoided);
+    MDNode *Scopes = I.getMetadata(LLVMContext::MD_alias_scope);
+    if (Scopes && any_of(Scopes->operands(), [&](const Metadata *Scope) {
+          return Repeated.contains(Scope);
         }))
+      Scopes = nullptr;
+    auto Arrays = arraysOf(Load->getPointerOperand());
+    auto IsApart = [&](Write Other) {
+      auto [Written, Avoided] = Other;
+      return !ScopedNoAliasAAResult::mayAliasInScopes(Scopes, Avoided) ||
+             (Written && all_of(Arrays, [&](const Value *Read) {
+                return excludes(Read, Written) || excludes(Written, Read);
+              }));
+    };
+    if ((Scopes || !Writes->empty()) && all_of(*Writes, IsApart))
       Load->setMetadata(LLVMContext::MD_invariant_load,
                         MDNode::get(F.getContext(), {}));
   }
   return PreservedAnalyses::allInSet<CFGAnalyses>();
+}
+
+void pinEarlyLoads(Function &F) {
+  DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
+  // ptxas may unroll another loop, and would move loads up in that.
+  auto IsNeverUnrolled = [](const Loop *L) {
+    return !L || any_of(L->blocks(), [](const BasicBlock *Block) {
+      return any_of(*Block, isAlignedBarrier);
+    });
+  };
+  SmallVector<Instruction *> Early;
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
+    for (Instruction &I : *Block) {
+      if (I.hasMetadata(LLVMContext::MD_invariant_load) && I.hasOneUse() &&
+          isa<PHINode>(I.user_back()))
+        Early.push_back(&I);
+      auto *Store = dyn_cast<StoreInst>(&I);
+      if (!Store || Store->getPointerAddressSpace() != ADDRESS_SPACE_GLOBAL)
+        continue;
+      Loop *Around = Loops.getLoopFor(Block);
+      if (IsNeverUnrolled(Around))
+        for (Instruction *Load : Early)
+          if (Loops.getLoopFor(Load->getParent()) == Around)
+            Load->setMetadata(LLVMContext::MD_invariant_load, nullptr);
+      return;
+    }
 }
 
 } // namespace spancc

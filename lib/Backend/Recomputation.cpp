@@ -64,7 +64,8 @@ public:
   }
   void run(Price Most);
   bool holdsRow() const;
-  bool mayFit(int Limit) const;
+  int peak() const { return Lives.peak(); }
+  int leastPeak() const;
 
 private:
   bool findSteps(Instruction &I, const Instruction *Tightest, Group &Uses,
@@ -338,27 +339,29 @@ bool Recomputer::holdsRow() const {
   return count_if(Lives.order(), IsHeldIndex) >= Many;
 }
 
-/// Whether \p Limit registers would do if all that is cheap were repeated.
-bool Recomputer::mayFit(int Limit) const {
-  if (Lives.peak() <= Limit)
-    return true;
+/// The registers needed if all that is cheap were repeated.
+int Recomputer::leastPeak() const {
   Lifetimes Rest = Lives;
   for (Instruction *I : Rest.order())
     if (isCheap(*I))
       Rest.clear(I);
-  return Rest.peak() <= Limit;
+  return Rest.peak();
 }
 
 void recomputeValues(Function &F) {
+  int All = registerLimit(F);
   // ptxas needs the last third for loads in flight and its own values.
-  int Spilling = registerLimit(F) * 2 / 3;
+  int Spilling = All * 2 / 3;
   int Limit = std::min(Crowded, Spilling);
   Recomputer State(F);
-  // If sums fill the registers, as in attention, ptxas spills an index or two
-  // whatever we do, and to load one again is cheaper than all but a step or
-  // two.
-  if (!State.mayFit(Spilling))
-    return State.run({Spilling, 2, 100});
+  // Where sums fill the registers, as in attention, a spilled index is cheaper
+  // than a dear repeat. Those are worth it only if they decide whether any is.
+  if (int Least = State.peak() > Spilling ? State.leastPeak() : 0;
+      Least > Spilling) {
+    State.run({Spilling, 2, 100});
+    if (Least > All || State.peak() < All + All / 8)
+      return;
+  }
   bool HoldsRow = State.holdsRow();
   // What would spill comes first, and the cheap before the dear.
   for (Price Most : {Price{Spilling, 4, 100}, Price{Spilling, 32, 100},

@@ -21,11 +21,13 @@
 namespace spancc {
 
 using namespace llvm;
+using namespace llvm::NVPTXAS;
 using namespace llvm::PatternMatch;
 
 // The most instructions that a loop may have once unrolled.
 constexpr unsigned PragmaBudget = 1 << 15;
 constexpr unsigned FullBudget = 230;
+constexpr unsigned ConstantArrayBudget = 800;
 constexpr unsigned LocalArrayBudget = 1400;
 constexpr unsigned PartialBudget = 220;
 /// Less is gained where threads meet, as no load moves past that.
@@ -70,12 +72,15 @@ static bool followsCounter(const Value *V, const Loop &L,
   });
 }
 
-/// An array can only live in registers once all its indices are constants.
-static bool indexesLocalArray(const Loop &L, ScalarEvolution &Evolution) {
+/// Whether the counter of \p L indexes an array in \p Space. Once all indices
+/// are constants, a local array lives in registers and a constant one is read
+/// as an operand.
+static bool indexesArray(const Loop &L, unsigned Space,
+                         ScalarEvolution &Evolution) {
   for (const BasicBlock *Block : L.blocks())
     for (const Instruction &I : *Block)
       if (const Value *Address = getLoadStorePointerOperand(&I);
-          Address && isa<AllocaInst>(getUnderlyingObject(Address)) &&
+          Address && stateSpaceOf(Address) == Space &&
           followsCounter(Address, L, Evolution))
         return true;
   return false;
@@ -110,11 +115,14 @@ ChooseFullUnrollingPass::run(Loop &L, LoopAnalysisManager &,
   if (Trips && hasUnrollTransformation(&L) == TM_Unspecified) {
     uint64_t Size = Trips * sizeOf(L);
     if ((Size <= FullBudget && L.isInnermost()) ||
-        (Size <= LocalArrayBudget && indexesLocalArray(L, Analyses.SE)))
+        (Size <= ConstantArrayBudget && L.isInnermost() &&
+         indexesArray(L, ADDRESS_SPACE_CONST, Analyses.SE)) ||
+        (Size <= LocalArrayBudget &&
+         indexesArray(L, ADDRESS_SPACE_LOCAL, Analyses.SE)))
       setPragma(L, "llvm.loop.unroll.full");
   } else if (Trips && getBooleanLoopAttribute(&L, "llvm.loop.unroll.enable")) {
     if (uint64_t Most = mostForPragma(L);
-        Trips > Most && !indexesLocalArray(L, Analyses.SE))
+        Trips > Most && !indexesArray(L, ADDRESS_SPACE_LOCAL, Analyses.SE))
       setPragma(
           L, "llvm.loop.unroll.count",
           ConstantAsMetadata::get(ConstantInt::get(
@@ -210,7 +218,7 @@ static bool hasManyLoads(const Loop &L) {
   for (const BasicBlock *Block : L.blocks())
     Loads += count_if(*Block, [](const Instruction &I) {
       return isa<LoadInst>(I) &&
-             stateSpaceOf(I.getOperand(0)) == NVPTXAS::ADDRESS_SPACE_GLOBAL;
+             stateSpaceOf(I.getOperand(0)) == ADDRESS_SPACE_GLOBAL;
     });
   return Loads >= Many;
 }
@@ -306,6 +314,18 @@ static bool isSearch(const Loop &L, ScalarEvolution &Evolution) {
              Evolution.getExitCount(&L, L.getLoopLatch()));
 }
 
+/// The trips of a small loop that all threads make as many of, though each
+/// starts elsewhere: as when a block of a known size copies a tile. Or zero.
+static unsigned countEvenTrips(const Loop &L, ScalarEvolution &Evolution) {
+  unsigned Most = Evolution.getSmallConstantMaxTripCount(&L);
+  const SCEV *Repeats = Evolution.getBackedgeTakenCount(&L);
+  return L.isInnermost() && Most * sizeOf(L) <= FullBudget &&
+                 !isa<SCEVCouldNotCompute>(Repeats) &&
+                 Evolution.getUnsignedRangeMin(Repeats) + 1 == Most
+             ? Most
+             : 0;
+}
+
 static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   if (hasUnrollTransformation(&L) & TM_Disable || !L.isLoopSimplifyForm())
     return false;
@@ -334,12 +354,15 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   bool Searches = !Asked && Collective.empty() && isSearch(L, Evolution);
   if (Searches)
     Options.Count = 4;
+  unsigned Even = Asked ? 0 : countEvenTrips(L, Evolution);
+  if (Even)
+    Options.Count = Even;
   if (Options.Count < 2)
     return false;
   // Threads that make different numbers of trips would meet in different
   // copies, some in the remainder. Without one, each copy tests for the end.
   bool NeedsRemainder =
-      !Searches &&
+      !Searches && !Even &&
       Evolution.getSmallConstantTripMultiple(&L) % Options.Count != 0;
   Options.Runtime =
       NeedsRemainder && (Collective.empty() || hasUniformTrips(L, Evolution));
@@ -355,7 +378,7 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   std::optional<TemporaryOption> RemainderLast;
   if (wantsRemainderLast(L))
     RemainderLast.emplace("unroll-runtime-epilog");
-  if (L.isInnermost())
+  if (L.isInnermost() && !Even)
     addRunningPointers(L, Evolution,
                        Analyses.getResult<DominatorTreeAnalysis>(F));
   std::optional<HiddenConvergence> Hidden;

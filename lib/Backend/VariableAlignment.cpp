@@ -43,7 +43,8 @@ VariableAlignmentPass::run(Function &F, FunctionAnalysisManager &Analyses) {
       alignVariablesFor(Address, getLoadStoreAlignment(&I));
   for (Instruction &I : instructions(F)) {
     Value *Address = getLoadStorePointerOperand(&I);
-    if (!Address || !isa<GlobalVariable>(getUnderlyingObject(Address)))
+    if (!Address ||
+        !isa<GlobalVariable, AllocaInst>(getUnderlyingObject(Address)))
       continue;
     auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
     const SCEV *Whole = Evolution.getSCEV(Address);

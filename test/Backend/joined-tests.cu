@@ -9,3 +9,37 @@ extern "C" __global__ void window(float *Scores, int Left, int Right) {
   float Score = 2 * Scores[Column];
   Scores[Column] = Column < Left || Column >= Right ? -INFINITY : Score;
 }
+
+// CHECK-LABEL: .entry crossing(
+// CHECK-NOT:  bra
+// CHECK:      ret;
+extern "C" __global__ void crossing(int *Inside, float X, float Y, float Left,
+                                    float Low, float High, float Slope) {
+  int Odd = *Inside;
+  if ((Low > Y) != (High > Y) && X < Slope * (Y - Low) + Left)
+    Odd = !Odd;
+  *Inside = Odd;
+}
+
+// CHECK-LABEL: .entry cases(
+// CHECK-NOT:  brx
+// CHECK:      ret;
+extern "C" __global__ void cases(int *Data) {
+  switch (Data[threadIdx.x]) {
+  case 0:
+    Data[3] = 1;
+    break;
+  case 1:
+    atomicAdd(Data, 1);
+    break;
+  case 2:
+    atomicMin(Data, 1);
+    break;
+  case 3:
+    atomicMax(Data, 1);
+    break;
+  case 4:
+    atomicOr(Data, 1);
+    break;
+  }
+}

@@ -139,3 +139,28 @@ extern "C" __global__ void search(int *Values, int N, int Wanted) {
     ++I;
   *Values = I;
 }
+
+// Each of the block's threads makes two trips.
+// CHECK-LABEL: .entry evenTrips(
+// CHECK-NOT: bra
+// CHECK-COUNT-2: cp.async
+// CHECK-NOT: bra
+// CHECK: ret;
+extern "C" __global__ void __launch_bounds__(256) evenTrips(const int *In) {
+  for (int I = threadIdx.x; I < 512; I += 256)
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(4 * I),
+                 "l"(In + I)
+                 : "memory");
+}
+
+__constant__ float Taps[128];
+
+// CHECK-LABEL: .entry constantTaps(
+// CHECK-NOT: bra
+// CHECK: ret;
+extern "C" __global__ void constantTaps(float *Data) {
+  float Sum = 0;
+  for (int I = 0; I < 128; ++I)
+    Sum += Taps[I] * Data[I];
+  *Data = Sum;
+}
