@@ -5,7 +5,7 @@
 #include "Optimizations.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IRBuilder.h"
 
 namespace spancc {
 
@@ -25,6 +25,33 @@ static BasicBlock *findGuarded(BasicBlock &Middle) {
   return nullptr;
 }
 
+/// If \p Guarded only picks a few values, has \p Middle pick them. LLVM shuns
+/// that after a comparison of floating-point numbers.
+static bool pickEarly(BasicBlock &Middle, BasicBlock &Guarded) {
+  constexpr int Few = 2;
+  BasicBlock *Join = Guarded.getSingleSuccessor();
+  auto Differs = [&](PHINode &Phi) {
+    return Phi.getIncomingValueForBlock(&Middle) !=
+           Phi.getIncomingValueForBlock(&Guarded);
+  };
+  if (Guarded.size() > 1 || !is_contained(successors(&Middle), Join) ||
+      count_if(Join->phis(), Differs) > Few)
+    return false;
+  auto *Branch = cast<BranchInst>(Middle.getTerminator());
+  auto ValueBy = [&](PHINode &Phi, unsigned Side) {
+    return Phi.getIncomingValueForBlock(
+        Branch->getSuccessor(Side) == Join ? &Middle : &Guarded);
+  };
+  IRBuilder<> B(Branch);
+  for (PHINode &Phi : make_filter_range(Join->phis(), Differs)) {
+    Value *Picked = B.CreateSelect(Branch->getCondition(), ValueBy(Phi, 0),
+                                   ValueBy(Phi, 1));
+    Phi.setIncomingValueForBlock(&Middle, Picked);
+    Phi.setIncomingValueForBlock(&Guarded, Picked);
+  }
+  return true;
+}
+
 PreservedAnalyses NestedGuardsPass::run(Function &F,
                                         FunctionAnalysisManager &) {
   for (BasicBlock &Middle : F) {
@@ -32,6 +59,8 @@ PreservedAnalyses NestedGuardsPass::run(Function &F,
     if (!Guarded || !all_of(drop_end(Middle), [](const Instruction &I) {
           return !I.mayReadFromMemory() && isSafeToSpeculativelyExecute(&I);
         }))
+      continue;
+    if (pickEarly(Middle, *Guarded))
       continue;
     for (Instruction &I : make_early_inc_range(drop_begin(reverse(Middle))))
       if (all_of(I.users(), [&](User *U) {

@@ -128,8 +128,8 @@ void pinEarlyLoads(Function &F) {
   SmallVector<Instruction *> Early;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *Block) {
-      if (I.hasMetadata(LLVMContext::MD_invariant_load) && I.hasOneUse() &&
-          isa<PHINode>(I.user_back()))
+      if (I.hasMetadata(LLVMContext::MD_invariant_load) &&
+          Block->getSinglePredecessor() && Block->getSingleSuccessor())
         Early.push_back(&I);
       auto *Store = dyn_cast<StoreInst>(&I);
       if (!Store || Store->getPointerAddressSpace() != ADDRESS_SPACE_GLOBAL)

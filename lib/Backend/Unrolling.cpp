@@ -354,7 +354,8 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   bool Searches = !Asked && Collective.empty() && isSearch(L, Evolution);
   if (Searches)
     Options.Count = 4;
-  unsigned Even = Asked ? 0 : countEvenTrips(L, Evolution);
+  unsigned Even =
+      Asked || !Collective.empty() ? 0 : countEvenTrips(L, Evolution);
   if (Even)
     Options.Count = Even;
   if (Options.Count < 2)

@@ -48,3 +48,17 @@ extern "C" __global__ void keepsAlias(int *__restrict__ Out, int **Table) {
   Table[threadIdx.x] = Out;
   *Out = *Table[0] + 1;
 }
+
+// These stay plain, or ptxas would move each down to its store.
+// CHECK-LABEL: .entry comeFirst(
+// CHECK-NOT: ld.global.nc
+extern "C" __global__ void comeFirst(int *__restrict__ Out,
+                                     const int *__restrict__ In, int N) {
+  int Values[4];
+  for (int K = 0, I = threadIdx.x; K < 4; ++K, I += blockDim.x)
+    if (I < N)
+      Values[K] = In[I];
+  for (int K = 0, I = threadIdx.x; K < 4; ++K, I += blockDim.x)
+    if (I < N)
+      Out[I] = 3 * Values[K];
+}

@@ -140,17 +140,15 @@ extern "C" __global__ void search(int *Values, int N, int Wanted) {
   *Values = I;
 }
 
-// Each of the block's threads makes two trips.
+// Each of the block's threads makes six trips.
 // CHECK-LABEL: .entry evenTrips(
 // CHECK-NOT: bra
-// CHECK-COUNT-2: cp.async
+// CHECK-COUNT-6: st.global
 // CHECK-NOT: bra
 // CHECK: ret;
-extern "C" __global__ void __launch_bounds__(256) evenTrips(const int *In) {
-  for (int I = threadIdx.x; I < 512; I += 256)
-    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(4 * I),
-                 "l"(In + I)
-                 : "memory");
+extern "C" __global__ void __launch_bounds__(256) evenTrips(int *Out) {
+  for (int I = threadIdx.x; I < 1536; I += 256)
+    Out[I] = I;
 }
 
 __constant__ float Taps[128];

@@ -1,0 +1,124 @@
+// Arithmetic and arrays that our passes rewrite give what they give on the host.
+// REQUIRES: gpu
+// RUN: %nvcc -arch=native -I%{kernels} %s -o %t && %t | FileCheck %s
+// CHECK: PASS
+
+#include "check.h"
+#include <cstdint>
+
+constexpr unsigned Threads = 256, Inputs = 1024;
+
+struct CountBits {
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    unsigned char Before = 250;
+    for (uint64_t Bits = uint64_t(In[Thread] >> Thread % 32) << Thread % 40;
+         Bits; Bits &= Bits - 1)
+      ++Before;
+    unsigned After = 0, Bits = In[Thread] & Thread;
+    do
+      ++After;
+    while (Bits &= Bits - 1);
+    return Before << 8 | After;
+  }
+};
+
+struct DivideSmall {
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    int Signed = int(Thread % 64) - 32, By = int(In[Thread] % 8) + 1;
+    return Thread / 35 + 7 * (Thread % 35) + 401 * (Signed / 3) +
+           9001 * (Signed % By) + uint16_t(In[Thread]) / uint8_t(Thread | 1);
+  }
+};
+
+struct ArrayAfterLoop {
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    unsigned Sums[32];
+    for (unsigned K = 0; K < 32; ++K)
+      Sums[K] = K;
+    for (unsigned Round = 0; Round < In[0] % 2 + 2; ++Round) {
+      Sums[In[Round] % 32] ^= Thread;
+      for (unsigned I = 0; I < Thread % 5; ++I) {
+#pragma unroll
+        for (unsigned K = 0; K < 300; ++K)
+          Sums[K % 30] += Sums[(K + 7) % 32] * In[I + K];
+        if (Sums[3] % 4 == 0)
+          break;
+      }
+    }
+    return Sums[Thread % 32];
+  }
+};
+
+struct SwapHalves {
+  struct alignas(8) Four {
+    uint16_t Parts[4];
+  };
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    Four Old = reinterpret_cast<const Four *>(In)[Thread], New;
+    for (int I = 0; I < 4; ++I)
+      New.Parts[3 - I] = Old.Parts[I] * (I + 2) + Thread;
+    uint64_t Whole;
+    memcpy(&Whole, &New, sizeof Whole);
+    return Whole % 1000000007;
+  }
+};
+
+struct WalkTile {
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    unsigned Hash = 0;
+    for (unsigned I = Thread; I < Inputs; I += Threads)
+      Hash = 31 * Hash + (In[I] % 3 ? In[I] : I);
+    for (unsigned I = Thread; I < Inputs - 24; I += Threads)
+      Hash = 31 * Hash + I;
+    return Hash;
+  }
+};
+
+struct Pick {
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    float X = In[Thread] % 16, Y = In[Thread + 1] % 16, Z = Thread % 16;
+    unsigned Odd = Thread % 2, Last = 5;
+    if ((X > Y) != (Z > Y) && X < 2 * (Y - Z) + 7) {
+      Odd = !Odd;
+      Last = Thread;
+    }
+    return 2 * Last + Odd;
+  }
+};
+
+template <typename Body>
+__global__ void __launch_bounds__(Threads)
+    apply(unsigned *Out, const unsigned *In) {
+  Out[threadIdx.x] = Body()(In, threadIdx.x);
+}
+
+template <typename Body> static void check(const char *Name) {
+  auto Host = randomValues<unsigned>(Inputs, 0, 4e9);
+  DeviceArray<unsigned> In(Host), Out(Threads);
+  apply<Body><<<1, Threads>>>(Out, In);
+  std::vector<unsigned> Expected(Threads);
+  for (unsigned Thread = 0; Thread < Threads; ++Thread)
+    Expected[Thread] = Body()(Host.data(), Thread);
+  expect(Name, Out.read(), Expected);
+}
+
+__global__ void raise(double *Data) {
+  double X = Data[0];
+  Data[0] = pow(X, 3.0);
+  Data[1] = pow(-X, 1.5);
+  Data[2] = pow(X, -2.0);
+}
+
+int main() {
+  requireGpu();
+  check<CountBits>("bits");
+  check<DivideSmall>("small divisions");
+  check<ArrayAfterLoop>("array");
+  check<SwapHalves>("halves");
+  check<WalkTile>("tile");
+  check<Pick>("picks");
+  DeviceArray<double> Powers(std::vector<double>{-4, 0, 0});
+  raise<<<1, 1>>>(Powers);
+  expect("powers", Powers.read(), {-64, 8, 0.0625}, 1e-15);
+  return pass();
+}
