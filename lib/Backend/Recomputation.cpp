@@ -63,6 +63,7 @@ public:
     RecursivelyDeleteTriviallyDeadInstructionsPermissive(Unused);
   }
   void run(Price Most);
+  void widenLate(int Limit);
   bool holdsRow() const;
   int peak() const { return Lives.peak(); }
   int leastPeak() const;
@@ -310,6 +311,22 @@ void Recomputer::release(Instruction &I) {
     }
 }
 
+/// Holds 32-bit indices as they are. The instruction that makes an address of
+/// one widens it at no cost.
+void Recomputer::widenLate(int Limit) {
+  for (Instruction *I : Lives.order()) {
+    if (!isa<ZExtInst, SExtInst>(I) || I->use_empty() ||
+        !I->getOperand(0)->getType()->isIntegerTy(32) ||
+        !all_of(I->users(), IsaPred<GetElementPtrInst>))
+      continue;
+    for (Group &Uses : groupLateUses(*I, Limit)) {
+      Uses.Steps = {I};
+      repeat(Uses);
+    }
+    release(*I);
+  }
+}
+
 void Recomputer::run(Price Most) {
   if (Lives.peak() <= Most.Limit)
     return;
@@ -367,6 +384,8 @@ void recomputeValues(Function &F) {
   for (Price Most : {Price{Spilling, 4, 100}, Price{Spilling, 32, 100},
                      Price{Limit, 2, 2}, Price{Limit, 8, 2}})
     State.run(Most);
+  if (State.peak() > Spilling)
+    State.widenLate(Spilling);
   // Such a kernel waits for memory, so it gains from every further thread.
   if (HoldsRow)
     State.run({Roomy, 2, 0});

@@ -14,7 +14,7 @@
 namespace spancc {
 
 /// In bytes. A kernel that spills more is short of registers, not of luck.
-constexpr unsigned MaxSpill = 32;
+constexpr unsigned MaxSpill = 48;
 /// The trials may assemble this much PTX, and half of the file's size.
 constexpr size_t Allowance = 2 << 20;
 

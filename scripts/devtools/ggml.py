@@ -35,5 +35,6 @@ def main(options: argparse.Namespace) -> int:
     ]
     if tests:
         commands.append([WORK / "bin/test-backend-ops", "test", "-b", "CUDA0", "-j", str(options.jobs)])
-    variables = {**os.environ, "CPATH": str(projects.nvml_headers())}
+    headers = filter(None, [os.environ.get("CPATH"), str(projects.nvml_headers())])
+    variables = {**os.environ, "CPATH": os.pathsep.join(headers)}
     return int(any(subprocess.run(command, env=variables, check=False).returncode for command in commands))

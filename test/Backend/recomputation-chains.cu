@@ -60,3 +60,26 @@ extern "C" __global__ void __launch_bounds__(1024, 1)
   Step(Key);
   Data[threadIdx.x] = Sum;
 }
+
+struct Block {
+  short Parts[17];
+};
+
+// The rows' numbers are held in 32 bits.
+// CHECK-LABEL: .entry blocks(
+// CHECK:       "nounroll"
+// CHECK-NOT:   {{(mad|mul)}}.lo.s64
+// CHECK:       ret;
+extern "C" __global__ void __launch_bounds__(1024, 1)
+    blocks(unsigned *Out, const Block *In, int Last, int Pitch) {
+  unsigned Sum = 0;
+#pragma unroll 1
+  for (int Round = 0; Round < Pitch; ++Round) {
+#pragma unroll
+    for (int I = 0; I < Count; ++I)
+      Sum =
+          Sum * 3 + fetch(In + Round + min(I + int(threadIdx.y), Last) * Pitch);
+    __syncthreads();
+  }
+  Out[threadIdx.x] = Sum;
+}
