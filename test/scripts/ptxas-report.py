@@ -18,7 +18,9 @@ def kernel(name, stack, spilled):
     )
 
 
-ours = ptx.resources(kernel("caller", 96, 0) + properties("callee", 0, 88) + kernel("leaf", 8, 4) + kernel("lean", 0, 0))
+ours = ptx.resources(
+    kernel("caller", 96, 0) + properties("callee", 0, 88) + kernel("leaf", 8, 4) + kernel("lean", 0, 0)
+)
 assert ours == {
     "caller": ptx.Resources(255, 96, 88),
     "leaf": ptx.Resources(255, 8, 4),
