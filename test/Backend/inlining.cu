@@ -45,3 +45,15 @@ extern "C" __global__ void pastBudget(float *Out) {
   Out[0] = huge<3000>(huge<3000>(Out[1], Out[2]), Out[3]);
   Out[4] = huge<3000>(huge<3000>(Out[5], Out[6]), Out[7]);
 }
+
+__device__ int odd(const int *Next, int I);
+__device__ int even(const int *Next, int I) {
+  return I ? odd(Next, Next[I]) * odd(Next, Next[I + 1]) : 1;
+}
+__device__ int odd(const int *Next, int I) {
+  return I ? even(Next, Next[I]) + even(Next, Next[I + 1]) : 0;
+}
+
+// CHECK-LABEL: .entry mutual(
+// CHECK: call.uni{{.*}}{{even|odd}}
+extern "C" __global__ void mutual(int *Next) { *Next = even(Next, *Next); }
