@@ -140,14 +140,14 @@ extern "C" __global__ void search(int *Values, int N, int Wanted) {
   *Values = I;
 }
 
-// Each of the block's threads makes six trips.
+// Each of the block's threads makes 19 trips.
 // CHECK-LABEL: .entry evenTrips(
 // CHECK-NOT: bra
-// CHECK-COUNT-6: st.global
+// CHECK-COUNT-19: st.global
 // CHECK-NOT: bra
 // CHECK: ret;
 extern "C" __global__ void __launch_bounds__(256) evenTrips(int *Out) {
-  for (int I = threadIdx.x; I < 1536; I += 256)
+  for (int I = threadIdx.x; I < 19 * 256; I += 256)
     Out[I] = I;
 }
 
