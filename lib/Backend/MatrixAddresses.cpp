@@ -21,9 +21,14 @@ static bool readsKernelParameter(const LoadInst &Load) {
          Parameter->getParent()->getCallingConv() == CallingConv::PTX_Kernel;
 }
 
+SmallVector<const Value *, 4> arraysOf(const Value *Pointer) {
+  SmallVector<const Value *, 4> Arrays;
+  getUnderlyingObjects(Pointer, Arrays, nullptr, /*MaxLookup=*/32);
+  return Arrays;
+}
+
 unsigned stateSpaceOf(const Value *Pointer) {
-  SmallVector<const Value *, 4> Objects;
-  getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/32);
+  auto Objects = arraysOf(Pointer);
   auto Spaces = map_range(Objects, [](const Value *Object) -> unsigned {
     if (isa<AllocaInst>(Object))
       return ADDRESS_SPACE_LOCAL;

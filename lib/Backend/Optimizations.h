@@ -13,6 +13,10 @@ class TargetMachine;
 
 namespace spancc {
 
+/// The variables, parameters and loaded pointers that \p Pointer may start
+/// from.
+llvm::SmallVector<const llvm::Value *, 4> arraysOf(const llvm::Value *Pointer);
+
 /// The NVPTX address space that \p Pointer points into; the generic one if it
 /// is not known.
 unsigned stateSpaceOf(const llvm::Value *Pointer);

@@ -10,7 +10,6 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -28,12 +27,6 @@ static bool isAlignedBarrier(const Instruction &I) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   StringRef Name = Call ? Call->getCalledFunction()->getName() : "";
   return Name.starts_with("llvm.nvvm.barrier.cta.") && Name.contains("aligned");
-}
-
-static SmallVector<const Value *, 4> arraysOf(const Value *Address) {
-  SmallVector<const Value *, 4> Arrays;
-  getUnderlyingObjects(Address, Arrays, nullptr, /*MaxLookup=*/32);
-  return Arrays;
 }
 
 /// An array that is written, and the scopes that the write stays out of. The
