@@ -1,6 +1,8 @@
 // Unrolled, `Tile[(Row + 8) * 76]` and `In[(Row + 8) * Stride]` are a constant
 // and a multiple of Stride past the access before. LLVM sees neither through
 // the product, so it holds an address for each row, where one would do.
+// It also parts `P[Row + (Column + 1)]` from `P[Row + Column]`, as it widens
+// Row and Column each by itself to take the constant out.
 
 #include "Optimizations.h"
 #include "llvm/ADT/MapVector.h"
@@ -20,6 +22,8 @@ using namespace llvm::PatternMatch;
 
 /// A shorter run holds few registers as it is.
 constexpr unsigned MinRun = 4;
+/// How many accesses back to look for a neighbour.
+constexpr unsigned MaxDistance = 16;
 
 namespace {
 
@@ -148,13 +152,18 @@ void Splitter::addProduct(Instruction &I, uint64_t Factor, Widening How) {
   Parts.Terms[{std::min(Row, Stride), std::max(Row, Stride), How}] += Factor;
 }
 
+static bool areInOneRow(const Access &Earlier, const Access &Later) {
+  return Earlier.Parts.Strides == Later.Parts.Strides &&
+         Earlier.Parts.Stride == Later.Parts.Stride;
+}
+
 /// Counts the address of \p Later from that of \p Earlier. Both accesses are
 /// made, so neither sum has overflowed.
 static void countFrom(const Access &Earlier, const Access &Later) {
   IRBuilder<> B(Later.instruction());
   Value *Address = *Earlier.Address;
-  Type *Index =
-      B.GetInsertBlock()->getDataLayout().getIndexType(Address->getType());
+  auto *Index = cast<IntegerType>(
+      B.GetInsertBlock()->getDataLayout().getIndexType(Address->getType()));
   auto Constant = [&](uint64_t Number) {
     return ConstantInt::get(Index, Number, /*IsSigned=*/false,
                             /*ImplicitTrunc=*/true);
@@ -167,8 +176,18 @@ static void countFrom(const Access &Earlier, const Access &Later) {
         B.CreateMul(B.CreateIntCast(Stride, Index, How != Widening::Unsigned),
                     Constant(Strides)));
   }
-  if (uint64_t Offset = Later.Parts.Offset - Earlier.Parts.Offset)
-    Address = B.CreatePtrAdd(Address, Constant(Offset));
+  APInt Offset =
+      Constant(Later.Parts.Offset - Earlier.Parts.Offset)->getValue();
+  // LLVM joins no accesses whose offsets form a long chain.
+  if (auto *Step = dyn_cast<GetElementPtrInst>(Address);
+      Step && Step->isInBounds() && Step->hasAllConstantIndices()) {
+    Step->accumulateConstantOffset(Step->getDataLayout(), Offset);
+    Address = Step->getPointerOperand();
+  }
+  if (!Offset.isZero())
+    Address = areInOneRow(Earlier, Later)
+                  ? B.CreateInBoundsPtrAdd(Address, B.getInt(Offset))
+                  : B.CreatePtrAdd(Address, B.getInt(Offset));
   Later.Address->set(Address);
 }
 
@@ -198,23 +217,32 @@ void countAlongRuns(Function &F) {
         Key Common(Parts.Base, std::exchange(Parts.Terms, {}));
         Runs[Common].push_back({&Address, std::move(Parts)});
       }
-  Runs.remove_if([](const auto &Run) { return !isWorthwhile(Run.second); });
+  Runs.remove_if([](const auto &Run) { return Run.second.size() == 1; });
   if (Runs.empty())
     return;
 
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
   SmallVector<WeakTrackingVH> Unused;
-  for (ArrayRef<Access> Run : make_second_range(Runs))
-    for (auto [Earlier, Later] : zip(Run, drop_begin(Run))) {
-      BasicBlock *From = Earlier.instruction()->getParent(),
-                 *To = Later.instruction()->getParent();
-      if (Dominators.dominates(From, To) &&
-          Loops.getLoopFor(From) == Loops.getLoopFor(To)) {
-        Unused.emplace_back(*Later.Address);
-        countFrom(Earlier, Later);
-      }
-    }
+  auto Precedes = [&](const Access &Earlier, const Access &Later) {
+    BasicBlock *From = Earlier.instruction()->getParent(),
+               *To = Later.instruction()->getParent();
+    return Dominators.dominates(From, To) &&
+           Loops.getLoopFor(From) == Loops.getLoopFor(To);
+  };
+  for (ArrayRef<Access> Run : make_second_range(Runs)) {
+    bool JoinsRows = isWorthwhile(Run);
+    for (auto [Position, Later] : enumerate(Run))
+      for (const Access &Earlier :
+           reverse(Run.take_front(Position).take_back(MaxDistance)))
+        if (((JoinsRows && &Earlier + 1 == &Later) ||
+             areInOneRow(Earlier, Later)) &&
+            Precedes(Earlier, Later)) {
+          Unused.emplace_back(*Later.Address);
+          countFrom(Earlier, Later);
+          break;
+        }
+  }
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(Unused);
 }
 

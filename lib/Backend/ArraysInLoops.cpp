@@ -147,8 +147,9 @@ PreservedAnalyses ArraysInLoopsPass::run(Function &F,
         Waiting.append(L->begin(), L->end());
     }
   }
-  if (Changed)
-    SROAPass(SROAOptions::PreserveCFG).run(F, Analyses);
+  if (!Changed)
+    return PreservedAnalyses::all();
+  SROAPass(SROAOptions::PreserveCFG).run(F, Analyses);
   return PreservedAnalyses::none();
 }
 

@@ -6,6 +6,8 @@
 
 #include "Optimizations.h"
 #include "spancc/Backend/Marks.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -31,7 +33,17 @@ static bool isArithmetic(const InlineAsm &Assembly) {
                       First.split('.').first);
 }
 
+/// Whether \p Assembly only reads the thread's number in its warp, as CUB does.
+static bool readsLane(const InlineAsm &Assembly) {
+  std::string Text = Assembly.getAsmString().str();
+  erase_if(Text, isSpace);
+  return is_contained(
+      {"mov.u32$0,%laneid;", "mov.s32$0,%laneid;", "mov.b32$0,%laneid;"}, Text);
+}
+
 static void describe(CallInst &Call, const InlineAsm &Assembly) {
+  if (Call.getType()->isIntegerTy(32) && readsLane(Assembly))
+    Call.addRangeRetAttr(ConstantRange(APInt(32, 0), APInt(32, 32)));
   if (Assembly.hasSideEffects() && isArithmetic(Assembly))
     Call.setOnlyAccessesInaccessibleMemory();
   if (is_contained({"exit;", "trap;"}, Assembly.getAsmString().trim()))

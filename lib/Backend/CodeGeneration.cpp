@@ -79,6 +79,7 @@ void EditedPipeline::add(Pass *Next) {
     HasStateSpaces = true;
   }
   if (Name == "codegenprepare") {
+    PassManager::add(new OwnPass<packPhis>);
     PassManager::add(new OwnPass<shareAddresses>);
     PassManager::add(new OwnPass<reorderSums>);
     PassManager::add(new OwnPass<hoistShortDivisions>);

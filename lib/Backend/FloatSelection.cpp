@@ -2,6 +2,7 @@
 // nvcc's.
 
 #include "Optimizations.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -62,8 +63,51 @@ static void keepSignChangeFree(Instruction &I) {
         0, IRBuilder<>(&I).CreateArithmeticFence(Number, Number->getType()));
 }
 
+/// The `X` of a term `C ? -X : X` or `C ? X : -X`, if only a sum needs the term
+/// and that has no product to fuse.
+static Value *matchSignedTerm(SelectInst &Choice) {
+  Value *Number = nullptr, *Rest = nullptr;
+  auto Term = m_Specific(&Choice);
+  if (!match(&Choice, m_OneUse(m_c_Select(m_FNeg(m_Value(Number)),
+                                          m_Deferred(Number)))) ||
+      !(Choice.getType()->isFloatTy() || Choice.getType()->isDoubleTy()) ||
+      !match(Choice.user_back(), m_CombineOr(m_c_FAdd(Term, m_Value(Rest)),
+                                             m_FSub(m_Value(Rest), Term))))
+    return nullptr;
+  return match(Rest, m_FMul(m_Value(), m_Value())) ? nullptr : Number;
+}
+
+/// LLVM makes a choice of each product with `C ? -1 : 1`, as a butterfly has
+/// many. The products are exact, and cost nothing in their sums.
+static void multiplyBySigns(Function &F) {
+  MapVector<Value *, SmallVector<SelectInst *>> Terms;
+  for (Instruction &I : instructions(F))
+    if (auto *Choice = dyn_cast<SelectInst>(&I);
+        Choice && matchSignedTerm(*Choice))
+      Terms[Choice->getCondition()].push_back(Choice);
+  for (ArrayRef<SelectInst *> Group : make_second_range(Terms))
+    for (SelectInst *Choice : Group) {
+      Value *Number = matchSignedTerm(*Choice);
+      if (!Number || Group.size() == 1)
+        continue;
+      auto *Sum = cast<Instruction>(Choice->user_back());
+      double Sign = Choice->getTrueValue() == Number ? 1 : -1;
+      if (Sum->getOpcode() == Instruction::FSub)
+        Sign = -Sign;
+      IRBuilder<> B(Sum);
+      Value *Factor = B.CreateSelect(Choice->getCondition(),
+                                     ConstantFP::get(Sum->getType(), Sign),
+                                     ConstantFP::get(Sum->getType(), -Sign));
+      Sum->replaceAllUsesWith(B.CreateFMA(
+          Factor, Number, Sum->getOperand(Sum->getOperand(0) == Choice)));
+      Sum->eraseFromParent();
+      Choice->eraseFromParent();
+    }
+}
+
 PreservedAnalyses FloatSelectionPass::run(Function &F,
                                           FunctionAnalysisManager &) {
+  multiplyBySigns(F);
   SmallVector<SelectInst *> Choices;
   for (Instruction &I : instructions(F)) {
     // This flag lets LLVM fuse a product that is also used as it is, so that

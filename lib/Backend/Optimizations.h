@@ -59,6 +59,9 @@ void countAlongRuns(llvm::Function &F);
 /// Widens a value after a branch instead of in its arms.
 void narrowPhis(llvm::Function &F);
 
+/// Hands bytes and halves on from a branch in the words they were loaded in.
+void packPhis(llvm::Function &F);
+
 /// Keeps the branch around a step that few of a block's warps take.
 void letIdleWarpsBranch(llvm::Function &F);
 
@@ -134,6 +137,12 @@ struct HalvesPass : llvm::PassInfoMixin<HalvesPass> {
 
 /// Evaluates the intrinsics that split or join a constant double.
 struct DoubleWordsPass : llvm::PassInfoMixin<DoubleWordsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Takes a constant out of the quotients that then are one.
+struct QuotientsPass : llvm::PassInfoMixin<QuotientsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };

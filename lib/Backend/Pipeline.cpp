@@ -105,7 +105,7 @@ constexpr StringLiteral Finish = R"(
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
     only-elements, sroa<preserve-cfg>, chosen-stores, arrays-in-loops,
-    infer-alignment,
+    quotients, infer-alignment,
     instcombine<no-verify-fixpoint>, nested-guards,
     simplifycfg<forward-switch-cond; switch-range-to-icmp; switch-to-arithmetic;
                 switch-to-lookup; no-keep-loops;
@@ -172,6 +172,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, OnlyElementsPass>(B, "only-elements");
   addName<OnFunctions, PartialUnrollingPass>(B, "partial-unrolling");
   addName<OnFunctions, ProductOrderPass>(B, "product-order");
+  addName<OnFunctions, QuotientsPass>(B, "quotients");
   addName<OnFunctions, ReadOnlyLoadsPass>(B, "read-only-loads");
   addName<OnFunctions, UnswitchingPass>(B, "unswitching");
   addName<OnFunctions, VariableAlignmentPass>(B, "variable-alignment");

@@ -109,7 +109,15 @@ PreservedAnalyses ReadOnlyLoadsPass::run(Function &F,
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }
 
+static bool isGuardedAndReadOnly(const Instruction &I) {
+  return I.hasMetadata(LLVMContext::MD_invariant_load) &&
+         I.getParent()->getSinglePredecessor() &&
+         I.getParent()->getSingleSuccessor();
+}
+
 void pinEarlyLoads(Function &F) {
+  if (none_of(instructions(F), isGuardedAndReadOnly))
+    return;
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
   // ptxas may unroll another loop, and would move loads up in that.
@@ -121,8 +129,7 @@ void pinEarlyLoads(Function &F) {
   SmallVector<Instruction *> Early;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *Block) {
-      if (I.hasMetadata(LLVMContext::MD_invariant_load) &&
-          Block->getSinglePredecessor() && Block->getSingleSuccessor())
+      if (isGuardedAndReadOnly(I))
         Early.push_back(&I);
       auto *Store = dyn_cast<StoreInst>(&I);
       if (!Store || Store->getPointerAddressSpace() != ADDRESS_SPACE_GLOBAL)

@@ -235,7 +235,7 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
   if (Count == 2 && hasManyLoads(L))
     return 1;
   // A larger count leaves too many iterations to the remainder.
-  Count = std::min<uint64_t>(Count, 16);
+  Count = std::min<uint64_t>(Count, 32);
   while (Count > 4 && (!Trips || Trips % Count))
     Count /= 2;
   uint64_t Most = Evolution.getSmallConstantMaxTripCount(&L);

@@ -28,3 +28,19 @@ extern "C" __global__ void wrapping(float *Out, unsigned Row, unsigned Stride) {
   for (int K = 0; K < 4; ++K)
     Out[(Row + K) * Stride] = 0;
 }
+
+// Neighbours share an address, or ptxas could not tell them apart, and each
+// load would wait for the store before it.
+// CHECK-LABEL: .entry neighbours(
+// CHECK:       st.global.b32 [[[START:%rd[0-9]+]]],
+// CHECK:       st.global.b32 [[[START]]+4],
+// CHECK:       st.global.b32 [[[START]]+12],
+extern "C" __global__ void neighbours(float *Out, int Row, int Quad, int Size) {
+  int Column = 4 * Quad;
+  Out[Row + Column] += 1;
+  if (Column >= Size)
+    return;
+#pragma unroll
+  for (int K = 1; K < 4; ++K)
+    Out[Row + (Column + K)] += 1;
+}

@@ -43,3 +43,12 @@ extern "C" __global__ void cases(int *Data) {
     break;
   }
 }
+
+// So does a choice within a choice, with the same value for either failing.
+// CHECK-LABEL: .entry nested(
+// CHECK:       selp
+// CHECK-NOT:   selp
+extern "C" __global__ void nested(int *Out, float A, float B, int X, int Y) {
+  int Inner = B < 2 ? X : Y;
+  *Out = A < 1 ? Y : Inner;
+}

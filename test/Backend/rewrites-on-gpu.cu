@@ -86,6 +86,64 @@ struct Pick {
   }
 };
 
+struct Quotients {
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    unsigned Hash = 0, Wrapping = -Thread;
+    int Signed = int(In[Thread] % 512) - 300;
+#pragma unroll
+    for (int K = -2; K < 3; ++K) {
+      unsigned Small = Thread + 96 * (K + 2);
+      Hash = 31 * Hash + ((Signed + 64 * K) >> 5) + 7 * (Small / 24);
+      Hash = 31 * Hash + Small % 24 + 9 * ((Wrapping + 96 * (K + 2)) >> 4);
+    }
+    return Hash;
+  }
+};
+
+struct GuardedParts {
+  template <typename Part>
+  __host__ __device__ unsigned hash(const unsigned *In, unsigned Thread) {
+    struct alignas(16) {
+      Part Parts[16 / sizeof(Part)];
+    } Row;
+    Part Next = 200;
+    for (Part &Each : Row.Parts)
+      Each = Next += 77;
+    if (In[Thread] % 3)
+      Row = reinterpret_cast<const decltype(Row) *>(In)[Thread];
+    unsigned Hash = In[Thread + 1] % 5 ? 0 : In[Thread + 2];
+    for (Part Each : Row.Parts)
+      Hash = 31 * Hash + Each;
+    return Hash;
+  }
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    return hash<uint16_t>(In, Thread) + 3 * hash<uint8_t>(In, Thread);
+  }
+};
+
+struct Signs {
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    float X = In[Thread] % 64, Y = In[Thread + 1] % 64, Z = Thread;
+    bool Flip = In[Thread + 2] % 2;
+    return int((Flip ? -X : X) + Z) + 1000 * int(Z - (Flip ? -Y : Y)) +
+           1000000 * int(X + (Flip ? Z : -Z));
+  }
+};
+
+struct NestedChoices {
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    unsigned Hash = 0;
+#pragma unroll
+    for (unsigned Form = 0; Form < 4; ++Form) {
+      float A = In[Thread + Form] % 4, B = In[Thread + Form + 4] % 4;
+      unsigned New = 31 * Hash + Thread;
+      unsigned Inner = Form % 2 ? (B < 2 ? New : Hash) : (B < 2 ? Hash : New);
+      Hash = Form / 2 ? (A < 2 ? Inner : Hash) : (A < 2 ? Hash : Inner);
+    }
+    return Hash;
+  }
+};
+
 template <typename Body>
 __global__ void __launch_bounds__(Threads)
     apply(unsigned *Out, const unsigned *In) {
@@ -117,6 +175,10 @@ int main() {
   check<SwapHalves>("halves");
   check<WalkTile>("tile");
   check<Pick>("picks");
+  check<Quotients>("quotients");
+  check<GuardedParts>("guarded parts");
+  check<Signs>("signs");
+  check<NestedChoices>("nested choices");
   DeviceArray<double> Powers(std::vector<double>{-4, 0, 0});
   raise<<<1, 1>>>(Powers);
   expect("powers", Powers.read(), {-64, 8, 0.0625}, 1e-15);

@@ -162,3 +162,13 @@ extern "C" __global__ void constantTaps(float *Data) {
     Sum += Taps[I] * Data[I];
   *Data = Sum;
 }
+
+// A tiny loop with a known count waits for memory once in 32 trips.
+// CHECK-LABEL: .entry column(
+// CHECK-COUNT-32: ld.global.b32
+extern "C" __global__ void column(int *Out, const int (*In)[256]) {
+  int Sum = 0;
+  for (int Row = 0; Row < 4096; ++Row)
+    Sum += In[Row][threadIdx.x];
+  Out[threadIdx.x] = Sum;
+}

@@ -1,0 +1,83 @@
+// Unrolled, a padded index such as `I + I / 32` is computed anew for
+// `I = Lane + 32`, `Lane + 64` and so on. Taken out of the quotient, the
+// constant becomes an offset from one address.
+
+#include "Optimizations.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+
+namespace spancc {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace {
+
+/// `(Start + Offset) / Divisor`, or the remainder, where Offset is Whole times
+/// the divisor and the sum does not overflow.
+struct Division {
+  BinaryOperator *Result;
+  Value *Start;
+  APInt Whole;
+};
+
+} // namespace
+
+static std::optional<Division> matchDivision(Instruction &I) {
+  auto *Result = dyn_cast<BinaryOperator>(&I);
+  const APInt *Divisor = nullptr, *Offset = nullptr;
+  if (!Result ||
+      !is_contained({Instruction::AShr, Instruction::LShr, Instruction::UDiv,
+                     Instruction::URem},
+                    I.getOpcode()) ||
+      !match(I.getOperand(1), m_APInt(Divisor)) || Divisor->isZero() ||
+      (I.isShift() && Divisor->uge(Divisor->getBitWidth())))
+    return std::nullopt;
+  bool IsSigned = I.getOpcode() == Instruction::AShr;
+  Value *Sum = I.getOperand(0), *Start = nullptr;
+  if (IsSigned ? match(Sum, m_NSWAddLike(m_Value(Start), m_APInt(Offset)))
+               : match(Sum, m_NUWAddLike(m_Value(Start), m_APInt(Offset)))) {
+    if (!I.isShift() && Offset->urem(*Divisor).isZero())
+      return Division{Result, Start, Offset->udiv(*Divisor)};
+    if (I.isShift() && Divisor->ule(Offset->countr_zero()))
+      return Division{Result, Start,
+                      IsSigned ? Offset->ashr(*Divisor)
+                               : Offset->lshr(*Divisor)};
+  }
+  return Division{Result, Sum, APInt::getZero(Divisor->getBitWidth())};
+}
+
+/// Later passes merge the divisions, which are now equal.
+static void takeOffsetOut(const Division &D) {
+  IRBuilder<> B(D.Result);
+  Instruction::BinaryOps Kind = D.Result->getOpcode();
+  Value *Same = B.CreateBinOp(Kind, D.Start, D.Result->getOperand(1));
+  if (Kind != Instruction::URem)
+    Same = B.CreateAdd(Same, ConstantInt::get(Same->getType(), D.Whole), "",
+                       /*HasNUW=*/Kind != Instruction::AShr, /*HasNSW=*/true);
+  D.Result->replaceAllUsesWith(Same);
+}
+
+PreservedAnalyses QuotientsPass::run(Function &F, FunctionAnalysisManager &) {
+  MapVector<std::tuple<unsigned, Value *, Value *>, SmallVector<Instruction *>>
+      Groups;
+  for (Instruction &I : instructions(F))
+    if (std::optional<Division> D = matchDivision(I))
+      Groups[{I.getOpcode(), D->Start, I.getOperand(1)}].push_back(&I);
+  bool Changed = false;
+  for (ArrayRef<Instruction *> Group : make_second_range(Groups))
+    for (Instruction *Member : Group)
+      // An earlier change may have replaced its start.
+      if (Division D = *matchDivision(*Member);
+          Group.size() > 1 && !D.Whole.isZero()) {
+        takeOffsetOut(D);
+        Member->eraseFromParent();
+        Changed = true;
+      }
+  return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
+                 : PreservedAnalyses::all();
+}
+
+} // namespace spancc

@@ -1,0 +1,21 @@
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+
+// CHECK-LABEL: .entry butterfly(
+// CHECK:       selp.f32
+// CHECK-NOT:   selp
+// CHECK-COUNT-4: fma.rn.f32
+// CHECK-NOT:   selp
+extern "C" __global__ void butterfly(float4 *Data) {
+  float Sign = threadIdx.x & 1 ? -1.f : 1.f;
+  auto Step = [&](float X) { return Sign * X + __shfl_xor_sync(~0U, X, 1); };
+  float4 Own = Data[threadIdx.x];
+  Data[threadIdx.x] = {Step(Own.x), Step(Own.y), Step(Own.z), Step(Own.w)};
+}
+
+// A sum that has a product still fuses that, and so rounds as under nvcc.
+// CHECK-LABEL: .entry products(
+// CHECK-NOT:   mul.f32
+// CHECK:       ret;
+extern "C" __global__ void products(float2 *Out, float X, float Y, bool Flip) {
+  *Out = {(Flip ? -X : X) + X * Y, (Flip ? -Y : Y) + Y * Y};
+}
