@@ -41,6 +41,9 @@ static unsigned batchSize(const StridedLoop &Strided,
   for (LoadInst *Load : Strided.Loads)
     Registers +=
         divideCeil(Load->getDataLayout().getTypeStoreSize(Load->getType()), 4);
+  // One iteration then keeps the memory as busy as it can be.
+  if (Registers >= 8 && !Strided.Hazards.empty())
+    return 1;
   uint64_t Room =
       !isa<Constant>(Strided.Step) && countSlowPaths(*Strided.Loop) ? 4 : 16;
   uint64_t Most = Evolution.getSmallConstantMaxTripCount(Strided.Loop);

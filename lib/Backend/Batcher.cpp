@@ -93,16 +93,21 @@ void Batcher::hoist(Value *V, BasicBlock *To) {
   I->moveBefore(To->getTerminator()->getIterator());
 }
 
-/// A distance of zero passes: each iteration then has an element to itself.
+/// A distance of zero passes, as each iteration then has an element to itself,
+/// unless the load is to see what the store wrote.
 Value *Batcher::emitHazardChecks() {
   IRBuilder<> B(Checks->getTerminator()), Before(Preheader->getTerminator());
   const DataLayout &Layout = Header->getDataLayout();
   SmallMapVector<StoreInst *, Value *, 2> Rooms;
   for (auto [Hazard, Distance] : zip(Strided.Hazards, Distances)) {
     uint64_t Size = Layout.getTypeStoreSize(Hazard.Store->getAccessType());
-    Value *Room = Before.CreateSub(
-        Before.CreateBinaryIntrinsic(Intrinsic::abs, Distance, B.getFalse()),
-        ConstantInt::get(Distance->getType(), Size));
+    Value *Apart =
+        Before.CreateBinaryIntrinsic(Intrinsic::abs, Distance, B.getFalse());
+    Value *Element = ConstantInt::get(Distance->getType(), Size);
+    Value *Room =
+        Hazard.ComesFirst
+            ? Before.CreateBinaryIntrinsic(Intrinsic::usub_sat, Apart, Element)
+            : Before.CreateSub(Apart, Element);
     Value *&Least = Rooms[Hazard.Store];
     Least = Least ? Before.CreateBinaryIntrinsic(Intrinsic::umin, Least, Room)
                   : Room;

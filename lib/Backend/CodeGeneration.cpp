@@ -88,6 +88,7 @@ void EditedPipeline::add(Pass *Next) {
     PassManager::add(new OwnPass<recomputeValues>);
     PassManager::add(new OwnPass<keepTestsJoined>);
     PassManager::add(new OwnPass<pinEarlyLoads>);
+    PassManager::add(new OwnPass<separateCounters>);
   }
 }
 

@@ -1,7 +1,7 @@
 // Where both arms of a branch compute `threadIdx.x + 384`, LLVM hands the
 // result on to later code through a phi. That hides what the value is, so it
 // can neither become an address's offset nor be computed again, and holds a
-// register.
+// register. GVN cannot be told to hand on loads alone, which does pay.
 
 #include "Optimizations.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -18,10 +18,24 @@ static SmallVector<Value *> operandsAt(ArrayRef<Value *> Values,
       Values, [=](Value *V) { return cast<User>(V)->getOperand(Index); });
 }
 
-/// Whether all \p Values are the same arithmetic on the same values.
-static bool areEqual(ArrayRef<Value *> Values, unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 3;
+/// What is each of \p Values, by the ways into \p Phi, without arithmetic.
+static Value *findCommon(ArrayRef<Value *> Values, PHINode &Phi) {
   if (all_equal(Values))
+    return Values.front();
+  for (PHINode &Other : Phi.getParent()->phis())
+    if (&Other != &Phi && !Other.use_empty() &&
+        all_of(zip(Values, Phi.blocks()), [&](auto Way) {
+          return Other.getIncomingValueForBlock(get<1>(Way)) == get<0>(Way);
+        }))
+      return &Other;
+  return nullptr;
+}
+
+/// Whether all \p Values are the same arithmetic on the same values.
+static bool areEqual(ArrayRef<Value *> Values, PHINode &Phi,
+                     unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 3;
+  if (Depth && findCommon(Values, Phi))
     return true;
   auto *First = dyn_cast<Instruction>(Values.front());
   if (Depth == MaxDepth || !First || First->getType()->isFPOrFPVectorTy() ||
@@ -34,20 +48,21 @@ static bool areEqual(ArrayRef<Value *> Values, unsigned Depth = 0) {
   };
   return all_of(Values, IsAlike) &&
          all_of(seq(First->getNumOperands()), [&](unsigned Index) {
-           return areEqual(operandsAt(Values, Index), Depth + 1);
+           return areEqual(operandsAt(Values, Index), Phi, Depth + 1);
          });
 }
 
 static Value *computeBefore(BasicBlock::iterator Place,
-                            ArrayRef<Value *> Values) {
-  if (all_equal(Values))
-    return Values.front();
+                            ArrayRef<Value *> Values, PHINode &Phi) {
+  if (Value *Common = findCommon(Values, Phi))
+    return Common;
   Instruction *Copy = cast<Instruction>(Values.front())->clone();
   Copy->dropUnknownNonDebugMetadata();
   for (Value *Other : Values)
     Copy->andIRFlags(Other);
   for (Use &Operand : Copy->operands())
-    Operand = computeBefore(Place, operandsAt(Values, Operand.getOperandNo()));
+    Operand =
+        computeBefore(Place, operandsAt(Values, Operand.getOperandNo()), Phi);
   Copy->insertBefore(Place);
   return Copy;
 }
@@ -57,10 +72,10 @@ PreservedAnalyses EqualPhisPass::run(Function &F, FunctionAnalysisManager &) {
   for (BasicBlock &Block : F)
     for (PHINode &Phi : Block.phis()) {
       SmallVector<Value *> Values(Phi.incoming_values());
-      if (all_equal(Values) || !areEqual(Values))
+      if (all_equal(Values) || !areEqual(Values, Phi))
         continue;
       Phi.replaceAllUsesWith(
-          computeBefore(Block.getFirstInsertionPt(), Values));
+          computeBefore(Block.getFirstInsertionPt(), Values, Phi));
       Replaced.emplace_back(&Phi);
     }
   if (Replaced.empty())

@@ -5,6 +5,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/PatternMatch.h"
 
 namespace spancc {
@@ -66,6 +67,55 @@ static void branchBack(const Loop &L, ICmpInst &Test) {
     return;
   Test.setPredicate(Test.getInversePredicate());
   Branch->swapSuccessors();
+}
+
+/// The pointer that \p V is a constant past, if that counts so in a loop.
+static PHINode *matchStep(Value *V) {
+  auto *Step = dyn_cast<GetElementPtrInst>(V);
+  auto *Counter = Step && Step->hasAllConstantIndices()
+                      ? dyn_cast<PHINode>(Step->getPointerOperand())
+                      : nullptr;
+  return Counter && is_contained(Counter->incoming_values(), V) ? Counter
+                                                                : nullptr;
+}
+
+static bool isLeftByLoop(Value *V, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 3;
+  auto *Phi = dyn_cast<PHINode>(V);
+  return matchStep(V) || (Phi && Depth < MaxDepth &&
+                          any_of(
+                              Phi->incoming_values(),
+                              [&](Value *Earlier) {
+                                return isLeftByLoop(Earlier, Depth + 1);
+                              }));
+}
+
+// ptxas joins neighbouring loads if every value that their address's register
+// ever has is aligned. The single steps of a remainder must go elsewhere.
+void separateCounters(Function &F) {
+  for (BasicBlock &Header : F)
+    for (PHINode &Counter : Header.phis()) {
+      Type *Pointer = Counter.getType();
+      if (!Pointer->isPointerTy() ||
+          F.getDataLayout().getPointerTypeSizeInBits(Pointer) != 32 ||
+          !is_contained(map_range(Counter.incoming_values(), matchStep),
+                        &Counter))
+        continue;
+      auto *Move =
+          InlineAsm::get(FunctionType::get(Pointer, Pointer, false),
+                         "mov.b32 $0, $1;", "=r,r", /*hasSideEffects=*/false);
+      for (Value *Start : to_vector_of<Value *>(Counter.incoming_values())) {
+        if (matchStep(Start) == &Counter || !isLeftByLoop(Start) ||
+            count(Counter.incoming_values(), Start) > 1)
+          continue;
+        Use &Entry = *find(Counter.incoming_values(), Start);
+        CallInst *Copy =
+            IRBuilder<>(Counter.getIncomingBlock(Entry)->getTerminator())
+                .CreateCall(Move, Start);
+        Copy->setDoesNotAccessMemory();
+        Entry = Copy;
+      }
+    }
 }
 
 PreservedAnalyses LoopShapePass::run(Function &F,

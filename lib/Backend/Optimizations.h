@@ -62,6 +62,9 @@ void narrowPhis(llvm::Function &F);
 /// Hands bytes and halves on from a branch in the words they were loaded in.
 void packPhis(llvm::Function &F);
 
+/// Gives a loop's remainder counters of its own.
+void separateCounters(llvm::Function &F);
+
 /// Keeps the branch around a step that few of a block's warps take.
 void letIdleWarpsBranch(llvm::Function &F);
 
@@ -141,8 +144,21 @@ struct DoubleWordsPass : llvm::PassInfoMixin<DoubleWordsPass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
-/// Takes a constant out of the quotients that then are one.
+/// Takes constants out of quotients, so that one division serves several.
 struct QuotientsPass : llvm::PassInfoMixin<QuotientsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Swaps values by choices instead of a branch.
+struct SwapsPass : llvm::PassInfoMixin<SwapsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Keeps a sum in memory in a register, if its loop turns out not to read it
+/// under another name.
+struct AccumulatorsPass : llvm::PassInfoMixin<AccumulatorsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };
@@ -159,9 +175,6 @@ struct CallEffectsPass : llvm::PassInfoMixin<CallEffectsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };
-
-/// A pragma unrolls a loop that may end early up to this many iterations.
-constexpr unsigned MaxUnrolledBound = 128;
 
 /// Marks the loops that LLVM's next pass is to unroll completely.
 struct ChooseFullUnrollingPass : llvm::PassInfoMixin<ChooseFullUnrollingPass> {

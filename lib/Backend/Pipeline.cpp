@@ -33,8 +33,6 @@ static void tuneLikeNvcc() {
       // places the rest itself.
       {"instcombine-code-sinking", false},
       {"disable-machine-sink", true},
-      // A value that is handed on from both arms of a branch takes a register.
-      {"enable-pre", false},
       // A choice between two short 64-bit computations needs no branch.
       {"two-entry-phi-node-folding-threshold", 8},
       // A counter that is tested with != may overflow, for all that LLVM knows.
@@ -45,9 +43,8 @@ static void tuneLikeNvcc() {
       // tables where they pay.
       {"min-jump-table-entries", 1 << 30},
       // `#pragma unroll` is how arrays get into registers, so it must be
-      // obeyed, also in a loop that may end early.
-      {"pragma-unroll-threshold", 1 << 17},
-      {"unroll-max-upperbound", MaxUnrolledBound}};
+      // obeyed.
+      {"pragma-unroll-threshold", 1 << 17}};
   for (auto [Name, Value] : Settings)
     setOption(Name, Value);
 }
@@ -79,7 +76,7 @@ constexpr StringLiteral Simplify = R"(
       loop(
         bit-counts, indvars, choose-full-unrolling, loop-deletion,
         loop-unroll-full),
-      sroa, mldst-motion, gvn, sccp, bdce,
+      sroa, mldst-motion, gvn, equal-phis, sccp, bdce,
       instcombine<no-verify-fixpoint>, leftover-copies,
       jump-threading, correlated-propagation, wide-divisions,
       adce, memcpyopt, dse,
@@ -100,12 +97,12 @@ constexpr StringLiteral Finish = R"(
   function(
     lower-constant-intrinsics, nvvm-intr-range, equal-phis, normal-arguments,
     product-order, copies, read-only-loads, unswitching, loop(loop-rotate),
-    bounds-checks),
+    bounds-checks, accumulators),
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
     only-elements, sroa<preserve-cfg>, chosen-stores, arrays-in-loops,
-    quotients, infer-alignment,
+    quotients, swaps, infer-alignment,
     instcombine<no-verify-fixpoint>, nested-guards,
     simplifycfg<forward-switch-cond; switch-range-to-icmp; switch-to-arithmetic;
                 switch-to-lookup; no-keep-loops;
@@ -151,6 +148,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<ModulePassManager, FlattenPass>(B, "flatten");
   addName<ModulePassManager, GlobalPointersPass>(B, "global-pointers");
   addName<CGSCCPassManager, ChooseInliningPass>(B, "choose-inlining");
+  addName<OnFunctions, AccumulatorsPass>(B, "accumulators");
   addName<OnFunctions, ArraysInLoopsPass>(B, "arrays-in-loops");
   addName<OnFunctions, BoundsChecksPass>(B, "bounds-checks");
   addName<OnFunctions, CallEffectsPass>(B, "call-effects");
@@ -174,6 +172,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, ProductOrderPass>(B, "product-order");
   addName<OnFunctions, QuotientsPass>(B, "quotients");
   addName<OnFunctions, ReadOnlyLoadsPass>(B, "read-only-loads");
+  addName<OnFunctions, SwapsPass>(B, "swaps");
   addName<OnFunctions, UnswitchingPass>(B, "unswitching");
   addName<OnFunctions, VariableAlignmentPass>(B, "variable-alignment");
   addName<OnFunctions, WideDivisionsPass>(B, "wide-divisions");

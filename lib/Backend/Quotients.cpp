@@ -60,13 +60,41 @@ static void takeOffsetOut(const Division &D) {
   D.Result->replaceAllUsesWith(Same);
 }
 
+template <typename Pattern> static auto maybeFrozen(const Pattern &Inner) {
+  return m_CombineOr(m_Freeze(Inner), Inner);
+}
+
+/// The `I` of `I / Size * Size + I % Size`, as in a tensor's index that is put
+/// together again. LLVM misses it from the second dimension on.
+static Value *matchRejoined(Instruction &I) {
+  Value *Whole = nullptr, *Size = nullptr;
+  auto Matches = [&](unsigned Quotient, unsigned Remainder) {
+    auto Same = [](Value *&V) { return maybeFrozen(m_Deferred(V)); };
+    return match(
+        &I,
+        m_c_Add(m_BinOp(Remainder, maybeFrozen(m_Value(Whole)),
+                        maybeFrozen(m_Value(Size))),
+                m_c_Mul(maybeFrozen(m_BinOp(Quotient, Same(Whole), Same(Size))),
+                        Same(Size))));
+  };
+  return Matches(Instruction::SDiv, Instruction::SRem) ||
+                 Matches(Instruction::UDiv, Instruction::URem)
+             ? Whole
+             : nullptr;
+}
+
 PreservedAnalyses QuotientsPass::run(Function &F, FunctionAnalysisManager &) {
+  bool Changed = false;
+  for (Instruction &I : instructions(F))
+    if (Value *Whole = matchRejoined(I)) {
+      I.replaceAllUsesWith(Whole);
+      Changed = true;
+    }
   MapVector<std::tuple<unsigned, Value *, Value *>, SmallVector<Instruction *>>
       Groups;
   for (Instruction &I : instructions(F))
     if (std::optional<Division> D = matchDivision(I))
       Groups[{I.getOpcode(), D->Start, I.getOperand(1)}].push_back(&I);
-  bool Changed = false;
   for (ArrayRef<Instruction *> Group : make_second_range(Groups))
     for (Instruction *Member : Group)
       // An earlier change may have replaced its start.

@@ -137,7 +137,8 @@ void pinEarlyLoads(Function &F) {
       Loop *Around = Loops.getLoopFor(Block);
       if (IsNeverUnrolled(Around))
         for (Instruction *Load : Early)
-          if (Loops.getLoopFor(Load->getParent()) == Around)
+          if (Loops.getLoopFor(Load->getParent()) == Around &&
+              Load->getParent() != Block)
             Load->setMetadata(LLVMContext::MD_invariant_load, nullptr);
       return;
     }

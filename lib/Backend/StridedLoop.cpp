@@ -173,15 +173,15 @@ static void addIfMovable(LoadInst &Load, ArrayRef<Instruction *> Writes,
         areApart(Address, Target, L, Analyses.getResult<AAManager>(F)))
       continue;
     // The address of a store that may be skipped need not be a valid one.
-    if (!Store || !Dominators.dominates(&Load, Store) ||
-        !Dominators.dominates(Store->getParent(), L.getLoopLatch()) ||
+    if (!Store || !Dominators.dominates(Store->getParent(), L.getLoopLatch()) ||
         !growsWithIndex(Target, Strided))
       return;
     const SCEV *Distance = distance(
         Load, *Store, L, Analyses.getResult<ScalarEvolutionAnalysis>(F));
-    if (!Distance)
+    bool ComesFirst = !Dominators.dominates(&Load, Store);
+    if (!Distance || (ComesFirst && Distance->isZero()))
       return;
-    Hazards.push_back({Store, Distance});
+    Hazards.push_back({Store, Distance, ComesFirst});
   }
   if (Hazards.size() > MaxHazards)
     return;

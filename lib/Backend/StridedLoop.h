@@ -18,6 +18,7 @@ namespace spancc {
 struct Hazard {
   llvm::StoreInst *Store;     ///< Its address grows with the index.
   const llvm::SCEV *Distance; ///< From a load's, the same in all iterations.
+  bool ComesFirst; ///< Whether the store precedes the load in an iteration.
 };
 
 /// An innermost loop that goes on at least while `(Index += Step) < Bound`.

@@ -36,6 +36,10 @@ constexpr unsigned CollectiveBudget = 100;
 constexpr unsigned MaxUnrolledRemainder = 12;
 /// An inner loop, as over a filter's width, is more often short.
 constexpr unsigned MaxInnerRemainder = 55;
+/// A pragma unrolls a loop that may end early up to this many trips, which
+/// LLVM reads from an option.
+constexpr unsigned MaxBound = 64, MaxLocalBound = 128;
+constexpr StringLiteral BoundOption = "unroll-max-upperbound";
 
 static bool isFree(const Instruction &I) {
   if (I.getOpcode() == Instruction::FMul && I.hasOneUse())
@@ -97,6 +101,12 @@ static uint64_t mostForPragma(const Loop &L) {
   return std::max<uint64_t>(PragmaBudget / Size, 1);
 }
 
+/// Up to how many trips a bare pragma unrolls \p L, if that may end early.
+static unsigned mostForEarlyEnd(const Loop &L, ScalarEvolution &Evolution) {
+  return indexesArray(L, ADDRESS_SPACE_LOCAL, Evolution) ? MaxLocalBound
+                                                         : MaxBound;
+}
+
 static void setPragma(Loop &L, StringRef Name,
                       ArrayRef<Metadata *> Values = {}) {
   LLVMContext &Context = L.getHeader()->getContext();
@@ -127,6 +137,8 @@ ChooseFullUnrollingPass::run(Loop &L, LoopAnalysisManager &,
           L, "llvm.loop.unroll.count",
           ConstantAsMetadata::get(ConstantInt::get(
               Type::getInt32Ty(L.getHeader()->getContext()), bit_floor(Most))));
+  } else if (!Trips && hasUnrollTransformation(&L) == TM_ForcedByUser) {
+    setOption(BoundOption, mostForEarlyEnd(L, Analyses.SE));
   }
   return PreservedAnalyses::all();
 }
@@ -334,11 +346,12 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   std::optional<int> Asked =
       getOptionalIntLoopAttribute(&L, "llvm.loop.unroll.count");
   // LLVM's unroller comes next, and obeys a bare pragma where it can.
-  if (!Asked && hasUnrollTransformation(&L) == TM_ForcedByUser)
-    if (unsigned Most = Evolution.getSmallConstantMaxTripCount(&L);
-        Most &&
-        (Most <= MaxUnrolledBound || Evolution.getSmallConstantTripCount(&L)))
-      return false;
+  unsigned Bound = !Asked && hasUnrollTransformation(&L) == TM_ForcedByUser
+                       ? Evolution.getSmallConstantMaxTripCount(&L)
+                       : 0;
+  if (Bound && (Bound <= mostForEarlyEnd(L, Evolution) ||
+                Evolution.getSmallConstantTripCount(&L)))
+    return false;
 
   SmallVector<CallBase *> Collective;
   for (BasicBlock *Block : L.blocks())
@@ -387,6 +400,9 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
     Hidden.emplace(F, Collective);
   bool IsDone = Asked || isWideAndWrites(L, Evolution);
   bool TripsFit = tripsFitInt(L, Evolution);
+  // Or LLVM would obey the pragma for the trips that are left.
+  if (Bound)
+    setPragma(L, "llvm.loop.unroll.runtime.disable");
   Loop *Remainder = nullptr;
   LoopUnrollResult Result =
       UnrollLoop(&L, Options, &Analyses.getResult<LoopAnalysis>(F), &Evolution,
@@ -405,6 +421,8 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
 
 PreservedAnalyses PartialUnrollingPass::run(Function &F,
                                             FunctionAnalysisManager &Analyses) {
+  // The loops that keep their pragma are left to LLVM.
+  setOption(BoundOption, MaxLocalBound);
   bool Changed = false;
   // Inner loops first, as unrolling a loop copies them.
   auto Loops = Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder();

@@ -89,3 +89,19 @@ extern "C" __global__ void shortRow(const float *In, float *Out, int N) {
 extern "C" __global__ void oneTrip(const float *In, float *Out, int N) {
   GRID_LOOP Out[I] = 2 * In[I];
 }
+
+// So are those of an array that is read after another has been written.
+// CHECK-LABEL: .entry two_updates(
+// CHECK:       abs.s64
+// CHECK-NOT:   st.global
+// CHECK-COUNT-4: ld.global.b32
+// CHECK-NOT:   st.global
+// CHECK-COUNT-4: ld.global.b32
+// CHECK-NOT:   ld.global
+// CHECK-COUNT-8: st.global
+extern "C" __global__ void two_updates(float *First, float *Second, int N) {
+  GRID_LOOP {
+    First[I] += 1;
+    Second[I] *= 3;
+  }
+}

@@ -28,3 +28,19 @@ extern "C" __global__ void same(int *Out, int Count) { body<96>(Out, Count); }
 extern "C" __global__ void different(int *Out, int Count) {
   body<80>(Out, Count);
 }
+
+// A load is handed on: each corner of the polygon is read once.
+// CHECK-LABEL: .entry area(
+// CHECK:       .pragma "nounroll";
+// CHECK:       ld.global
+// CHECK-NOT:   ld.global
+// CHECK:       ret;
+extern "C" __global__ void area(float *Out, const float2 *Corners) {
+  float Sum = 0;
+#pragma unroll 1
+  for (int I = 0, Last = 99; I < 100; Last = I++) {
+    float2 From = Corners[Last], To = Corners[I];
+    Sum += From.x * To.y - From.y * To.x;
+  }
+  *Out = Sum;
+}

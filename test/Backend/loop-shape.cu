@@ -42,3 +42,18 @@ extern "C" __global__ void window(const float *In, float *Out, int From,
     Most = fmaxf(Most, In[I]);
   *Out = Most;
 }
+
+__constant__ float3 Points[1000];
+
+// The remainder's steps of 12 bytes would keep ptxas from joining the loads.
+// CHECK-LABEL: .entry remainder_apart(
+// CHECK:       add.s32 [[MAIN:%r[0-9]+]], [[MAIN]], 48;
+// CHECK-NOT:   add.s32 [[MAIN]], [[MAIN]], 12;
+// CHECK:       ret;
+extern "C" __global__ void remainder_apart(float *Out, int Count) {
+  float Sum = 0;
+  for (int I = 0; I < Count; ++I)
+    Sum += __sinf(Points[I].x * Sum + Points[I].y) * __cosf(Points[I].z) +
+           __expf(Sum) * Points[I].x + __log2f(Points[I].y);
+  *Out = Sum;
+}

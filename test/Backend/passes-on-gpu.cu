@@ -130,6 +130,28 @@ template <typename Index> struct LocalArray {
   }
 };
 
+template <typename Index> struct ReadsAfterStore {
+  __host__ __device__ void operator()(unsigned *To, const unsigned *From,
+                                      Index Start, Index End, Index Step) {
+    for (Index I = Start; I < End; I += Step) {
+      To[I] = 3 * To[I] + 1;
+      const_cast<unsigned *>(From)[I] ^= To[I] / 2;
+    }
+  }
+};
+
+template <typename Index> struct SumsInMemory {
+  __host__ __device__ void operator()(unsigned *To, const unsigned *From,
+                                      Index Start, Index End, Index Step) {
+    for (Index I = Start; I < End; ++I)
+      To[Step] = 3 * To[Step] + From[I];
+    for (int I = 0; I < int(End - Start) / 9; ++I) {
+      To[1] += From[I * (int(Step) - 4)];
+      To[2] ^= From[I] + To[1];
+    }
+  }
+};
+
 /// One thread runs the loop on arrays that overlap in every way.
 template <template <typename> class Body, typename Index>
 void checkOverlaps(const char *What) {
@@ -421,6 +443,8 @@ template <typename Index> void checkIndex() {
   checkOverlaps<Combine, Index>("combine");
   checkOverlaps<Gather, Index>("gather");
   checkOverlaps<TwoStores, Index>("two stores");
+  checkOverlaps<ReadsAfterStore, Index>("reads after store");
+  checkOverlaps<SumsInMemory, Index>("sums in memory");
   checkOverlaps<GuardedRun, Index>("guarded run");
   checkOverlaps<Dense, Index>("dense");
   checkOverlaps<FewTrips, Index>("few trips");

@@ -49,3 +49,15 @@ extern "C" __global__ void rows(uint2 *Out) {
 extern "C" __global__ void apart(uint4 *Out, unsigned X, int Y) {
   *Out = {X >> 5, (X + 32) >> 5, unsigned(Y >> 5), unsigned((Y + 48) >> 5)};
 }
+
+// Of three divisions, only the one by the width is needed.
+// CHECK-LABEL: .entry rejoined(
+// CHECK:       div.s64
+// CHECK-NOT:   {{div|rem}}.s64
+extern "C" __global__ void rejoined(float *Out, long I, long Channels,
+                                    long Height, long Width) {
+  long X = I % Width, Y = I / Width % Height;
+  long Channel = I / Width / Height % Channels;
+  long Image = I / Width / Height / Channels;
+  Out[((Image * Channels + Channel) * Height + Y) * (Width + 2) + X] = 0;
+}

@@ -62,3 +62,14 @@ extern "C" __global__ void comeFirst(int *__restrict__ Out,
     if (I < N)
       Out[I] = 3 * Values[K];
 }
+
+// The test that ends a kernel early makes no load a guarded one.
+// CHECK-LABEL: .entry endsEarly(
+// CHECK:       ld.global.nc
+extern "C" __global__ void endsEarly(float *__restrict__ Out,
+                                     const float *__restrict__ In,
+                                     unsigned Size) {
+  if (threadIdx.x >= Size)
+    return;
+  Out[threadIdx.x] = In[threadIdx.x];
+}

@@ -144,6 +144,39 @@ struct NestedChoices {
   }
 };
 
+struct Rejoin {
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    int64_t I = int(In[Thread]), Width = int(In[0] % 7) + 2;
+    int64_t Height = int(In[1] % 5) - 6, Depth = Thread % 3 + 1;
+    int64_t Row = I / Width, Plane = Row / Height;
+    return ((Plane / Depth * Depth + Plane % Depth) * Height + Row % Height) *
+               (Width + 1) +
+           I % Width;
+  }
+};
+
+struct SortPairs {
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    unsigned Keys[4], Values[4], Hash = 0;
+    for (int I = 0; I < 4; ++I)
+      Keys[I] = (Values[I] = In[Thread + I]) % 8;
+    auto Swap = [](unsigned *Pair) {
+      unsigned Old = Pair[0];
+      Pair[0] = Pair[1];
+      Pair[1] = Old;
+    };
+#pragma unroll
+    for (int Step = 0; Step < 9; ++Step)
+      if (int I = Step % 3; Keys[I] > Keys[I + 1]) {
+        Swap(Keys + I);
+        Swap(Values + I);
+      }
+    for (int I = 0; I < 4; ++I)
+      Hash = 31 * Hash + Keys[I] + 9 * Values[I];
+    return Hash;
+  }
+};
+
 template <typename Body>
 __global__ void __launch_bounds__(Threads)
     apply(unsigned *Out, const unsigned *In) {
@@ -177,6 +210,8 @@ int main() {
   check<Pick>("picks");
   check<Quotients>("quotients");
   check<GuardedParts>("guarded parts");
+  check<Rejoin>("rejoined");
+  check<SortPairs>("swaps");
   check<Signs>("signs");
   check<NestedChoices>("nested choices");
   DeviceArray<double> Powers(std::vector<double>{-4, 0, 0});

@@ -172,3 +172,15 @@ extern "C" __global__ void column(int *Out, const int (*In)[256]) {
     Sum += In[Row][threadIdx.x];
   Out[threadIdx.x] = Sum;
 }
+
+// The last tile of any length gets no copy for each of its possible trips.
+// CHECK-LABEL: .entry lastTile(
+// CHECK-COUNT-5: ld.global.{{.}}16
+extern "C" __global__ void lastTile(float *Out, const short *In, int Rest) {
+  float Sum = 0;
+#pragma unroll
+  for (int I = 0; I < min(Rest, 128); ++I)
+    Sum = fmaxf(__expf(Sum / In[I]), __sinf(Sum + 1) * __cosf(Sum - 1) + 3) /
+          (Sum * Sum + 2);
+  *Out = Sum;
+}
