@@ -20,12 +20,11 @@ using namespace llvm;
 
 constexpr unsigned MaxInstructions = 80, MaxChecks = 10;
 
-/// Whether all that \p L writes is one place in each of some arrays, and it
-/// reads no other place in those.
+/// Whether \p L writes some arrays, and stays at fixed places in those.
 static bool accumulates(const Loop &L, const DominatorTree &Dominators) {
   if (!L.isInnermost() || L.getExitingBlock() != L.getLoopLatch())
     return false;
-  SmallDenseMap<const Value *, const Value *> Sums;
+  SmallPtrSet<const Value *, 4> Sums;
   SmallVector<const Value *> Addresses;
   unsigned Size = 0;
   for (BasicBlock *Block : L.blocks())
@@ -43,11 +42,11 @@ static bool accumulates(const Loop &L, const DominatorTree &Dominators) {
       if (!L.isLoopInvariant(Address) ||
           !Dominators.dominates(Block, L.getLoopLatch()))
         return false;
-      Sums[getUnderlyingObject(Address)] = Address;
+      Sums.insert(getUnderlyingObject(Address));
     }
   return !Sums.empty() && all_of(Addresses, [&](const Value *Address) {
-    const Value *Sum = Sums.lookup(getUnderlyingObject(Address));
-    return !Sum || L.isLoopInvariant(Address);
+    return L.isLoopInvariant(Address) ||
+           !Sums.contains(getUnderlyingObject(Address));
   });
 }
 

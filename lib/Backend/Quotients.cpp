@@ -1,6 +1,7 @@
 // Unrolled, a padded index such as `I + I / 32` is computed anew for
 // `I = Lane + 32`, `Lane + 64` and so on. Taken out of the quotient, the
-// constant becomes an offset from one address.
+// constant becomes an offset from one address. An index that is taken apart and
+// put together again needs no division at all.
 
 #include "Optimizations.h"
 #include "llvm/ADT/MapVector.h"
