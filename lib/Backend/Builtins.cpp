@@ -1,3 +1,4 @@
+#include "Optimizations.h"
 #include "Steps.h"
 #include "spancc/Support/File.h"
 #include "spancc/Support/Message.h"
@@ -196,6 +197,15 @@ static void finishBuiltin(Function &F) {
         Swap->setSyncScopeID(F.getContext().getOrInsertSyncScopeID("device"));
 }
 
+/// Marks one of libdevice's functions, if its result is all that it gives.
+static void describeMath(Function &F) {
+  if (!F.getReturnType()->isFloatingPointTy() ||
+      any_of(F.getFunctionType()->params(), IsaPred<PointerType>))
+    return;
+  F.setDoesNotAccessMemory();
+  F.setWillReturn();
+}
+
 Error linkBuiltins(Module &M, const BackendJob &Job) {
   TimeTraceScope Timer("Link builtins");
   defineVariables(M);
@@ -209,6 +219,8 @@ Error linkBuiltins(Module &M, const BackendJob &Job) {
   if (!Libdevice)
     return Libdevice.takeError();
   bindFunctions(M, {Own->get(), Libdevice->get()}, Job.Options);
+  if (Job.Options.Optimize)
+    requestSincos(M);
 
   auto Internalize = [](Module &Linked, const StringSet<> &Added) {
     for (StringRef Name : Added.keys()) {
@@ -216,8 +228,11 @@ Error linkBuiltins(Module &M, const BackendJob &Job) {
       if (!Value || Value->isDeclaration())
         continue;
       Value->setLinkage(GlobalValue::InternalLinkage);
-      if (auto *F = dyn_cast<Function>(Value); F && Name.starts_with("spancc."))
+      auto *F = dyn_cast<Function>(Value);
+      if (F && Name.starts_with("spancc."))
         finishBuiltin(*F);
+      else if (F && Name.starts_with("__nv_"))
+        describeMath(*F);
     }
   };
   for (std::unique_ptr<Module> *Library : {&*Own, &*Libdevice})

@@ -6,6 +6,7 @@
 #include "Optimizations.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/Transforms/Scalar/GVN.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 namespace spancc {
@@ -23,24 +24,35 @@ static Value *findCommon(ArrayRef<Value *> Values, PHINode &Phi) {
   if (all_equal(Values))
     return Values.front();
   for (PHINode &Other : Phi.getParent()->phis())
-    if (&Other != &Phi && !Other.use_empty() &&
-        all_of(zip(Values, Phi.blocks()), [&](auto Way) {
+    if (&Other != &Phi && all_of(zip(Values, Phi.blocks()), [&](auto Way) {
           return Other.getIncomingValueForBlock(get<1>(Way)) == get<0>(Way);
         }))
       return &Other;
   return nullptr;
 }
 
+static bool isCheap(const Instruction &I) {
+  return isa<BinaryOperator, CastInst, GetElementPtrInst>(I) &&
+         !I.isIntDivRem() && !I.getType()->isFPOrFPVectorTy();
+}
+
+static bool isArithmetic(const Instruction &I) {
+  if (auto *Call = dyn_cast<CallInst>(&I))
+    return Call->getCalledFunction() && Call->doesNotAccessMemory() &&
+           !Call->isConvergent();
+  return isa<BinaryOperator, UnaryOperator, CastInst, GetElementPtrInst>(I);
+}
+
+using Filter = function_ref<bool(const Instruction &)>;
+
 /// Whether all \p Values are the same arithmetic on the same values.
-static bool areEqual(ArrayRef<Value *> Values, PHINode &Phi,
+static bool areEqual(ArrayRef<Value *> Values, PHINode &Phi, Filter MayRepeat,
                      unsigned Depth = 0) {
   constexpr unsigned MaxDepth = 3;
   if (Depth && findCommon(Values, Phi))
     return true;
   auto *First = dyn_cast<Instruction>(Values.front());
-  if (Depth == MaxDepth || !First || First->getType()->isFPOrFPVectorTy() ||
-      !isa<BinaryOperator, CastInst, GetElementPtrInst>(First) ||
-      First->isIntDivRem())
+  if (Depth == MaxDepth || !First || !MayRepeat(*First))
     return false;
   auto IsAlike = [&](Value *V) {
     auto *Other = dyn_cast<Instruction>(V);
@@ -48,7 +60,10 @@ static bool areEqual(ArrayRef<Value *> Values, PHINode &Phi,
   };
   return all_of(Values, IsAlike) &&
          all_of(seq(First->getNumOperands()), [&](unsigned Index) {
-           return areEqual(operandsAt(Values, Index), Phi, Depth + 1);
+           SmallVector<Value *> Operands = operandsAt(Values, Index);
+           return all_equal(Operands) ||
+                  (canReplaceOperandWithVariable(First, Index) &&
+                   areEqual(Operands, Phi, MayRepeat, Depth + 1));
          });
 }
 
@@ -57,6 +72,8 @@ static Value *computeBefore(BasicBlock::iterator Place,
   if (Value *Common = findCommon(Values, Phi))
     return Common;
   Instruction *Copy = cast<Instruction>(Values.front())->clone();
+  Copy->dropUBImplyingAttrsAndMetadata();
+  Copy->dropPoisonGeneratingReturnAttributes();
   Copy->dropUnknownNonDebugMetadata();
   for (Value *Other : Values)
     Copy->andIRFlags(Other);
@@ -67,21 +84,44 @@ static Value *computeBefore(BasicBlock::iterator Place,
   return Copy;
 }
 
-PreservedAnalyses EqualPhisPass::run(Function &F, FunctionAnalysisManager &) {
-  SmallVector<WeakTrackingVH> Replaced;
+/// \p MayCostMore picks the phis for which any arithmetic is repeated.
+static bool replacePhis(Function &F,
+                        function_ref<bool(PHINode &)> MayCostMore) {
+  SmallVector<WeakTrackingVH> Unused;
   for (BasicBlock &Block : F)
-    for (PHINode &Phi : Block.phis()) {
-      SmallVector<Value *> Values(Phi.incoming_values());
-      if (all_equal(Values) || !areEqual(Values, Phi))
+    for (PHINode *Phi : to_vector(make_pointer_range(Block.phis()))) {
+      SmallVector<Value *> Values(Phi->incoming_values());
+      if (all_equal(Values) ||
+          !areEqual(Values, *Phi, MayCostMore(*Phi) ? isArithmetic : isCheap))
         continue;
-      Phi.replaceAllUsesWith(
-          computeBefore(Block.getFirstInsertionPt(), Values, Phi));
-      Replaced.emplace_back(&Phi);
+      Phi->replaceAllUsesWith(
+          computeBefore(Block.getFirstInsertionPt(), Values, *Phi));
+      Phi->eraseFromParent();
+      append_range(Unused, Values);
     }
-  if (Replaced.empty())
-    return PreservedAnalyses::all();
-  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Replaced);
-  return PreservedAnalyses::allInSet<CFGAnalyses>();
+  bool Changed = !Unused.empty();
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Unused);
+  return Changed;
+}
+
+PreservedAnalyses EqualPhisPass::run(Function &F, FunctionAnalysisManager &) {
+  return replacePhis(F, [](PHINode &) { return false; })
+             ? PreservedAnalyses::allInSet<CFGAnalyses>()
+             : PreservedAnalyses::all();
+}
+
+// A warp runs both arms of a branch that its threads take differently, so what
+// GVN moves into one arm saves nothing, and no longer overlaps later loads.
+PreservedAnalyses ValueNumberingPass::run(Function &F,
+                                          FunctionAnalysisManager &Analyses) {
+  SmallVector<WeakVH> Earlier;
+  for (BasicBlock &Block : F)
+    append_range(Earlier, make_pointer_range(Block.phis()));
+  PreservedAnalyses Kept = GVNPass().run(F, Analyses);
+  SmallPtrSet<Value *, 16> Old(from_range, Earlier);
+  if (replacePhis(F, [&](PHINode &Phi) { return !Old.contains(&Phi); }))
+    Kept.intersect(PreservedAnalyses::allInSet<CFGAnalyses>());
+  return Kept;
 }
 
 } // namespace spancc

@@ -57,8 +57,9 @@ void Flattener::simplify(Function &F) {
         I.eraseFromParent();
 }
 
+constexpr unsigned MaxInstructions = 30;
+
 static bool isWrapper(const Function &F) {
-  constexpr unsigned MaxInstructions = 30;
   return F.hasFnAttribute(Attribute::AlwaysInline) ||
          (F.hasLocalLinkage() && !F.hasFnAttribute(Attribute::NoInline) &&
           F.size() == 1 && F.front().size() <= MaxInstructions);
@@ -75,7 +76,12 @@ bool Flattener::flatten(Function &F) {
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallBase>(&I);
     Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-    if (Callee && flatten(*Callee) && !Call->isNoInline())
+    if (!Callee || !flatten(*Callee) || Call->isNoInline())
+      continue;
+    // These are left for MathCallsPass.
+    if (isMath(*Callee) && Callee->getInstructionCount() > MaxInstructions)
+      Call->setNotConvergent();
+    else
       Calls.push_back(Call);
   }
   for (CallBase *Call : Calls) {

@@ -5,6 +5,7 @@
 #include "Optimizations.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
+#include <map>
 
 namespace spancc {
 
@@ -27,13 +28,12 @@ PreservedAnalyses ChooseInliningPass::run(LazyCallGraph::SCC &Callers,
           Graph.lookupSCC(Graph.get(*Callee)) != &Callers)
         Calls[Callee].push_back(Call);
     }
-    SmallVector<std::pair<uint64_t, ArrayRef<CallBase *>>> ByGrowth;
+    std::multimap<uint64_t, ArrayRef<CallBase *>> ByGrowth;
     for (auto &[Callee, Sites] : Calls) {
       bool OnlyMoves = Callee->hasLocalLinkage() && Callee->hasOneUse();
-      ByGrowth.emplace_back(
+      ByGrowth.emplace(
           OnlyMoves ? 0 : Callee->getInstructionCount() * Sites.size(), Sites);
     }
-    stable_sort(ByGrowth, less_first());
     uint64_t Total = 0;
     for (auto [Growth, Sites] : ByGrowth)
       if ((Total += Growth) <= Budget)

@@ -198,6 +198,24 @@ void addRunningPointers(llvm::Loop &L, llvm::ScalarEvolution &Evolution,
 /// registers.
 void recomputeValues(llvm::Function &F);
 
+/// Has libdevice's `sincos` linked and kept for MathCallsPass, if it may serve.
+void requestSincos(llvm::Module &M);
+
+/// Whether \p F is a function of libdevice that only returns a number.
+bool isMath(const llvm::Function &F);
+
+/// Moves calls of the math library out of loops, and joins sines and cosines.
+struct MathCallsPass : llvm::PassInfoMixin<MathCallsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &Analyses);
+};
+
+/// GVN, less the arithmetic that it moves into the arms of a branch.
+struct ValueNumberingPass : llvm::PassInfoMixin<ValueNumberingPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
 /// Replaces each phi of equal values by their arithmetic.
 struct EqualPhisPass : llvm::PassInfoMixin<EqualPhisPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

@@ -53,7 +53,7 @@ constexpr StringLiteral Prepare = R"(
   globaldce, flatten, target-start,
   function<eager-inv>(
     call-effects, lower-expect, simplifycfg, sroa, early-cse),
-  ipsccp, globalopt, always-inline,
+  math-calls, ipsccp, globalopt, always-inline,
   require<globals-aa>, function(invalidate<aa>),)";
 
 /// Each function goes through this once its callees are inlined. It lacks
@@ -76,7 +76,7 @@ constexpr StringLiteral Simplify = R"(
       loop(
         bit-counts, indvars, choose-full-unrolling, loop-deletion,
         loop-unroll-full),
-      sroa, mldst-motion, gvn, equal-phis, sccp, bdce,
+      sroa, mldst-motion, value-numbering, sccp, bdce,
       instcombine<no-verify-fixpoint>, leftover-copies,
       jump-threading, correlated-propagation, wide-divisions,
       adce, memcpyopt, dse,
@@ -147,6 +147,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<ModulePassManager, BatchLoadsPass>(B, "batch-loads");
   addName<ModulePassManager, FlattenPass>(B, "flatten");
   addName<ModulePassManager, GlobalPointersPass>(B, "global-pointers");
+  addName<ModulePassManager, MathCallsPass>(B, "math-calls");
   addName<CGSCCPassManager, ChooseInliningPass>(B, "choose-inlining");
   addName<OnFunctions, AccumulatorsPass>(B, "accumulators");
   addName<OnFunctions, ArraysInLoopsPass>(B, "arrays-in-loops");
@@ -174,6 +175,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, ReadOnlyLoadsPass>(B, "read-only-loads");
   addName<OnFunctions, SwapsPass>(B, "swaps");
   addName<OnFunctions, UnswitchingPass>(B, "unswitching");
+  addName<OnFunctions, ValueNumberingPass>(B, "value-numbering");
   addName<OnFunctions, VariableAlignmentPass>(B, "variable-alignment");
   addName<OnFunctions, WideDivisionsPass>(B, "wide-divisions");
   addName<LoopPassManager, BitCountsPass>(B, "bit-counts");

@@ -44,3 +44,25 @@ extern "C" __global__ void area(float *Out, const float2 *Corners) {
   }
   *Out = Sum;
 }
+
+// The second root is taken after the branch, not in an arm of its own.
+// CHECK-LABEL: .entry walk(
+// CHECK:       sqrt.rn.f32
+// CHECK-NOT:   sqrt.rn.f32
+// CHECK:       st.global
+// CHECK:       sqrt.rn.f32
+// CHECK-NOT:   {{^\$L.*:}}
+// CHECK:       st.global
+extern "C" __global__ void walk(float *Out, int *Moves, float X, float Y,
+                                float Step) {
+#pragma unroll 1
+  for (int I = 0; I < 100; ++I) {
+    float NextX = X + Step, NextY = Y - Step;
+    if (sqrtf(NextX * NextX + NextY * NextY) < Out[32]) {
+      ++*Moves;
+      X = NextX;
+      Y = NextY;
+    }
+    *Out += sqrtf(X * X + Y * Y);
+  }
+}
