@@ -210,6 +210,12 @@ struct MathCallsPass : llvm::PassInfoMixin<MathCallsPass> {
                               llvm::ModuleAnalysisManager &Analyses);
 };
 
+/// Joins the arms of consecutive branches on one condition.
+struct RepeatedGuardsPass : llvm::PassInfoMixin<RepeatedGuardsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
 /// GVN, less the arithmetic that it moves into the arms of a branch.
 struct ValueNumberingPass : llvm::PassInfoMixin<ValueNumberingPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

@@ -78,7 +78,7 @@ constexpr StringLiteral Simplify = R"(
         loop-unroll-full),
       sroa, mldst-motion, value-numbering, sccp, bdce,
       instcombine<no-verify-fixpoint>, leftover-copies,
-      jump-threading, correlated-propagation, wide-divisions,
+      repeated-guards, correlated-propagation, wide-divisions,
       adce, memcpyopt, dse,
       loop-mssa(licm),
       simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
@@ -107,7 +107,8 @@ constexpr StringLiteral Finish = R"(
     simplifycfg<forward-switch-cond; switch-range-to-icmp; switch-to-arithmetic;
                 switch-to-lookup; no-keep-loops;
                 hoist-common-insts; sink-common-insts>,
-    loop-mssa(licm), alignment-from-assumptions, instsimplify, div-rem-pairs,
+    repeated-guards, loop-mssa(licm), alignment-from-assumptions, instsimplify,
+    div-rem-pairs,
     simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
                 bonus-inst-threshold=5; speculate-unpredictables>,
     last-offsets, matrix-addresses, variable-alignment, loop-simplify,
@@ -173,6 +174,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, ProductOrderPass>(B, "product-order");
   addName<OnFunctions, QuotientsPass>(B, "quotients");
   addName<OnFunctions, ReadOnlyLoadsPass>(B, "read-only-loads");
+  addName<OnFunctions, RepeatedGuardsPass>(B, "repeated-guards");
   addName<OnFunctions, SwapsPass>(B, "swaps");
   addName<OnFunctions, UnswitchingPass>(B, "unswitching");
   addName<OnFunctions, ValueNumberingPass>(B, "value-numbering");

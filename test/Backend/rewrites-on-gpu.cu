@@ -22,6 +22,22 @@ struct CountBits {
   }
 };
 
+struct SameGuard {
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    unsigned Sums[] = {1, 2, 3, 4}, Last = Thread;
+    for (unsigned I = 0; I < Thread % 11; ++I)
+      if (Thread % 3)
+        Last = Last * 5 + In[Thread + I];
+    for (unsigned J = 0; J < 4; ++J)
+      if (In[Thread] % 4) {
+        unsigned Before = Last;
+        Last = Sums[J];
+        Sums[J] += Before ^ In[Thread + 32 * J];
+      }
+    return Sums[0] + 3 * Sums[1] + 7 * Sums[2] + 11 * Sums[3] + 13 * Last;
+  }
+};
+
 struct DivideSmall {
   __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
     int Signed = int(Thread % 64) - 32, By = int(In[Thread] % 8) + 1;
@@ -203,6 +219,7 @@ __global__ void raise(double *Data) {
 int main() {
   requireGpu();
   check<CountBits>("bits");
+  check<SameGuard>("same guard");
   check<DivideSmall>("small divisions");
   check<ArrayAfterLoop>("array");
   check<SwapHalves>("halves");

@@ -1,0 +1,84 @@
+// Unrolled, `if (Row < Rows) Sums[J] += In[J]` tests Row once for each J, and
+// each load waits in a branch of its own. LLVM threads no jumps on a GPU, as
+// that keeps a warp's threads apart. Here the others have nothing to do.
+
+#include "Optimizations.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+namespace spancc {
+
+using namespace llvm;
+
+/// The block that \p Branch skips unless it takes its successor \p Side.
+static BasicBlock *guardedBy(const BranchInst &Branch, unsigned Side) {
+  BasicBlock *Arm = Branch.getSuccessor(Side);
+  auto *Onward = dyn_cast<BranchInst>(Arm->getTerminator());
+  return Arm->getSinglePredecessor() && !isa<PHINode>(Arm->front()) && Onward &&
+                 Arm->getSingleSuccessor() == Branch.getSuccessor(1 - Side) &&
+                 !Onward->hasMetadata(LLVMContext::MD_loop)
+             ? Arm
+             : nullptr;
+}
+
+/// Whether \p I is a part of an address that needs no phi of its block.
+static bool isIndependentIndex(const Instruction &I) {
+  return isa<GetElementPtrInst, BinaryOperator, CastInst>(I) &&
+         I.getType()->isIntOrPtrTy() && !I.isIntDivRem() &&
+         none_of(I.operands(), [&](const Value *Operand) {
+           auto *Phi = dyn_cast<PHINode>(Operand);
+           return Phi && Phi->getParent() == I.getParent();
+         });
+}
+
+/// Moves the next guard's arm to the end of the one that \p First guards.
+static bool takeNextArm(BranchInst &First, unsigned Side) {
+  BasicBlock *Head = First.getParent(), *Arm = guardedBy(First, Side),
+             *Join = First.getSuccessor(1 - Side);
+  auto *Second = dyn_cast<BranchInst>(Join->getTerminator());
+  if (!Arm || Join == Head || !Join->hasNPredecessors(2) || !Second ||
+      !Second->isConditional() ||
+      Second->getCondition() != First.getCondition())
+    return false;
+  BasicBlock *Next = guardedBy(*Second, Side),
+             *End = Second->getSuccessor(1 - Side);
+  if (!Next || End == Head || End == Join ||
+      !all_of(make_range(Join->getFirstNonPHIIt(), Second->getIterator()),
+              isIndependentIndex))
+    return false;
+  Head->splice(First.getIterator(), Join, Join->getFirstNonPHIIt(),
+               Second->getIterator());
+  for (Instruction &I : *Next)
+    for (Use &Operand : I.operands())
+      Operand = Operand->DoPHITranslation(Join, Arm);
+  Arm->splice(Arm->getTerminator()->getIterator(), Next, Next->begin(),
+              Next->getTerminator()->getIterator());
+  for (PHINode &Result : End->phis()) {
+    auto *Early = PHINode::Create(Result.getType(), 2, "", Join->begin());
+    Early->addIncoming(
+        Result.getIncomingValueForBlock(Next)->DoPHITranslation(Join, Arm),
+        Arm);
+    Early->addIncoming(
+        Result.getIncomingValueForBlock(Join)->DoPHITranslation(Join, Head),
+        Head);
+    Result.setIncomingValueForBlock(Join, Early);
+  }
+  ReplaceInstWithInst(Second, BranchInst::Create(End));
+  DeleteDeadBlock(Next);
+  MergeBlockIntoPredecessor(End);
+  return true;
+}
+
+PreservedAnalyses RepeatedGuardsPass::run(Function &F,
+                                          FunctionAnalysisManager &) {
+  bool Changed = false;
+  for (BasicBlock &Head : F)
+    if (auto *Branch = dyn_cast<BranchInst>(Head.getTerminator());
+        Branch && Branch->isConditional())
+      for (unsigned Side : {0, 1})
+        while (takeNextArm(*Branch, Side))
+          Changed = true;
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+} // namespace spancc

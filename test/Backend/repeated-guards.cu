@@ -1,0 +1,28 @@
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+
+// CHECK-LABEL: .entry sameTest(
+// CHECK:       ld.global
+// CHECK-NOT:   bra
+// CHECK:       ld.global{{.*}}+384];
+extern "C" __global__ void sameTest(float4 *Out, const float *In, int Rows) {
+  float Sums[] = {1, 2, 3, 4};
+  for (int J = 0; J < 4; ++J)
+    if (threadIdx.x < Rows)
+      Sums[J] += In[32 * J + threadIdx.x];
+  Out[threadIdx.x] = {Sums[0], Sums[1], Sums[2], Sums[3]};
+}
+
+// All threads store between the two arms.
+// CHECK-LABEL: .entry storeBetween(
+// CHECK:       ld.global
+// CHECK:       st.global
+// CHECK:       bra
+// CHECK:       ld.global
+extern "C" __global__ void storeBetween(float *Out, const float *In, int Rows) {
+  float Sum = 1;
+  for (int J = 0; J < 2; ++J) {
+    if (threadIdx.x < Rows)
+      Sum += In[32 * J + threadIdx.x];
+    Out[32 * J + threadIdx.x] = Sum;
+  }
+}
