@@ -26,3 +26,15 @@ extern "C" __global__ void storeBetween(float *Out, const float *In, int Rows) {
     Out[32 * J + threadIdx.x] = Sum;
   }
 }
+
+// CHECK-LABEL: .entry wholeWarp(
+// CHECK:       shfl.sync
+// CHECK:       bra
+// CHECK:       shfl.sync
+extern "C" __global__ void wholeWarp(float *Out, const float *In, int Rows) {
+  float Sum = 1;
+  for (int J = 0; J < 2; ++J)
+    if (threadIdx.y < Rows)
+      Sum += __shfl_xor_sync(~0U, In[32 * J + threadIdx.x], 1);
+  *Out = Sum;
+}
