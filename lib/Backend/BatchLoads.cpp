@@ -60,6 +60,19 @@ static bool isPoorValue(const StridedLoop &Strided) {
          countSlowPaths(*Strided.Loop);
 }
 
+/// ptxas predicates a few instructions that only read, and moves loads past
+/// them.
+static bool hasOnlyShortArms(const Loop &L) {
+  constexpr unsigned MaxArm = 6;
+  return L.getNumBlocks() == 1 ||
+         (L.getNumBlocks() == 3 &&
+          all_of(L.blocks(), [&](const BasicBlock *Block) {
+            return (Block == L.getHeader() || L.isLoopLatch(Block) ||
+                    Block->size() <= MaxArm) &&
+                   none_of(*Block, isPlainWrite);
+          }));
+}
+
 /// Whether unrolling gets the loads as far ahead, at less cost.
 static bool isLeftToUnroller(const StridedLoop &Strided,
                              ScalarEvolution &Evolution) {
@@ -67,7 +80,7 @@ static bool isLeftToUnroller(const StridedLoop &Strided,
   unsigned Most = Evolution.getSmallConstantMaxTripCount(L);
   return isa<Constant>(Strided.Step) && Strided.Hazards.empty() &&
          Evolution.hasLoopInvariantBackedgeTakenCount(L) &&
-         (!Most || Most > 4) && L->getNumBlocks() == 1 && !countSlowPaths(*L);
+         (!Most || Most > 4) && hasOnlyShortArms(*L) && !countSlowPaths(*L);
 }
 
 /// Whether it is a short loop of guarded loads, as fills a tile. Those cannot

@@ -29,9 +29,9 @@ static bool isAlignedBarrier(const Instruction &I) {
   return Name.starts_with("llvm.nvvm.barrier.cta.") && Name.contains("aligned");
 }
 
-/// An array that is written, and the scopes that the write stays out of. The
-/// array is null for an atomic, by which threads may wait for each other.
-using Write = std::pair<const Value *, MDNode *>;
+/// An array that is written, the scopes that the write stays out of, and
+/// whether it is an atomic, by which threads may wait for each other.
+using Write = std::tuple<const Value *, MDNode *, char>;
 
 /// The writes to global memory. None if the kernel may write in ways that we
 /// cannot see, or wait for another's writes.
@@ -49,8 +49,8 @@ static std::optional<SmallSetVector<Write, 4>> findWrites(Function &F) {
     unsigned Space = stateSpaceOf(Address);
     if (Space != ADDRESS_SPACE_SHARED && Space != ADDRESS_SPACE_LOCAL)
       for (const Value *Array : arraysOf(Address))
-        Writes.insert({isa<StoreInst>(I) ? Array : nullptr,
-                       I.getMetadata(LLVMContext::MD_noalias)});
+        Writes.insert({Array, I.getMetadata(LLVMContext::MD_noalias),
+                       !isa<StoreInst>(I)});
   }
   return Writes;
 }
@@ -96,11 +96,12 @@ PreservedAnalyses ReadOnlyLoadsPass::run(Function &F,
       Scopes = nullptr;
     auto Arrays = arraysOf(Load->getPointerOperand());
     auto IsApart = [&](Write Other) {
-      auto [Written, Avoided] = Other;
+      auto [Written, Avoided, IsAtomic] = Other;
       return !ScopedNoAliasAAResult::mayAliasInScopes(Scopes, Avoided) ||
-             (Written && all_of(Arrays, [&](const Value *Read) {
-                return excludes(Read, Written) || excludes(Written, Read);
-              }));
+             all_of(Arrays, [&](const Value *Read) {
+               return excludes(Read, Written) ||
+                      (!IsAtomic && excludes(Written, Read));
+             });
     };
     if ((Scopes || !Writes->empty()) && all_of(*Writes, IsApart))
       Load->setMetadata(LLVMContext::MD_invariant_load,

@@ -105,3 +105,17 @@ extern "C" __global__ void two_updates(float *First, float *Second, int N) {
     Second[I] *= 3;
   }
 }
+
+// ptxas predicates the short arm, and overlaps the unrolled loads itself.
+// CHECK-LABEL: .entry sparse_row(
+// CHECK:       ld.global
+// CHECK-NEXT:  setp.eq.f32
+// CHECK:       ret;
+extern "C" __global__ void sparse_row(float *Out, const float *Row,
+                                      const float *X, int Count) {
+  float Sum = 0;
+  for (int J = 0; J < Count; ++J)
+    if (Row[J] != 0)
+      Sum += Row[J] * X[J];
+  *Out = Sum;
+}

@@ -73,3 +73,12 @@ extern "C" __global__ void endsEarly(float *__restrict__ Out,
     return;
   Out[threadIdx.x] = In[threadIdx.x];
 }
+
+// LLVM gives up on a parameter whose value is stored.
+// CHECK-LABEL: .entry reported(
+// CHECK: ld.global.nc
+extern "C" __global__ void reported(const long *__restrict__ In, int *Count,
+                                    const long **Faults) {
+  if (In[threadIdx.x])
+    Faults[atomicAdd(Count, 1)] = In + threadIdx.x;
+}
