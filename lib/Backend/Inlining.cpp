@@ -5,6 +5,7 @@
 #include "Optimizations.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include <map>
 
 namespace spancc {
@@ -13,6 +14,19 @@ using namespace llvm;
 
 /// The instructions that inlining may copy into one function.
 constexpr uint64_t Budget = 20000;
+
+PreservedAnalyses EqualCallsPass::run(Function &F,
+                                      FunctionAnalysisManager &Analyses) {
+  SmallPtrSet<Function *, 8> Seen;
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    if (Callee && Callee->size() > 1 && Callee->onlyReadsMemory() &&
+        !Seen.insert(Callee).second)
+      return EarlyCSEPass().run(F, Analyses);
+  }
+  return PreservedAnalyses::all();
+}
 
 PreservedAnalyses ChooseInliningPass::run(LazyCallGraph::SCC &Callers,
                                           CGSCCAnalysisManager &,

@@ -216,6 +216,13 @@ struct RepeatedGuardsPass : llvm::PassInfoMixin<RepeatedGuardsPass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
+/// Merges equal calls of a function that writes nothing. Once inlined, their
+/// branches would keep them apart.
+struct EqualCallsPass : llvm::PassInfoMixin<EqualCallsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
 /// GVN, less the arithmetic that it moves into the arms of a branch.
 struct ValueNumberingPass : llvm::PassInfoMixin<ValueNumberingPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

@@ -61,7 +61,7 @@ constexpr StringLiteral Prepare = R"(
 /// their ends and join their tests first, as hoisting would keep them apart.
 constexpr StringLiteral Simplify = R"(
   cgscc(devirt<4>(
-    choose-inlining, inline,
+    function(equal-calls), choose-inlining, inline,
     function-attrs<skip-non-recursive-function-attrs>, argpromotion,
     function<eager-inv;no-rerun>(
       sroa, early-cse<memssa>, double-words,
@@ -159,6 +159,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, CopiesPass>(B, "copies");
   addName<OnFunctions, DistancesPass>(B, "distances");
   addName<OnFunctions, DoubleWordsPass>(B, "double-words");
+  addName<OnFunctions, EqualCallsPass>(B, "equal-calls");
   addName<OnFunctions, EqualPhisPass>(B, "equal-phis");
   addName<OnFunctions, FloatSelectionPass>(B, "float-selection");
   addName<OnFunctions, HalvesPass>(B, "halves");

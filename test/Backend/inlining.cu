@@ -57,3 +57,17 @@ __device__ int odd(const int *Next, int I) {
 // CHECK-LABEL: .entry mutual(
 // CHECK: call.uni{{.*}}{{even|odd}}
 extern "C" __global__ void mutual(int *Next) { *Next = even(Next, *Next); }
+
+__device__ double ratio(double A, double B) {
+  while (A > B)
+    A *= 0.75;
+  return A / B;
+}
+
+// CHECK-LABEL: .entry squared(
+// CHECK:       div.rn.f64
+// CHECK-NOT:   div.rn.f64
+// CHECK:       ret;
+extern "C" __global__ void squared(double *Out, double A, double B) {
+  *Out = ratio(A, B) * ratio(A, B);
+}
