@@ -14,6 +14,28 @@ static bool isFoundOnInstantiation(unsigned ID) {
          ID != diag::err_unknown_typename;
 }
 
+/// Among assignments from `{}`, nvcc prefers one that takes an rvalue. Returns
+/// whether that leaves only the move assignment.
+static bool isResetByMove(const Diagnostic &Error) {
+  if (Error.getID() != diag::err_ovl_ambiguous_oper_binary ||
+      Error.getArgStdStr(0) != "=")
+    return false;
+  auto TypeAt = [&](unsigned Index) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return QualType::getFromOpaquePtr(
+        reinterpret_cast<void *>(Error.getRawArg(Index)));
+  };
+  const CXXRecordDecl *Class = TypeAt(1)->getAsCXXRecordDecl();
+  if (!Class || !TypeAt(2)->isVoidType())
+    return false;
+  auto TakesRvalue = [](const CXXMethodDecl *Method) {
+    return Method->getOverloadedOperator() == OO_Equal &&
+           Method->getNonObjectParameter(0)->getType()->isRValueReferenceType();
+  };
+  return llvm::count_if(Class->methods(), TakesRvalue) == 1 &&
+         Class->hasMoveAssignment();
+}
+
 void Repairs::note(const Diagnostic &Error, const Sema &S) {
   auto Add = [&](llvm::StringSet<> &Positions, SourceLocation Where) {
     Positions.insert(positionOf(Where, S.getSourceManager()));
@@ -29,6 +51,8 @@ void Repairs::note(const Diagnostic &Error, const Sema &S) {
                                diag::err_template_arg_must_be_type_suggest},
                               Error.getID()))
     Add(TypeNames, S.getSourceManager().getSpellingLoc(Error.getLocation()));
+  else if (isResetByMove(Error))
+    Add(Resets, Error.getLocation());
   else if (Function && outermost(*Function).isDependentContext() &&
            S.CodeSynthesisContexts.empty() &&
            isFoundOnInstantiation(Error.getID()))
@@ -92,6 +116,10 @@ void Repairs::apply(Tokens &All, Preprocessor &PP) const {
                    PP.getSourceManager().getSpellingLoc(All[I].getLocation()),
                    PP.getSourceManager()))) {
       insert(All, I, "typename", PP);
+    } else if (All[I].is(tok::equal) && All[I + 1].is(tok::l_brace) &&
+               All[I + 2].is(tok::r_brace) && IsIn(Resets, I)) {
+      All[I].setKind(tok::pipeequal);
+      insert(All, I + 1, "::__spancc_reset::__braces", PP);
     } else if (All[I].is(tok::kw_template) && All[I + 1].is(tok::kw_void)) {
       size_t Name = I + 2;
       while (All[Name].isOneOf(tok::identifier, tok::coloncolon) &&

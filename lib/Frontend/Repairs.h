@@ -28,7 +28,7 @@ public:
 
   size_t size() const {
     return BrokenTemplates.size() + ArrayBounds.size() + Instantiations.size() +
-           TypeNames.size() + SkipsDeviceTemplates;
+           TypeNames.size() + Resets.size() + SkipsDeviceTemplates;
   }
   bool changesTokens() const { return size() != BrokenTemplates.size(); }
 
@@ -49,6 +49,8 @@ private:
   llvm::StringSet<> Instantiations;
   /// Of template arguments that lack their `typename`, as they are spelled.
   llvm::StringSet<> TypeNames;
+  /// Of the `=` in an ambiguous `X = {}`.
+  llvm::StringSet<> Resets;
 };
 
 } // namespace spancc

@@ -55,6 +55,24 @@ inline void __spancc_fill_vla(_Tp *__array, unsigned long __bytes,
     __spancc_assign(__array[__i],
                     __i < __values.size() ? __values.begin()[__i] : __zero);
 }
+
+// `X |= __braces{}` stands for `X = {}`, and moves where that is ambiguous.
+namespace __spancc_reset {
+struct __braces {};
+template <class _Tp>
+__host__ __device__ auto __assign(_Tp &__to, int) -> decltype(__to = {}) {
+  return __to = {};
+}
+template <class _Tp> __host__ __device__ _Tp &__assign(_Tp &__to, long) {
+  __to = _Tp{};
+  return __to;
+}
+template <class _Tp>
+__host__ __device__ auto operator|=(_Tp &&__to, __braces)
+    -> decltype(__spancc_reset::__assign(__to, 0)) {
+  return __spancc_reset::__assign(__to, 0);
+}
+} // namespace __spancc_reset
 #endif
 
 #endif
