@@ -106,6 +106,11 @@ static bool hoist(Instruction &Call, FunctionAnalysisManager &Analyses) {
   for (Instruction *I : Moves) {
     I->dropUBImplyingAttrsAndMetadata();
     I->moveBefore(Before->getTerminator()->getIterator());
+    // For a loop of no trips, an argument need not have been set.
+    if (callsMath(*I))
+      for (Use &Argument : cast<CallInst>(I)->args())
+        if (!isGuaranteedNotToBeUndefOrPoison(Argument))
+          Argument = IRBuilder<>(I).CreateFreeze(Argument);
   }
   return true;
 }
