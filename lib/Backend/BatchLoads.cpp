@@ -73,12 +73,15 @@ static bool hasOnlyShortArms(const Loop &L) {
           }));
 }
 
+/// ptxas sees for itself that the elements of one array are apart.
+static bool isInPlace(const Hazard &Store) { return Store.Distance->isZero(); }
+
 /// Whether unrolling gets the loads as far ahead, at less cost.
 static bool isLeftToUnroller(const StridedLoop &Strided,
                              ScalarEvolution &Evolution) {
   const Loop *L = Strided.Loop;
   unsigned Most = Evolution.getSmallConstantMaxTripCount(L);
-  return isa<Constant>(Strided.Step) && Strided.Hazards.empty() &&
+  return isa<Constant>(Strided.Step) && all_of(Strided.Hazards, isInPlace) &&
          Evolution.hasLoopInvariantBackedgeTakenCount(L) &&
          (!Most || Most > 4) && hasOnlyShortArms(*L) && !countSlowPaths(*L);
 }

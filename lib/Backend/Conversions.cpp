@@ -64,8 +64,23 @@ static void countAlong(CastInst &Conversion,
   Conversion.eraseFromParent();
 }
 
+/// LLVM converts an int's square as unsigned, which gains nothing. Where the
+/// square overflows, programs expect the negative number that nvcc gives.
+static void keepSigned(Instruction &I) {
+  auto *Number = isa<UIToFPInst>(I) && I.hasNonNeg()
+                     ? dyn_cast<OverflowingBinaryOperator>(I.getOperand(0))
+                     : nullptr;
+  if (!Number || !Number->hasNoSignedWrap() ||
+      !Number->getType()->isIntegerTy(32))
+    return;
+  I.replaceAllUsesWith(IRBuilder<>(&I).CreateSIToFP(Number, I.getType()));
+  I.eraseFromParent();
+}
+
 PreservedAnalyses ConversionsPass::run(Function &F,
                                        FunctionAnalysisManager &Analyses) {
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    keepSigned(I);
   SmallVector<CastInst *> Conversions;
   for (Instruction &I : instructions(F))
     if (isa<SIToFPInst, UIToFPInst>(I))

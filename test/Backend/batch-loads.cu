@@ -119,3 +119,19 @@ extern "C" __global__ void sparse_row(float *Out, const float *Row,
       Sum += Row[J] * X[J];
   *Out = Sum;
 }
+
+// In one array and with a fixed step, the loop is left with one test per round,
+// which ptxas unrolls further.
+// CHECK-LABEL: .entry running_sum(
+// CHECK:       ld.global
+// CHECK-NEXT:  st.global
+// CHECK:       ld.global{{.*}}+12288];
+extern "C" __global__ void running_sum(int *Data, int *Total, int Count) {
+  int Sum = 0;
+  for (int I = threadIdx.x; I < Count; I += 1024) {
+    int Value = Data[I];
+    Data[I] = Sum;
+    Sum += Value;
+  }
+  *Total = Sum;
+}

@@ -27,3 +27,11 @@ extern "C" __global__ void wrapping(double *Out, unsigned N) {
   for (unsigned K = 1; K != N; K += 3)
     Out[K] = K;
 }
+
+// CHECK-LABEL: .entry square(
+// CHECK: cvt.rn.f32.s32
+// CHECK: cvt.rn.f32.u32
+extern "C" __global__ void square(float *Out, int Count, unsigned Size) {
+  Out[0] = Count * Count;
+  Out[9] = Size * Size;
+}
