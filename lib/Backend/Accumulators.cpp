@@ -30,9 +30,8 @@ static bool accumulates(const Loop &L, const DominatorTree &Dominators) {
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block) {
       const Value *Address = getLoadStorePointerOperand(&I);
-      auto *Call = dyn_cast<CallBase>(&I);
       if (++Size > MaxInstructions || I.isVolatile() || I.isAtomic() ||
-          (Call && Call->isConvergent()) ||
+          isCollective(I) ||
           (!Address && (I.mayReadOrWriteMemory() || I.mayHaveSideEffects())))
         return false;
       if (Address)

@@ -69,6 +69,11 @@ static void describe(IntrinsicInst &Call) {
     Call.addFnAttr(Attribute::WillReturn);
 }
 
+bool isCollective(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call && Call->isConvergent();
+}
+
 PreservedAnalyses CallEffectsPass::run(Function &F, FunctionAnalysisManager &) {
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallInst>(&I);

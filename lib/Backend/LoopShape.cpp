@@ -1,11 +1,11 @@
 // ptxas unrolls loops further, and does that best to the shapes that nvcc gives
 // them.
 
+#include "OpaqueCopy.h"
 #include "Optimizations.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/PatternMatch.h"
 
 namespace spancc {
@@ -101,19 +101,13 @@ void separateCounters(Function &F) {
           !is_contained(map_range(Counter.incoming_values(), matchStep),
                         &Counter))
         continue;
-      auto *Move =
-          InlineAsm::get(FunctionType::get(Pointer, Pointer, false),
-                         "mov.b32 $0, $1;", "=r,r", /*hasSideEffects=*/false);
       for (Value *Start : to_vector_of<Value *>(Counter.incoming_values())) {
         if (matchStep(Start) == &Counter || !isLeftByLoop(Start) ||
             count(Counter.incoming_values(), Start) > 1)
           continue;
         Use &Entry = *find(Counter.incoming_values(), Start);
-        CallInst *Copy =
-            IRBuilder<>(Counter.getIncomingBlock(Entry)->getTerminator())
-                .CreateCall(Move, Start);
-        Copy->setDoesNotAccessMemory();
-        Entry = Copy;
+        IRBuilder<> B(Counter.getIncomingBlock(Entry)->getTerminator());
+        Entry = opaqueCopy(B, Start, "mov.b32 $0, $1;", "=r,r");
       }
     }
 }

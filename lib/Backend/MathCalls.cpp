@@ -70,9 +70,8 @@ static bool listMoves(Value *V, const Loop &L, AAResults &AA,
   if (!I || !L.contains(I) || Moves.contains(I))
     return true;
   auto *Load = dyn_cast<LoadInst>(I);
-  auto *Call = dyn_cast<CallInst>(I);
   if (!callsMath(*I) &&
-      (!isSafeToSpeculativelyExecute(I) || (Call && Call->isConvergent()) ||
+      (!isSafeToSpeculativelyExecute(I) || isCollective(*I) ||
        (Load ? mayChangeIn(L, *Load, AA) : I->mayReadFromMemory())))
     return false;
   if (!all_of(I->operands(),

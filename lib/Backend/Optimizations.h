@@ -30,6 +30,9 @@ bool isUniform(const llvm::Value *V, unsigned Depth = 0);
 /// Whether \p V is a multiple of the number of blocks, as a grid's stride is.
 bool isGridSize(llvm::Value *V);
 
+/// Whether \p I may involve other threads, as a barrier or a shuffle does.
+bool isCollective(const llvm::Instruction &I);
+
 /// Whether \p I writes memory without ordering any other access.
 bool isPlainWrite(const llvm::Instruction &I);
 

@@ -3,11 +3,11 @@
 // to compute it again from values that are held anyway, as nvcc does.
 
 #include "Lifetimes.h"
+#include "OpaqueCopy.h"
 #include "Optimizations.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -226,12 +226,9 @@ Value *Recomputer::hide(IRBuilder<> &B, Value *V,
   else
     Text += opaqueMove("$0", "$1", *Earlier) + " }";
   // The number keeps the code generator from merging the copies.
-  CallInst *Move = B.CreateCall(
-      InlineAsm::get(FunctionType::get(V->getType(), V->getType(), false),
-                     Text + " // copy " + std::to_string(Hidden.size() + 1),
-                     IsWide ? "=l,l" : "=r,r", /*hasSideEffects=*/false),
-      V);
-  Move->setDoesNotAccessMemory();
+  CallInst *Move =
+      opaqueCopy(B, V, Text + " // copy " + std::to_string(Hidden.size() + 1),
+                 IsWide ? "=l,l" : "=r,r");
   Move->setDoesNotThrow();
   Move->addFnAttr(Attribute::WillReturn);
   Lives.place(Move, &*B.GetInsertPoint());

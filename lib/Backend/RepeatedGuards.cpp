@@ -31,12 +31,6 @@ static bool isIndependentIndex(const Instruction &I) {
          });
 }
 
-/// Joined, products of matrices hold the fragments of all their trips at once.
-static bool isCollective(const Instruction &I) {
-  auto *Call = dyn_cast<CallBase>(&I);
-  return Call && Call->isConvergent();
-}
-
 /// Moves the next guard's arm to the end of the one that \p First guards.
 static bool takeNextArm(BranchInst &First, unsigned Side) {
   BasicBlock *Head = First.getParent(), *Arm = guardedBy(First, Side),
@@ -48,6 +42,7 @@ static bool takeNextArm(BranchInst &First, unsigned Side) {
     return false;
   BasicBlock *Next = guardedBy(*Second, Side),
              *End = Second->getSuccessor(1 - Side);
+  // Joined, products of matrices hold the fragments of all their trips at once.
   if (!Next || End == Head || End == Join || any_of(*Next, isCollective) ||
       !all_of(make_range(Join->getFirstNonPHIIt(), Second->getIterator()),
               isIndependentIndex))

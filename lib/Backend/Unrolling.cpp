@@ -356,8 +356,8 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   SmallVector<CallBase *> Collective;
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block)
-      if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isConvergent())
-        Collective.push_back(Call);
+      if (isCollective(I))
+        Collective.push_back(cast<CallBase>(&I));
   UnrollLoopOptions Options = {};
   Options.Count =
       Asked ? *Asked
