@@ -1,0 +1,1 @@
+"""Random kernels, and a way to run their PTX without a GPU."""

@@ -1,0 +1,208 @@
+"""Random kernels. Their threads may race: a trial runs one at a time, up to its next barrier."""
+
+from __future__ import annotations
+
+import contextlib
+import random
+from collections.abc import Iterator
+
+from .expressions import INTEGERS, REALS, Array, Expressions, Scope
+
+# In the order of Source in Trials.cpp. Pointers to one type may overlap.
+POINTERS = {
+    **dict.fromkeys("ABC", "int"),
+    **dict.fromkeys("FG", "float"),
+    **dict.fromkeys("LM", "long long"),
+    "D": "double",
+    "H": "short",
+    "U": "unsigned char",
+}
+SCALARS = "int N, int K, int P, unsigned Q, long long W, size_t Z, float X"
+BARRIER = "__syncthreads();"
+TILES = f"""__shared__ int Tile[8]; __shared__ float Row[8];
+for (int Item = 0; Item < 8; ++Item) Tile[Item] = Item * Thread, Row[Item] = X + Item;
+{BARRIER}
+"""
+VARIABLES = {"Int": "int", "Bits": "unsigned", "Long": "long long", "Real": "float", "Wide": "double"}
+
+
+class Statements(Expressions):
+    names = 0
+    meets = False
+
+    def name(self, stem: str) -> str:
+        self.names += 1
+        return f"{stem}{self.names}"
+
+    @contextlib.contextmanager
+    def nested(self, *counters: str) -> Iterator[None]:
+        outer, self.scope = self.scope, self.scope.inner()
+        if counters:
+            self.scope.counters += counters
+            self.scope.indices = self.scope.indices if self.chance(0.3) else []
+        yield
+        self.scope = outer
+
+    def writable(self) -> Array:
+        return self.dice.choice([array for array in self.scope.arrays if array.writable])
+
+    def place(self) -> tuple[str, str]:
+        """Returns something to assign to, and its type."""
+        if self.chance(0.35):
+            return self.dice.choice(list(self.scope.variables.items()))
+        array = self.writable()
+        return self.element(array, self.index()), array.element
+
+    def assignment(self) -> str:
+        place, kind = self.place()
+        return f"{place} {self.one('=', '=', '+=', '+=', '-=' if kind in REALS else '^=')} {self.value(kind)};"
+
+    def swap(self) -> str:
+        pairs = [(self.place(), self.place()) for _ in range(2)]
+        swaps = " ".join(f"EXCHANGE({a}, {b})" for (a, kind), (b, other) in pairs if kind == other)
+        return f"if ({self.test()}) {{ EXCHANGE(Int, Other) EXCHANGE(Real, Second) {swaps} }}"
+
+    def packet(self) -> str:
+        """Neighbouring elements, which are read and perhaps written as one."""
+        source = self.dice.choice([array for array in self.scope.arrays if not array.length])
+        length, name = self.dice.choice([2, 4, 4, 8]), self.name("Group")
+        kind = f"Packet<{source.element}, {length}>"
+        load = f"copy({name}, ((const {kind} *){source.name})[{self.index()}]);"
+        text = f"{kind} {name} = {{}};\n{self.one(load, f'if ({self.test()}) {load}')}"
+        self.scope.arrays.append(Array(f"{name}.Items", source.element, length))
+        target = self.writable()
+        if target.element == source.element and not target.length:
+            return f"{text}\n{self.assignment()}\ncopy((({kind} *){target.name})[{self.index()}], {name});"
+        total = "Real" if source.element in REALS else "Bits"
+        return text + "".join(f"\n{total} = {total} * 3 + {name}.Items[{item}];" for item in range(length))
+
+    def block(self, depth: int, *counters: str) -> str:
+        with self.nested(*counters):
+            lines = [self.statement(depth) for _ in range(self.dice.choice([1, 1, 1, 2, 2, 3]))]
+        return self.body(lines) if counters else "\n".join(["{", *lines, "}"])
+
+    def body(self, lines: list[str]) -> str:
+        """A loop's."""
+        return "\n".join(["{", "TICK", *["STEP"] * any(BARRIER in line for line in lines), *lines, "}"])
+
+    def branch(self, depth: int) -> str:
+        text = f"if ({self.test()}) {self.block(depth - 1)}"
+        return f"{text} else {self.block(depth - 1)}" if self.chance(0.3) else text
+
+    def pragma(self) -> str:
+        count = self.one("", "", "", " 1", " 2", " 3", " 4")
+        return f"#pragma unroll{count}\n" if self.chance(0.2) else ""
+
+    def head(self, counter: str) -> str:
+        kind = self.one(*INTEGERS[:-2], *INTEGERS)
+        start = self.one("0", "0", "0", "Thread", "Id", "Id", "1", self.size(), self.counter())
+        end = self.one(*[self.size()] * 5, self.small(), f"least({self.size()}, {self.small()})", self.index())
+        step = self.one(*["1"] * 5, "2", "32", "P", "blockDim.x", "Stride", "Stride", "blockDim.x * gridDim.x")
+        if self.chance(0.1):
+            return f"for ({kind} {counter} = {end}; {counter} {self.one('>', '>=')} {start}; {counter} -= {step})"
+        order = self.one(*["<"] * 8, "<=", "!=")
+        return f"for ({kind} {counter} = {start}; {counter} {order} {end}; {counter} += {step})"
+
+    def loop(self, depth: int) -> str:
+        counter = self.name("I")
+        return f"{self.pragma()}{self.head(counter)} {self.block(depth - 1, counter)}"
+
+    def fixed_loop(self, depth: int) -> str:
+        counter, trips = self.name("J"), self.one("2", "3", "4", "4", "8", "8", "16")
+        head = f"for (int {counter} = 0; {counter} < {trips}; ++{counter})"
+        return self.one("#pragma unroll\n", "") + f"{head} {self.block(depth - 1, counter)}"
+
+    def sum_in_memory(self) -> str:
+        array, counter = self.writable(), self.name("I")
+        place, head = self.element(array, self.index()), self.head(counter)
+        with self.nested(counter):
+            return head + self.body([f"{place} += {self.value(array.element)};", *[BARRIER] * self.meets])
+
+    def stream(self) -> str:
+        """A loop whose loads and stores are in step."""
+        counter, target = self.name("I"), self.writable()
+        head = self.head(counter)
+        with self.nested(counter):
+            places = [f"{counter} + {self.one('0', '0', '0', '1', 'K', 'Id * N')}" for _ in range(3)]
+            terms = " + ".join(self.load([target.element], place) for place in places[: self.dice.randint(1, 2)])
+            lines = [f"{self.element(target, places[2])} = {terms} + 1;", self.one("", "", self.statement(0))]
+        self.dice.shuffle(lines)
+        return f"{head} {self.body(lines)}"
+
+    def bit_loop(self) -> str:
+        rest = self.name("Rest")
+        kind = self.one("unsigned", "size_t", "unsigned char")
+        return f"for ({kind} {rest} = {self.integer(1)}; {rest}; {rest} &= {rest} - 1) ++{self.variable(INTEGERS)};"
+
+    def local_array(self, depth: int) -> str:
+        """An array that is filled, worked on and stored. A long one leaves few registers."""
+        kind, length, item = self.one("int", "float", "float"), self.dice.choice([2, 4, 8, 8, 32]), self.name("J")
+        name, space = self.name("Local"), self.one("", "", "", "__shared__ ")
+        head = f"#pragma unroll\nfor (int {item} = 0; {item} < {length}; ++{item})"
+        with self.nested(item):
+            index = self.one(f"(Thread + 32 * {item})", self.index(), f"({item} * K + Id)")
+            guard = self.one(f"{index} < N", "true", self.test())
+            fill = f"{head} {name}[{item}] = {guard} ? {self.load([kind], index)} : {self.one('0', item)};"
+        store = f"{head} if ({guard}) {'A' if kind == 'int' else 'F'}[{index}] = {name}[{item}];"
+        with self.nested():
+            self.scope.arrays += [Array(name, kind, length)] * 4
+            work = [self.statement(depth - 1) if self.chance(0.5) else self.tile_loop(name, kind, length)]
+            if length <= 8 and self.chance(0.3):
+                work.append(f"insert({name}, ({kind}){self.value(kind)});")
+            work.append(self.statement(0))
+        return "\n".join([f"{space}{kind} {name}[{length}];", fill, *work, store])
+
+    def tile_loop(self, array: str, kind: str, length: int) -> str:
+        counter, item = self.name("I"), self.name("J")
+        head = self.head(counter)
+        with self.nested(counter, item):
+            self.scope.arrays = [each for each in self.scope.arrays if not each.length]
+            step = f"{self.one('', f'if {self.new_test(0)} ')}{array}[{item}] += {self.value(kind)};"
+        return f"{head} {{\nTICK\n#pragma unroll\nfor (int {item} = 0; {item} < {length}; ++{item}) {step}\n}}"
+
+    def statement(self, depth: int) -> str:
+        deep, inside = int(depth > 0), int(bool(self.scope.counters))
+        loops = deep * (3 - len(self.scope.counters[:3]))
+        return self.weighted(
+            (4 + 16 * inside, self.assignment),
+            (5 * deep, lambda: self.branch(depth)),
+            (5 * loops, lambda: self.loop(depth)),
+            (3 * loops, lambda: self.fixed_loop(depth)),
+            (1 * loops, self.stream),
+            (1 * loops, self.sum_in_memory),
+            (4 * deep * (1 - inside), lambda: self.local_array(depth)),
+            (1 * deep, self.bit_loop),
+            (2 * inside, lambda: f"if ({self.test()}) {self.one('break', 'continue', 'return')};"),
+            (1, lambda: f"atomicAdd(&A[{self.index()}], (int){self.integer(1)});"),
+            (self.meets * (4 + 8 * inside), lambda: BARRIER),
+            (self.meets * 4, lambda: "\n".join([self.assignment(), BARRIER, self.assignment(), BARRIER])),
+            (1, self.swap),
+            (1, self.packet),
+        )
+
+
+def kernel(seed: int) -> str:
+    """Returns the source of `kernel<seed>`. The name ends in `apart` if its arrays must not overlap."""
+    dice = random.Random(seed)
+    restricts = dice.random() < 0.25
+    arrays = [Array(name, kind, writable=name not in "CGM" or dice.random() < 0.3) for name, kind in POINTERS.items()]
+    parameters = [
+        f"{'const ' * (not array.writable)}{array.element} *{'__restrict__ ' * (restricts and dice.random() < 0.8)}"
+        + array.name
+        for array in arrays
+    ]
+    # With few arrays, accesses meet more often.
+    used = [*arrays[: dice.choice([2, 3])], *dice.sample(arrays[3:], dice.randint(1, 4))]
+    writer = Statements(dice, Scope(used, {**VARIABLES, "Other": "int", "Second": "float"}))
+    writer.meets = writer.chance(0.3)
+    used += [Array("Tile", "int", 8), Array("Row", "float", 8)] * writer.meets
+    body = TILES * writer.meets + "\n".join(writer.statement(3) for _ in range(dice.choice([1, 1, 2, 3])))
+    bounds = writer.one("", "", "", "__launch_bounds__(64) ", "__launch_bounds__(1024) ", "__launch_bounds__(1024, 2) ")
+    name = f"kernel{seed}{'apart' * restricts}"
+    return f"""extern "C" __global__ void {bounds}{name}({", ".join(parameters)}, {SCALARS}) {{
+int Thread = threadIdx.x, Id = blockIdx.x * blockDim.x + threadIdx.x, Stride = blockDim.x * gridDim.x;
+int Int = K, Other = 1; unsigned Bits = Q; long long Long = 0; float Real = 0, Second = X; double Wide = 1;
+{body}
+L[0] = Int + 3ull * Other + 5ull * Bits + 7ull * Long; D[0] = Wide; D[1] = Real; D[2] = Second;
+}}
+"""
