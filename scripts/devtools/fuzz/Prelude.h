@@ -45,6 +45,10 @@ template <typename T> __device__ void copy(T &To, const T &From) { To = From; }
     (B) = Old;                                                                 \
   }
 
+template <typename T> __device__ bool areApart(T *A, T *B) {
+  return size_t(A) - size_t(B) + 4 * sizeof(T) > 8 * sizeof(T);
+}
+
 template <typename T, int Length>
 __device__ void insert(T (&Sorted)[Length], T Item) {
   int Place = Length - 1;

@@ -10,8 +10,9 @@ struct Coordinate {
 };
 inline Coordinate threadIdx, blockIdx, blockDim, gridDim;
 
-/// How far behind each array its contents at the launch are kept.
-constexpr size_t LaunchCopy = 1ul << 40;
+/// How far behind each array its contents at the launch are kept. No round
+/// number, so that a stray index does not land there.
+constexpr size_t LaunchCopy = 0x19e3779b000;
 
 /// Ends the run of a kernel.
 [[noreturn]] void stop(const char *Reason);

@@ -90,7 +90,8 @@ long randomSize() {
          between(0, 3);
 }
 
-Launch makeLaunch(bool MayOverlap) {
+Launch makeLaunch(std::string_view Name) {
+  bool MayOverlap = !Name.contains("apart");
   Launch Made;
   for (int Size = 0; Size < Sizes; ++Size)
     Made.Parameters[Arrays + Size] = randomSize();
@@ -113,7 +114,8 @@ Launch makeLaunch(bool MayOverlap) {
   Made.Running.resize(Made.Threads);
   std::iota(Made.Running.begin(), Made.Running.end(), 0);
   std::ranges::shuffle(Made.Running, Dice);
-  Made.Running.resize(std::min<long>(Made.Threads, between(1, MaxThreads)));
+  Made.Running.resize(std::min<long>(
+      Made.Threads, between(1, Name.contains("alone") ? 1 : MaxThreads)));
   return Made;
 }
 
@@ -187,7 +189,7 @@ void check(const Kernel &Next, const std::vector<std::string> &AllContents) {
   Dice.seed(std::hash<std::string_view>()(Next.Name));
   int Compared = 0;
   for (int Trial = 0; Trial < Trials; ++Trial) {
-    Launch Given = makeLaunch(!std::string_view(Next.Name).ends_with("apart"));
+    Launch Given = makeLaunch(Next.Name);
     std::string_view Contents = AllContents[Trial % AllContents.size()];
     if (run(Given, Contents, 4000,
             [&] { call(Next.FromSource, Given.Parameters); }))

@@ -16,6 +16,7 @@ class Array:
     element: str
     length: int = 0  # A power of two, or zero for a pointer.
     writable: bool = True
+    checked: bool = True  # Whether the host notices an index past the length.
 
 
 @dataclass
@@ -103,7 +104,7 @@ class Expressions:
         return known[-1]
 
     def element(self, array: Array, index: str) -> str:
-        if array.length and self.chance(0.7):
+        if array.length and (not array.checked or self.chance(0.7)):
             index = f"{index} & {array.length - 1}"
         return f"{array.name}[{index}]"
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import random
+import re
 from collections.abc import Iterator
 
 from .expressions import INTEGERS, REALS, Array, Expressions, Scope
@@ -29,6 +30,7 @@ VARIABLES = {"Int": "int", "Bits": "unsigned", "Long": "long long", "Real": "flo
 class Statements(Expressions):
     names = 0
     meets = False
+    alone = False
 
     def name(self, stem: str) -> str:
         self.names += 1
@@ -66,15 +68,20 @@ class Statements(Expressions):
         """Neighbouring elements, which are read and perhaps written as one."""
         source = self.dice.choice([array for array in self.scope.arrays if not array.length])
         length, name = self.dice.choice([2, 4, 4, 8]), self.name("Group")
-        kind = f"Packet<{source.element}, {length}>"
+        kind, items = f"Packet<{source.element}, {length}>", [f"{name}.Items[{item}]" for item in range(length)]
         load = f"copy({name}, ((const {kind} *){source.name})[{self.index()}]);"
-        text = f"{kind} {name} = {{}};\n{self.one(load, f'if ({self.test()}) {load}')}"
+        fill = " ".join(f"{item} = {self.small()};" for item in items)
+        lines = [f"{kind} {name} = {{}};"]
+        lines.append(self.one(load, f"if ({self.test()}) {load}", f"if ({self.test()}) {load} else {{ {fill} }}"))
         self.scope.arrays.append(Array(f"{name}.Items", source.element, length))
         target = self.writable()
         if target.element == source.element and not target.length:
-            return f"{text}\n{self.assignment()}\ncopy((({kind} *){target.name})[{self.index()}], {name});"
-        total = "Real" if source.element in REALS else "Bits"
-        return text + "".join(f"\n{total} = {total} * 3 + {name}.Items[{item}];" for item in range(length))
+            lines += [self.assignment(), f"copy((({kind} *){target.name})[{self.index()}], {name});"]
+        else:
+            total = self.one("Real", "Real" if source.element in REALS else "Bits")
+            lines += [self.branch(1)] if self.chance(0.3) else []
+            lines += [f"{total} = {total} * 3 + {item};" for item in items]
+        return "\n".join(lines)
 
     def block(self, depth: int, *counters: str) -> str:
         with self.nested(*counters):
@@ -160,8 +167,43 @@ class Statements(Expressions):
             step = f"{self.one('', f'if {self.new_test(0)} ')}{array}[{item}] += {self.value(kind)};"
         return f"{head} {{\nTICK\n#pragma unroll\nfor (int {item} = 0; {item} < {length}; ++{item}) {step}\n}}"
 
+    def views(self, depth: int) -> str:
+        """Two short pieces of arrays, which are promised to lie apart for one block only."""
+        arrays = [array for array in self.scope.arrays if not array.length and array.writable]
+        first = self.dice.choice(arrays)
+        second = self.dice.choice([array for array in arrays if array.element == first.element])
+        starts = [f"{array.name} + {self.index()}" for array in (first, second)]
+        views = [Array(self.name("View"), first.element, 4, checked=False) for _ in starts]
+        declared = [f"{view.element} *__restrict__ {view.name}" for view in views]
+        with self.nested():
+            self.scope = Scope(views, self.scope.variables, self.scope.counters)
+            body = self.one(self.block(0), self.fixed_loop(1), self.loop(depth))
+        if self.chance(0.5) and not re.search("break|continue", body):
+            text = f"[&]({', '.join(declared)}) {{\n{body}\n}}({', '.join(starts)});"
+        else:
+            text = f"{{ {declared[0]} = {starts[0]}; {declared[1]} = {starts[1]};\n{body}\n}}"
+        return f"if (areApart({', '.join(starts)})) {text}"
+
+    def chosen_array(self, depth: int) -> str:
+        """A pointer into one of two arrays, which may be in different state spaces."""
+        first = self.writable()
+        second = self.dice.choice(
+            [each for each in self.scope.arrays if each.element == first.element and each.writable]
+        )
+        name, kind = self.name("Chosen"), first.element
+        choice = self.one(
+            f"{kind} *{name} = {self.test()} ? {first.name} : {second.name};",
+            f"{kind} *{name}Of[] = {{{first.name}, {second.name}}}, *{name} = {name}Of[{self.index()} & 1];",
+            f"__shared__ {kind} *{name}Of[2]; {name}Of[0] = {first.name}; {name}Of[1] = {second.name};\n"
+            f"{kind} *{name} = {name}Of[{self.index()} & 1];",
+        )
+        with self.nested():
+            self.scope.arrays += [Array(name, kind, min(first.length or 8, second.length or 8), checked=False)] * 6
+            return f"{{ {choice}\n{self.block(depth - 1)}\n}}"
+
     def statement(self, depth: int) -> str:
         deep, inside = int(depth > 0), int(bool(self.scope.counters))
+        has_pointers = any(not array.length for array in self.scope.arrays)
         loops = deep * (3 - len(self.scope.counters[:3]))
         return self.weighted(
             (4 + 16 * inside, self.assignment),
@@ -170,19 +212,24 @@ class Statements(Expressions):
             (3 * loops, lambda: self.fixed_loop(depth)),
             (1 * loops, self.stream),
             (1 * loops, self.sum_in_memory),
-            (4 * deep * (1 - inside), lambda: self.local_array(depth)),
+            (4 * deep * (1 - inside) * has_pointers, lambda: self.local_array(depth)),
             (1 * deep, self.bit_loop),
             (2 * inside, lambda: f"if ({self.test()}) {self.one('break', 'continue', 'return')};"),
-            (1, lambda: f"atomicAdd(&A[{self.index()}], (int){self.integer(1)});"),
+            (1 * has_pointers, lambda: f"atomicAdd(&A[{self.index()}], (int){self.integer(1)});"),
             (self.meets * (4 + 8 * inside), lambda: BARRIER),
             (self.meets * 4, lambda: "\n".join([self.assignment(), BARRIER, self.assignment(), BARRIER])),
+            (15 * deep * self.alone * has_pointers, lambda: self.views(depth)),
+            (2 * deep, lambda: self.chosen_array(depth)),
             (1, self.swap),
-            (1, self.packet),
+            (2 * has_pointers, self.packet),
         )
 
 
 def kernel(seed: int) -> str:
-    """Returns the source of `kernel<seed>`. The name ends in `apart` if its arrays must not overlap."""
+    """Returns the source of `kernel<seed>`.
+
+    The name goes on with `apart` if its arrays must not overlap, and with `alone` if only one thread may run.
+    """
     dice = random.Random(seed)
     restricts = dice.random() < 0.25
     arrays = [Array(name, kind, writable=name not in "CGM" or dice.random() < 0.3) for name, kind in POINTERS.items()]
@@ -194,11 +241,11 @@ def kernel(seed: int) -> str:
     # With few arrays, accesses meet more often.
     used = [*arrays[: dice.choice([2, 3])], *dice.sample(arrays[3:], dice.randint(1, 4))]
     writer = Statements(dice, Scope(used, {**VARIABLES, "Other": "int", "Second": "float"}))
-    writer.meets = writer.chance(0.3)
+    writer.meets, writer.alone = writer.chance(0.3), writer.chance(0.2)
     used += [Array("Tile", "int", 8), Array("Row", "float", 8)] * writer.meets
     body = TILES * writer.meets + "\n".join(writer.statement(3) for _ in range(dice.choice([1, 1, 2, 3])))
     bounds = writer.one("", "", "", "__launch_bounds__(64) ", "__launch_bounds__(1024) ", "__launch_bounds__(1024, 2) ")
-    name = f"kernel{seed}{'apart' * restricts}"
+    name = f"kernel{seed}{'apart' * restricts}{'alone' * writer.alone}"
     return f"""extern "C" __global__ void {bounds}{name}({", ".join(parameters)}, {SCALARS}) {{
 int Thread = threadIdx.x, Id = blockIdx.x * blockDim.x + threadIdx.x, Stride = blockDim.x * gridDim.x;
 int Int = K, Other = 1; unsigned Bits = Q; long long Long = 0; float Real = 0, Second = X; double Wide = 1;
