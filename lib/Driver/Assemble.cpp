@@ -335,6 +335,9 @@ std::vector<ImageFile> planAssembly(Planner &P, const Unit &U, StringRef Stem,
       Files.push_back({I, Checked, Checked});
     }
   }
+  // ptxas may have asked for a later PTX ISA than the backend wrote.
+  if (P.makes(PTX) && !Files.empty())
+    P.keep(Files.front().PTX, PTX);
   return Files;
 }
 

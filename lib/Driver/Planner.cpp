@@ -53,10 +53,10 @@ void Planner::deliver(StringRef From, StringRef To, bool IsExecutable) {
   Result.Deliveries.push_back({From.str(), To.str(), IsExecutable});
 }
 
-void Planner::keep(StringRef File) {
+void Planner::keep(StringRef File, StringRef Replaces) {
+  StringRef Name = path::filename(Replaces.empty() ? File : Replaces);
   if (Inv.Run.Keep)
-    Result.Deliveries.push_back(
-        {File.str(), joinPath(Inv.Run.KeepDir, path::filename(File))});
+    Result.Deliveries.push_back({File.str(), joinPath(Inv.Run.KeepDir, Name)});
 }
 
 std::string Planner::outputPath(const Twine &DefaultName) const {

@@ -41,8 +41,9 @@ public:
   void deliverRule(StringRef From, StringRef To) {
     Rules.push_back({From.str(), To.str()});
   }
-  /// Under --keep, delivers an intermediate file under its own name.
-  void keep(StringRef File);
+  /// Under --keep, delivers an intermediate file under its own name, or
+  /// over the file that it \p Replaces.
+  void keep(StringRef File, StringRef Replaces = "");
 
   /// The value of -o, else \p DefaultName in the folder of -odir.
   std::string outputPath(const Twine &DefaultName) const;
