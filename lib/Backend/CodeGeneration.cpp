@@ -72,7 +72,11 @@ void EditedPipeline::add(Pass *Next) {
     PassManager::add(new OwnPass<countAlongRuns>);
     PassManager::add(new OwnPass<shareNeighbours>);
   }
+  if (Name == "load-store-vectorizer")
+    PassManager::add(new OwnPass<veilWidenedIndices>);
   PassManager::add(Next);
+  if (Name == "load-store-vectorizer")
+    PassManager::add(new OwnPass<unveilIndices>);
   if (Name == "nvptx-lower-alloca") {
     PassManager::add(new OwnPass<dropUnreadLocals>);
     PassManager::add(new OwnPass<castChosenLocals>);

@@ -22,6 +22,23 @@ void hideShortIndices(Function &F) {
           Index = IRBuilder<>(&I).CreateFreeze(Widened);
 }
 
+void veilWidenedIndices(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (isa<GetElementPtrInst>(I))
+      if (Use &Last = I.getOperandUse(I.getNumOperands() - 1);
+          isa<SExtInst, ZExtInst>(Last))
+        Last = BinaryOperator::CreateAdd(
+            Last, Constant::getNullValue(Last->getType()), "", I.getIterator());
+}
+
+void unveilIndices(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (match(&I, m_Add(m_ZExtOrSExt(m_Value()), m_Zero()))) {
+      I.replaceAllUsesWith(I.getOperand(0));
+      I.eraseFromParent();
+    }
+}
+
 /// Taking the constant out of `P[A + (B + 1)]` leaves a 64-bit sum of A and B,
 /// which with the address is five instructions. Two steps take one each.
 static Value *addInSteps(Instruction &I) {

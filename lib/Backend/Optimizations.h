@@ -47,6 +47,13 @@ void protectBarriers(llvm::Module &M);
 /// though the index may wrap. This hides such indices from them.
 void hideShortIndices(llvm::Function &F);
 
+/// Where the vectoriser cannot prove how far two addresses lie apart, it
+/// guesses from their widened indices, even if their elements differ in size.
+/// Adding zero to such an index stops the guess, and hides nothing from a
+/// proof.
+void veilWidenedIndices(llvm::Function &F);
+void unveilIndices(llvm::Function &F);
+
 /// Adds the parts of an index in the order that costs the GPU least.
 void reorderSums(llvm::Function &F);
 
