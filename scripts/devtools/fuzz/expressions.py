@@ -6,7 +6,8 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-INTEGERS = ["int", "int", "int", "unsigned", "unsigned", "long long", "size_t", "short", "unsigned char"]
+WIDE = ["int", "int", "int", "unsigned", "unsigned", "long long", "size_t"]
+INTEGERS = [*WIDE, *WIDE, "short", "unsigned short", "signed char", "unsigned char"]
 REALS = ["float", "float", "double"]
 
 
@@ -106,7 +107,17 @@ class Expressions:
     def element(self, array: Array, index: str) -> str:
         if array.length and (not array.checked or self.chance(0.7)):
             index = f"{index} & {array.length - 1}"
+        if not array.length and self.chance(0.1):
+            return self.member(array, index)
         return f"{array.name}[{index}]"
+
+    def member(self, array: Array, index: str) -> str:
+        """An element of the array as seen in rows or packets."""
+        length = self.dice.choice([2, 2, 3, 4, 4])
+        item = self.dice.choice([0, self.dice.randrange(length)])
+        if length == 3 or self.chance(0.3):
+            return f"(({array.element} (*)[{length}]){array.name})[{index}][{item}]"
+        return f"((Packet<{array.element}, {length}> *){array.name})[{index}].Items[{item}]"
 
     def load(self, types: Sequence[str], index: str) -> str:
         arrays = [array for array in self.scope.arrays if array.element in types]
@@ -155,6 +166,9 @@ class Expressions:
             (2 * deep, lambda: f"(({self.one(*INTEGERS)}){part()})"),
             (3 * deep, lambda: f"({self.test(depth - 1)} ? {part()} : {self.one('0', part())})"),
             (1 * deep, lambda: f"{self.one('least', 'most')}({part()}, {part()})"),
+            (1 * deep, lambda: f"(({self.one(*INTEGERS)})({part()} >> {self.one('4', '8', '16', '24')}))"),
+            (1 * deep, lambda: f"((unsigned){part()} << {self.one('8', '16', '24')} | (unsigned char){part()})"),
+            (1 * deep, lambda: f"((long long){part()} * {part()} >> {self.one('16', '31', '32')})"),
             (1 * deep, lambda: f"abs((int){part()} - (int){part()})"),
             (1 * deep, lambda: f"((int){self.real(depth - 1)})"),
         )

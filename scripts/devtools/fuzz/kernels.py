@@ -7,7 +7,7 @@ import random
 import re
 from collections.abc import Iterator
 
-from .expressions import INTEGERS, REALS, Array, Expressions, Scope
+from .expressions import INTEGERS, REALS, WIDE, Array, Expressions, Scope
 
 # In the order of Source in Trials.cpp. Pointers to one type may overlap.
 POINTERS = {
@@ -24,6 +24,13 @@ TILES = f"""__shared__ int Tile[8]; __shared__ float Row[8];
 for (int Item = 0; Item < 8; ++Item) Tile[Item] = Item * Thread, Row[Item] = X + Item;
 {BARRIER}
 """
+# Some passes only run where registers are short, and one only where they are not.
+CROWD = """int Held[72];
+#pragma unroll
+for (int Item = 0; Item < 72; ++Item) Held[Item] = ((volatile int *)A)[0] ^ Item;
+{}
+#pragma unroll
+for (int Item = 0; Item < 72; ++Item) Bits = Bits * 3 + Held[Item];"""
 VARIABLES = {"Int": "int", "Bits": "unsigned", "Long": "long long", "Real": "float", "Wide": "double"}
 
 
@@ -61,8 +68,31 @@ class Statements(Expressions):
 
     def swap(self) -> str:
         pairs = [(self.place(), self.place()) for _ in range(2)]
-        swaps = " ".join(f"EXCHANGE({a}, {b})" for (a, kind), (b, other) in pairs if kind == other)
+        swaps = " ".join(f"EXCHANGE(({a}), ({b}))" for (a, kind), (b, other) in pairs if kind == other)
         return f"if ({self.test()}) {{ EXCHANGE(Int, Other) EXCHANGE(Real, Second) {swaps} }}"
+
+    def neighbours(self) -> str:
+        """Accesses that the vectoriser may take to lie side by side."""
+        array, start, kind = self.writable(), self.index(), self.one(*INTEGERS)
+        start = self.one(start, start, f"({start} * 4)", f"({kind}){start}")
+
+        def place(step: int) -> str:
+            index = self.one(*[f"({start} + {step})"] * 4, f"({kind})({start} + {step})", f"({start} | {step})")
+            as_member = not array.length and self.chance(0.4)
+            return self.member(array, self.one(start, index)) if as_member else self.element(array, index)
+
+        first = self.dice.choice([0, 0, 0, -1, 1, 2])
+        places = [place(first + step) for step in range(self.dice.choice([2, 3, 4, 4, 8]))]
+        if self.chance(0.3):
+            self.dice.shuffle(places)
+        total = "Real" if array.element in REALS else "Bits"
+        form = self.one("{0} = {0} * 3 + {1};", "{0} = {0} * 3 + {1};", "{1} = {0} + {2};", "{1} += {2};")
+        return "\n".join(form.format(total, place, number) for number, place in enumerate(places))
+
+    def switch(self, depth: int) -> str:
+        cases = self.dice.sample(range(-1, 8), self.dice.randint(2, 5))
+        arms = [f"case {case}: {self.block(depth - 2)} {self.one('break;', 'break;', '')}" for case in cases]
+        return "\n".join([f"switch (({self.one('int', 'long long')}){self.index()}) {{", *arms, "}"])
 
     def packet(self) -> str:
         """Neighbouring elements, which are read and perhaps written as one."""
@@ -101,7 +131,7 @@ class Statements(Expressions):
         return f"#pragma unroll{count}\n" if self.chance(0.2) else ""
 
     def head(self, counter: str) -> str:
-        kind = self.one(*INTEGERS[:-2], *INTEGERS)
+        kind = self.one(*WIDE, *INTEGERS)
         start = self.one("0", "0", "0", "Thread", "Id", "Id", "1", self.size(), self.counter())
         end = self.one(*[self.size()] * 5, self.small(), f"least({self.size()}, {self.small()})", self.index())
         step = self.one(*["1"] * 5, "2", "32", "P", "blockDim.x", "Stride", "Stride", "blockDim.x * gridDim.x")
@@ -220,6 +250,8 @@ class Statements(Expressions):
             (self.meets * 4, lambda: "\n".join([self.assignment(), BARRIER, self.assignment(), BARRIER])),
             (15 * deep * self.alone * has_pointers, lambda: self.views(depth)),
             (2 * deep, lambda: self.chosen_array(depth)),
+            (5, self.neighbours),
+            (1 * deep, lambda: self.switch(depth)),
             (1, self.swap),
             (2 * has_pointers, self.packet),
         )
@@ -244,6 +276,7 @@ def kernel(seed: int) -> str:
     writer.meets, writer.alone = writer.chance(0.3), writer.chance(0.2)
     used += [Array("Tile", "int", 8), Array("Row", "float", 8)] * writer.meets
     body = TILES * writer.meets + "\n".join(writer.statement(3) for _ in range(dice.choice([1, 1, 2, 3])))
+    body = CROWD.format(body) if writer.chance(0.35) else body
     bounds = writer.one("", "", "", "__launch_bounds__(64) ", "__launch_bounds__(1024) ", "__launch_bounds__(1024, 2) ")
     name = f"kernel{seed}{'apart' * restricts}{'alone' * writer.alone}"
     return f"""extern "C" __global__ void {bounds}{name}({", ".join(parameters)}, {SCALARS}) {{
