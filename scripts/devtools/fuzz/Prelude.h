@@ -3,6 +3,8 @@
 #ifndef SPANCC_SCRIPTS_DEVTOOLS_FUZZ_PRELUDE_H
 #define SPANCC_SCRIPTS_DEVTOOLS_FUZZ_PRELUDE_H
 
+#include "Record.h"
+
 #ifdef __CUDACC__
 #define TICK
 #define STEP
@@ -44,6 +46,14 @@ template <typename T> __device__ void copy(T &To, const T &From) { To = From; }
     (A) = (B);                                                                 \
     (B) = Old;                                                                 \
   }
+
+inline __device__ void show(Record Given, long long *Whole, double *Real) {
+  for (int Item = 0; Item < 4; ++Item) {
+    Whole[Item] = 3ll * Given.Ints[Item] + 257 * Given.Bytes[Item] +
+                  Given.Shorts[Item / 2];
+    Real[Item] = Given.Reals[Item / 2];
+  }
+}
 
 template <typename T> __device__ bool areApart(T *A, T *B) {
   return size_t(A) - size_t(B) + 4 * sizeof(T) > 8 * sizeof(T);

@@ -2,6 +2,7 @@
 // and prints "NAME TRIALS VERDICT". TRIALS counts those that were compared: the
 // source is built to trap on undefined behaviour, and such trials are dropped.
 
+#include "Record.h"
 #include "Threads.h"
 #include <algorithm>
 #include <climits>
@@ -20,7 +21,7 @@
 
 using Source = void(int *, int *, int *, float *, float *, long long *,
                     long long *, double *, short *, unsigned char *, int, int,
-                    int, unsigned, long long, size_t, float);
+                    int, unsigned, long long, size_t, float, Record);
 using Translated = void(const size_t *Parameters);
 
 struct Kernel {
@@ -76,7 +77,7 @@ std::string makeContents(int Bits) {
 }
 
 struct Launch {
-  size_t Parameters[Arrays + Sizes + 1];
+  size_t Parameters[Arrays + Sizes + 1 + sizeof(Record) / 8];
   unsigned Blocks, Threads, Block;
   /// The few threads of Block that run. The others count as having returned.
   std::vector<unsigned> Running;
@@ -97,6 +98,11 @@ Launch makeLaunch(std::string_view Name) {
     Made.Parameters[Arrays + Size] = randomSize();
   float Real = between(-40, 40) / 3.0;
   std::memcpy(&Made.Parameters[Arrays + Sizes], &Real, sizeof(Real));
+  Record Last = {{int(randomSize()), int(randomSize()), -3, 7},
+                 {-Real, 0.7f},
+                 {short(Dice()), -2},
+                 {200, 1, 0, 9}};
+  std::memcpy(&Made.Parameters[Arrays + Sizes + 1], &Last, sizeof(Last));
   for (int Array = 0; Array < Arrays; ++Array) {
     // At an edge, an access that the source does not make is a fault.
     size_t Exact = Made.Parameters[Arrays] % 512 * ElementBytes[Array];
@@ -149,7 +155,8 @@ const char *run(const Launch &Given, std::string_view Contents, long Trips,
 /// NaNs count as equal, as their bits are the machine's choice.
 template <typename T> bool areEqual(const char *Left, const char *Right) {
   auto *Numbers = reinterpret_cast<const T *>(Left);
-  return std::equal(Numbers, Numbers + ArrayBytes / sizeof(T),
+  size_t Count = ArrayBytes / sizeof(T);
+  return std::equal(Numbers, Numbers + Count,
                     reinterpret_cast<const T *>(Right), [](T A, T B) {
                       return A == B ? std::signbit(A) == std::signbit(B)
                                     : std::isnan(A) && std::isnan(B);
@@ -185,11 +192,13 @@ void report(const Launch &Given, const char *Fault) {
 }
 
 void check(const Kernel &Next, const std::vector<std::string> &AllContents) {
+  // Static, so that a parameter's address is not taken for a global one.
+  static Launch Given;
   static char Expected[Arrays][ArrayBytes];
   Dice.seed(std::hash<std::string_view>()(Next.Name));
   int Compared = 0;
   for (int Trial = 0; Trial < Trials; ++Trial) {
-    Launch Given = makeLaunch(Next.Name);
+    Given = makeLaunch(Next.Name);
     std::string_view Contents = AllContents[Trial % AllContents.size()];
     if (run(Given, Contents, 4000,
             [&] { call(Next.FromSource, Given.Parameters); }))

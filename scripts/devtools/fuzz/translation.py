@@ -152,8 +152,11 @@ def instruction(opcode: str, operands: list[str]) -> str:
     """Raises a LookupError for what it does not know."""
     kinds = [word for word in opcode.split(".") if TYPE.fullmatch(word)]
     words = [word for word in opcode.split(".") if word not in kinds]
-    if words[0] in ("ret", "exit"):
+    if words[0] == "ret":
         return "return;"
+    if words[0] == "exit":
+        # The kernels have none of their own.
+        return 'stop("comes to code that it took to be unreachable");'
     if words in (["bar", "sync"], ["barrier", "sync"]):
         # Only the first kind needs all threads to come to the same instruction.
         return "meet(__LINE__);" if words[0] == "bar" else "meet(0);"
@@ -186,11 +189,12 @@ def instruction(opcode: str, operands: list[str]) -> str:
 
 
 def declaration(text: str) -> str:
-    if variable := re.fullmatch(r"\.(local|shared) \.align (\d+) \.\w(\d+) ([\w$]+)(?:\[(\d+)\])?", text):
+    if variable := re.fullmatch(r"\.(local|shared|param)(?: \.align (\d+))? \.\w(\d+) ([\w$]+)(?:\[(\d+)\])?", text):
         space, alignment, bits, name, length = variable.groups()
-        name = identifier(name)
-        storage = f"alignas({alignment}) {'static' * (space == 'shared')} u{bits} {name}_bytes[{length or 1}];"
-        return f"{storage} Register {name}; {name}.u64 = u64({name}_bytes);"
+        name, array = identifier(name), f"u{bits} {identifier(name)}_bytes[{length or 1}];"
+        if space == "shared":
+            return f"alignas({alignment}) static {array} static Register {name}{{u64({name}_bytes)}};"
+        return f"alignas({alignment or 8}) {array} Register {name}; {name}.u64 = u64({name}_bytes);"
     if text.startswith(".pragma"):
         return ""
     if not text.startswith(".reg"):
@@ -214,20 +218,35 @@ def statement(text: str) -> str:
         test, text = text[1:].split(maxsplit=1)
         guard = f"if ({'!' * test.startswith('!')}{register(test.lstrip('!'))}.u8) "
     opcode, _, operands = text.partition(" ")
+    if opcode.startswith("call"):
+        result, callee, arguments = re.split(r"(?:^|(?<=\)), )([\w$]+)(?:, |$)", operands, maxsplit=1)
+        return f"{guard}{identifier(callee)}({', '.join(re.findall(r'[a-z]+[0-9]+', result + arguments))});"
     try:
         return f"{guard}{{ {instruction(opcode, re.findall(r'{.*?}|[^, ]+', operands))} }}"
     except LookupError:
         raise UnknownInstruction(text) from None
 
 
+def statements(text: str) -> list[str]:
+    return [statement(each) for each in re.findall(r"[{}]|[\w$]+:|\S[^;]*;", text)]
+
+
 def translate(ptx: str) -> str:
-    """Returns a function `NAME_ptx` for each kernel, which takes its parameters as an array of 64-bit words."""
-    lines = ['#include "Machine.h"']
+    """Returns a function `NAME_ptx` for each kernel, which takes its parameters as an array of 64-bit words.
+
+    Other functions take the addresses of their result and their parameters.
+    """
     ptx = re.sub(r"//.*", "", ptx)
-    for name, parameters, body in re.findall(r"\.entry (\w+)\((.*?)\).*?^\{\n(.*?)^\}", ptx, re.DOTALL | re.MULTILINE):
-        lines.append(f'extern "C" void {name}_ptx(const u64 *Parameters) {{ bool Carry;')
-        for number, parameter in enumerate(parts(parameters)):
-            lines.append(f"Register {parameter.split()[-1]}{{u64(Parameters + {number})}};")
-        lines += [statement(text) for text in re.findall(r"[{}]|[\w$]+:|\S[^;]*;", body)]
-        lines.append("}")
-    return "\n".join(lines)
+    heads, bodies = ['#include "Machine.h"', *statements(" ".join(re.findall(r"^\.shared.*", ptx, re.MULTILINE)))], []
+    for kind, head, body in re.findall(r"\.(entry|func) ([^;{]*)^\{\n(.*?)^\}", ptx, re.DOTALL | re.MULTILINE):
+        name = re.findall(r"([\w$]+)\(", head)[0]
+        parameters = [identifier(each) for each in re.findall(r"([\w$]+_param_\d+|func_retval0)", head)]
+        if kind == "entry":
+            bodies.append(f'extern "C" void {name}_ptx(const u64 *Parameters) {{')
+            bodies += [f"Register {each}{{u64(Parameters + {number})}};" for number, each in enumerate(parameters)]
+        else:
+            signature = f"static void {identifier(name)}({', '.join(f'Register {each}' for each in parameters)})"
+            heads.append(f"{signature};")
+            bodies.append(f"{signature} {{")
+        bodies += ["bool Carry;", *statements(body), "}"]
+    return "\n".join(heads + bodies)

@@ -1,0 +1,259 @@
+"""Random statements: branches, loops, and accesses of the shapes that the backend's passes look for."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections.abc import Iterator
+
+from .expressions import INTEGERS, REALS, WIDE, Array, Expressions, Scope
+
+FIELDS = [("Ints", "int", 4), ("Reals", "float", 2), ("Shorts", "short", 2), ("Bytes", "unsigned char", 4)]
+BARRIER = "__syncthreads();"
+
+
+def fields(record: str) -> list[Array]:
+    return [Array(f"{record}.{name}", kind, length) for name, kind, length in FIELDS]
+
+
+class Statements(Expressions):
+    names = 0
+    meets = False
+    alone = False
+
+    def name(self, stem: str) -> str:
+        self.names += 1
+        return f"{stem}{self.names}"
+
+    @contextlib.contextmanager
+    def nested(self, *counters: str) -> Iterator[None]:
+        outer, self.scope = self.scope, self.scope.inner()
+        if counters:
+            self.scope.counters += counters
+            self.scope.indices = self.scope.indices if self.chance(0.3) else []
+        yield
+        self.scope = outer
+
+    def writable(self) -> Array:
+        return self.dice.choice([array for array in self.scope.arrays if array.writable])
+
+    def place(self) -> tuple[str, str]:
+        """Returns something to assign to, and its type."""
+        if self.chance(0.35):
+            return self.dice.choice(list(self.scope.variables.items()))
+        array = self.writable()
+        return self.element(array, self.index()), array.element
+
+    def assignment(self) -> str:
+        place, kind = self.place()
+        return f"{place} {self.one('=', '=', '+=', '+=', '-=' if kind in REALS else '^=')} {self.value(kind)};"
+
+    def swap(self) -> str:
+        pairs = [(self.place(), self.place()) for _ in range(2)]
+        swaps = " ".join(f"EXCHANGE(({a}), ({b}))" for (a, kind), (b, other) in pairs if kind == other)
+        return f"if ({self.test()}) {{ EXCHANGE(Int, Other) EXCHANGE(Real, Second) {swaps} }}"
+
+    def neighbours(self) -> str:
+        """Accesses that the vectoriser may take to lie side by side."""
+        array, start, kind = self.writable(), self.index(), self.one(*INTEGERS)
+        start = self.one(start, start, f"({start} * 4)", f"({kind}){start}")
+
+        def place(step: int) -> str:
+            index = self.one(*[f"({start} + {step})"] * 4, f"({kind})({start} + {step})", f"({start} | {step})")
+            as_member = not array.length and self.chance(0.4)
+            return self.member(array, self.one(start, index)) if as_member else self.element(array, index)
+
+        first = self.dice.choice([0, 0, 0, -1, 1, 2])
+        places = [place(first + step) for step in range(self.dice.choice([2, 3, 4, 4, 8]))]
+        if self.chance(0.3):
+            self.dice.shuffle(places)
+        total = "Real" if array.element in REALS else "Bits"
+        form = self.one("{0} = {0} * 3 + {1};", "{0} = {0} * 3 + {1};", "{1} = {0} + {2};", "{1} += {2};")
+        return "\n".join(form.format(total, place, number) for number, place in enumerate(places))
+
+    def switch(self, depth: int) -> str:
+        cases = self.dice.sample(range(-1, 8), self.dice.randint(2, 5))
+        arms = [f"case {case}: {self.block(depth - 2)} {self.one('break;', 'break;', '')}" for case in cases]
+        return "\n".join([f"switch (({self.one('int', 'long long')}){self.index()}) {{", *arms, "}"])
+
+    def packet(self) -> str:
+        """Neighbouring elements, which are read and perhaps written as one."""
+        source = self.dice.choice([array for array in self.scope.arrays if not array.length])
+        length, name = self.dice.choice([2, 4, 4, 8]), self.name("Group")
+        kind, items = f"Packet<{source.element}, {length}>", [f"{name}.Items[{item}]" for item in range(length)]
+        load = f"copy({name}, ((const {kind} *){source.name})[{self.index()}]);"
+        fill = " ".join(f"{item} = {self.small()};" for item in items)
+        lines = [f"{kind} {name} = {{}};"]
+        lines.append(self.one(load, f"if ({self.test()}) {load}", f"if ({self.test()}) {load} else {{ {fill} }}"))
+        self.scope.arrays.append(Array(f"{name}.Items", source.element, length))
+        target = self.writable()
+        if target.element == source.element and not target.length:
+            lines += [self.assignment(), f"copy((({kind} *){target.name})[{self.index()}], {name});"]
+        else:
+            total = self.one("Real", "Real" if source.element in REALS else "Bits")
+            lines += [self.branch(1)] if self.chance(0.3) else []
+            lines += [f"{total} = {total} * 3 + {item};" for item in items]
+        return "\n".join(lines)
+
+    def block(self, depth: int, *counters: str) -> str:
+        with self.nested(*counters):
+            lines = [self.statement(depth) for _ in range(self.dice.choice([1, 1, 1, 2, 2, 3]))]
+        return self.body(lines) if counters else "\n".join(["{", *lines, "}"])
+
+    def body(self, lines: list[str]) -> str:
+        """A loop's."""
+        return "\n".join(["{", "TICK", *["STEP"] * any(BARRIER in line for line in lines), *lines, "}"])
+
+    def branch(self, depth: int) -> str:
+        text = f"if ({self.test()}) {self.block(depth - 1)}"
+        return f"{text} else {self.block(depth - 1)}" if self.chance(0.3) else text
+
+    def pragma(self) -> str:
+        count = self.one("", "", "", " 1", " 2", " 3", " 4")
+        return f"#pragma unroll{count}\n" if self.chance(0.2) else ""
+
+    def head(self, counter: str) -> str:
+        kind = self.one(*WIDE, *INTEGERS)
+        start = self.one("0", "0", "0", "Thread", "Id", "Id", "1", self.size(), self.counter())
+        end = self.one(*[self.size()] * 5, self.small(), f"least({self.size()}, {self.small()})", self.index())
+        step = self.one(*["1"] * 5, "2", "32", "P", "blockDim.x", "Stride", "Stride", "blockDim.x * gridDim.x")
+        if self.chance(0.1):
+            return f"for ({kind} {counter} = {end}; {counter} {self.one('>', '>=')} {start}; {counter} -= {step})"
+        order = self.one(*["<"] * 8, "<=", "!=")
+        return f"for ({kind} {counter} = {start}; {counter} {order} {end}; {counter} += {step})"
+
+    def loop(self, depth: int) -> str:
+        counter = self.name("I")
+        return f"{self.pragma()}{self.head(counter)} {self.block(depth - 1, counter)}"
+
+    def fixed_loop(self, depth: int) -> str:
+        counter, trips = self.name("J"), self.one("2", "3", "4", "4", "8", "8", "16")
+        head = f"for (int {counter} = 0; {counter} < {trips}; ++{counter})"
+        return self.one("#pragma unroll\n", "") + f"{head} {self.block(depth - 1, counter)}"
+
+    def sum_in_memory(self) -> str:
+        array, counter = self.writable(), self.name("I")
+        place, head = self.element(array, self.index()), self.head(counter)
+        with self.nested(counter):
+            return head + self.body([f"{place} += {self.value(array.element)};", *[BARRIER] * self.meets])
+
+    def stream(self) -> str:
+        """A loop whose loads and stores are in step."""
+        counter, target = self.name("I"), self.writable()
+        head = self.head(counter)
+        with self.nested(counter):
+            places = [f"{counter} + {self.one('0', '0', '0', '1', 'K', 'Id * N')}" for _ in range(3)]
+            terms = " + ".join(self.load([target.element], place) for place in places[: self.dice.randint(1, 2)])
+            lines = [f"{self.element(target, places[2])} = {terms} + 1;", self.one("", "", self.statement(0))]
+        self.dice.shuffle(lines)
+        return f"{head} {self.body(lines)}"
+
+    def bit_loop(self) -> str:
+        rest = self.name("Rest")
+        kind = self.one("unsigned", "size_t", "unsigned char")
+        return f"for ({kind} {rest} = {self.integer(1)}; {rest}; {rest} &= {rest} - 1) ++{self.variable(INTEGERS)};"
+
+    def local_array(self, depth: int) -> str:
+        """An array that is filled, worked on and stored. A long one leaves few registers."""
+        kind, length, item = self.one("int", "float", "float"), self.dice.choice([2, 4, 8, 8, 32]), self.name("J")
+        name, space = self.name("Local"), self.one("", "", "", "__shared__ ")
+        head = f"#pragma unroll\nfor (int {item} = 0; {item} < {length}; ++{item})"
+        with self.nested(item):
+            index = self.one(f"(Thread + 32 * {item})", self.index(), f"({item} * K + Id)")
+            guard = self.one(f"{index} < N", "true", self.test())
+            fill = f"{head} {name}[{item}] = {guard} ? {self.load([kind], index)} : {self.one('0', item)};"
+        store = f"{head} if ({guard}) {'A' if kind == 'int' else 'F'}[{index}] = {name}[{item}];"
+        with self.nested():
+            self.scope.arrays += [Array(name, kind, length)] * 4
+            work = [self.statement(depth - 1) if self.chance(0.5) else self.tile_loop(name, kind, length)]
+            if length <= 8 and self.chance(0.3):
+                work.append(f"insert({name}, ({kind}){self.value(kind)});")
+            work.append(self.statement(0))
+        return "\n".join([f"{space}{kind} {name}[{length}];", fill, *work, store])
+
+    def tile_loop(self, array: str, kind: str, length: int) -> str:
+        counter, item = self.name("I"), self.name("J")
+        head = self.head(counter)
+        with self.nested(counter, item):
+            self.scope.arrays = [each for each in self.scope.arrays if not each.length]
+            step = f"{self.one('', f'if {self.new_test(0)} ')}{array}[{item}] += {self.value(kind)};"
+        return f"{head} {{\nTICK\n#pragma unroll\nfor (int {item} = 0; {item} < {length}; ++{item}) {step}\n}}"
+
+    def views(self, depth: int) -> str:
+        """Two short pieces of arrays, which are promised to lie apart for one block only."""
+        arrays = [array for array in self.scope.arrays if not array.length and array.writable]
+        first = self.dice.choice(arrays)
+        second = self.dice.choice([array for array in arrays if array.element == first.element])
+        starts = [f"{array.name} + {self.index()}" for array in (first, second)]
+        views = [Array(self.name("View"), first.element, 4, checked=False) for _ in starts]
+        declared = [f"{view.element} *__restrict__ {view.name}" for view in views]
+        with self.nested():
+            self.scope = Scope(views, self.scope.variables, self.scope.counters)
+            body = self.one(self.block(0), self.fixed_loop(1), self.loop(depth))
+        if self.chance(0.5) and not re.search("break|continue", body):
+            text = f"[&]({', '.join(declared)}) {{\n{body}\n}}({', '.join(starts)});"
+        else:
+            text = f"{{ {declared[0]} = {starts[0]}; {declared[1]} = {starts[1]};\n{body}\n}}"
+        return f"if (areApart({', '.join(starts)})) {text}"
+
+    def chosen_array(self, depth: int) -> str:
+        """A pointer into one of two arrays, which may be in different state spaces."""
+        first = self.writable()
+        second = self.dice.choice(
+            [each for each in self.scope.arrays if each.element == first.element and each.writable]
+        )
+        name, kind = self.name("Chosen"), first.element
+        choice = self.one(
+            f"{kind} *{name} = {self.test()} ? {first.name} : {second.name};",
+            f"{kind} *{name}Of[] = {{{first.name}, {second.name}}}, *{name} = {name}Of[{self.index()} & 1];",
+            f"__shared__ {kind} *{name}Of[2]; {name}Of[0] = {first.name}; {name}Of[1] = {second.name};\n"
+            f"{kind} *{name} = {name}Of[{self.index()} & 1];",
+        )
+        with self.nested():
+            self.scope.arrays += [Array(name, kind, min(first.length or 8, second.length or 8), checked=False)] * 6
+            return f"{{ {choice}\n{self.block(depth - 1)}\n}}"
+
+    def records(self, depth: int) -> str:
+        """Copies of the kernel's struct parameter."""
+        name = self.name("Copy")
+        chosen = [f"{name}[{self.one('0', '1', f'{self.index()} & 1')}]" for _ in range(3)]
+        with self.nested():
+            self.scope.arrays += fields(chosen[0]) + fields(chosen[1])
+            work = self.block(depth - 1)
+        copy = self.one("", f"if ({self.test()}) ") + f"Given = {chosen[2]};"
+        return f"Record {name}[2] = {{Given, {self.one('Given', '{}', '{{N, P}, {X}}')}}};\n{work}\n{copy}"
+
+    def call(self, depth: int) -> str:
+        """A function that takes and returns a struct, and reaches the kernel's variables through pointers."""
+        body = self.block(depth - 1)
+        if re.search("break|continue|return", body):
+            return body
+        mark = self.one("", *["__attribute__((noinline))"] * 2)
+        return f"Given = [&](Record Given, {self.one(*INTEGERS)} K) {mark} {{\n{body}\nreturn Given;\n}}(Given, K);"
+
+    def statement(self, depth: int) -> str:
+        deep, inside = int(depth > 0), int(bool(self.scope.counters))
+        has_pointers = any(not array.length for array in self.scope.arrays)
+        loops = deep * (3 - len(self.scope.counters[:3]))
+        return self.weighted(
+            (4 + 16 * inside, self.assignment),
+            (5 * deep, lambda: self.branch(depth)),
+            (5 * loops, lambda: self.loop(depth)),
+            (3 * loops, lambda: self.fixed_loop(depth)),
+            (1 * loops, self.stream),
+            (1 * loops, self.sum_in_memory),
+            (4 * deep * (1 - inside) * has_pointers, lambda: self.local_array(depth)),
+            (1 * deep, self.bit_loop),
+            (2 * inside, lambda: f"if ({self.test()}) {self.one('break', 'continue', 'return')};"),
+            (1 * has_pointers, lambda: f"atomicAdd(&A[{self.index()}], (int){self.integer(1)});"),
+            (self.meets * (4 + 8 * inside), lambda: BARRIER),
+            (self.meets * 4, lambda: "\n".join([self.assignment(), BARRIER, self.assignment(), BARRIER])),
+            (15 * deep * self.alone * has_pointers, lambda: self.views(depth)),
+            (2 * deep, lambda: self.chosen_array(depth)),
+            (5, self.neighbours),
+            (1 * deep, lambda: self.records(depth)),
+            (2 * deep, lambda: self.call(depth)),
+            (1 * deep, lambda: self.switch(depth)),
+            (1, self.swap),
+            (2 * has_pointers, self.packet),
+        )
