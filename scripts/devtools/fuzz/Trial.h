@@ -5,10 +5,12 @@
 
 using size_t = unsigned long;
 
+// NOLINTBEGIN(readability-identifier-naming): CUDA's names.
 struct Coordinate {
   unsigned x;
 };
 inline Coordinate threadIdx, blockIdx, blockDim, gridDim;
+// NOLINTEND(readability-identifier-naming)
 
 /// How far behind each array its contents at the launch are kept. No round
 /// number, so that a stray index does not land there.
