@@ -18,6 +18,7 @@ using f64 = double;
 using u128 = unsigned __int128;
 using s128 = __int128;
 
+// NOLINTBEGIN(readability-identifier-naming): PTX's types.
 union Register {
   ::u64 u64;
   ::u32 u32;
@@ -30,6 +31,7 @@ union Register {
   ::f64 f64;
   ::f32 f32;
 };
+// NOLINTEND(readability-identifier-naming)
 
 /// Arrays in global memory lie above 2^32, and all that PTX declares below.
 inline char *reach(u64 Address, size_t Bytes, bool IsGlobal) {

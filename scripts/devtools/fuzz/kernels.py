@@ -16,7 +16,7 @@ POINTERS = {
     "H": "short",
     "U": "unsigned char",
 }
-SCALARS = "int N, int K, int P, unsigned Q, long long W, size_t Z, float X, Record Given"
+BY_VALUE = "int N, int K, int P, unsigned Q, long long W, size_t Z, float X, Record Given"
 TILES = f"""__shared__ int Tile[8]; __shared__ float Row[8];
 for (int Item = 0; Item < 8; ++Item) Tile[Item] = Item * Thread, Row[Item] = X + Item;
 {BARRIER}
@@ -54,7 +54,7 @@ def kernel(seed: int) -> str:
     body = CROWD.format(body) if writer.chance(0.35) else body
     bounds = writer.one("", "", "", "__launch_bounds__(64) ", "__launch_bounds__(1024) ", "__launch_bounds__(1024, 2) ")
     name = f"kernel{seed}{'apart' * restricts}{'alone' * writer.alone}"
-    return f"""extern "C" __global__ void {bounds}{name}({", ".join(parameters)}, {SCALARS}) {{
+    return f"""extern "C" __global__ void {bounds}{name}({", ".join(parameters)}, {BY_VALUE}) {{
 int Thread = threadIdx.x, Id = blockIdx.x * blockDim.x + threadIdx.x, Stride = blockDim.x * gridDim.x;
 int Int = K, Other = 1; unsigned Bits = Q; long long Long = 0; float Real = 0, Second = X; double Wide = 1;
 {body}

@@ -16,6 +16,10 @@ def fields(record: str) -> list[Array]:
     return [Array(f"{record}.{name}", kind, length) for name, kind, length in FIELDS]
 
 
+def unrolled(counter: str, trips: int) -> str:
+    return f"#pragma unroll\nfor (int {counter} = 0; {counter} < {trips}; ++{counter})"
+
+
 class Statements(Expressions):
     names = 0
     meets = False
@@ -157,7 +161,7 @@ class Statements(Expressions):
         """An array that is filled, worked on and stored. A long one leaves few registers."""
         kind, length, item = self.one("int", "float", "float"), self.dice.choice([2, 4, 8, 8, 32]), self.name("J")
         name, space = self.name("Local"), self.one("", "", "", "__shared__ ")
-        head = f"#pragma unroll\nfor (int {item} = 0; {item} < {length}; ++{item})"
+        head = unrolled(item, length)
         with self.nested(item):
             index = self.one(f"(Thread + 32 * {item})", self.index(), f"({item} * K + Id)")
             guard = self.one(f"{index} < N", "true", self.test())
@@ -177,7 +181,8 @@ class Statements(Expressions):
         with self.nested(counter, item):
             self.scope.arrays = [each for each in self.scope.arrays if not each.length]
             step = f"{self.one('', f'if {self.new_test(0)} ')}{array}[{item}] += {self.value(kind)};"
-        return f"{head} {{\nTICK\n#pragma unroll\nfor (int {item} = 0; {item} < {length}; ++{item}) {step}\n}}"
+        inner = f"{unrolled(item, length)} {step}"
+        return f"{head} {self.body([inner])}"
 
     def views(self, depth: int) -> str:
         """Two short pieces of arrays, which are promised to lie apart for one block only."""
