@@ -2,7 +2,7 @@
 
 #include "Child.h"
 #include "DeviceJobs.h"
-#include "Spills.h"
+#include "RegisterBounds.h"
 #include "spancc/Support/Fields.h"
 #include "spancc/Support/File.h"
 #include "spancc/Support/Heap.h"
@@ -105,8 +105,8 @@ struct Assembly {
   std::string Alias;
   /// For -ptx, whose reader may know more than ptxas does, as OptiX does.
   bool MayFail = false;
-  /// Whether kernels that spill may get other bounds. It takes --verbose.
-  bool AvoidsSpills = false;
+  /// Whether kernels may get other bounds. It takes --verbose.
+  bool ChoosesBounds = false;
   bool HidesStatistics = false; ///< The user did not ask for --verbose.
   /// For --keep: gets the PTX with those bounds, if there are any.
   std::string Kept;
@@ -117,7 +117,7 @@ struct Assembly {
 
 private:
   Expected<ProgramOutput> runPtxas() const;
-  Rebounded runWithFewerSpills(ProgramOutput &Ptxas) const;
+  Rebounded runWithOtherBounds(ProgramOutput &Ptxas) const;
   Expected<ProgramOutput> runOrRecall(Rebounded &Bounds) const;
 };
 
@@ -164,7 +164,7 @@ static std::string replace(StringRef Text, StringRef Old, StringRef New) {
 
 /// Replaces the cubin, and what \p Ptxas said of it, if other bounds do better.
 /// Accepted stays as it is, since the driver may compile it for any GPU.
-Rebounded Assembly::runWithFewerSpills(ProgramOutput &Ptxas) const {
+Rebounded Assembly::runWithOtherBounds(ProgramOutput &Ptxas) const {
   std::string Source = Accepted + ".trial.ptx", Code = Accepted + ".cubin";
   auto Assemble = [&](StringRef PTX, StringRef Kernel) -> std::string {
     std::vector<std::string> Words = Command;
@@ -178,10 +178,10 @@ Rebounded Assembly::runWithFewerSpills(ProgramOutput &Ptxas) const {
   };
   auto PTX = llvm::expectedToOptional(readFile(Accepted));
   std::optional<Rebounded> Bounds =
-      PTX ? avoidSpills((*PTX)->getBuffer(), Ptxas.Err, Assemble)
+      PTX ? chooseBounds((*PTX)->getBuffer(), Ptxas.Err, Assemble)
           : std::nullopt;
   std::string Log = Bounds ? Assemble(Bounds->PTX, "") : "";
-  if (!Bounds || Log.empty() || !spillsLess(Log, Ptxas.Err) ||
+  if (!Bounds || Log.empty() || !takesNoMore(Log, Ptxas.Err) ||
       llvm::sys::fs::rename(Code, Cubin))
     return {};
   Ptxas.Err = replace(Log, Source, Accepted);
@@ -195,7 +195,7 @@ Expected<ProgramOutput> Assembly::runOrRecall(Rebounded &Bounds) const {
            Word.contains('/');
   });
   std::vector<std::string> Settings = Command;
-  Settings.front() = Identity + (AvoidsSpills ? " avoiding spills" : "");
+  Settings.front() = Identity + (ChoosesBounds ? " choosing bounds" : "");
   std::optional<std::string> Key =
       NamesFiles ? std::nullopt : keyFor("cubin", Input, Settings);
   constexpr llvm::StringLiteral InputMark = "<input>";
@@ -213,8 +213,8 @@ Expected<ProgramOutput> Assembly::runOrRecall(Rebounded &Bounds) const {
   Expected<ProgramOutput> Ptxas = runPtxas();
   if (!Ptxas || Ptxas->Status != 0)
     return Ptxas;
-  if (AvoidsSpills)
-    Bounds = runWithFewerSpills(*Ptxas);
+  if (ChoosesBounds)
+    Bounds = runWithOtherBounds(*Ptxas);
   if (!Key)
     return Ptxas;
   auto PTX = llvm::expectedToOptional(readFile(Accepted));
@@ -291,9 +291,9 @@ static std::string planPtxas(Planner &P, const Unit &U, const Image &I,
     Work.Alias = U.Subject;
   // The user's own PTX is assembled as it is, and relocatable code gets its
   // registers from nvlink.
-  Work.AvoidsSpills = P.makes(PTX) && !Cubin.empty() && U.Device.Optimize &&
-                      !U.Device.Relocatable;
-  if (Work.AvoidsSpills)
+  Work.ChoosesBounds = P.makes(PTX) && !Cubin.empty() && U.Device.Optimize &&
+                       !U.Device.Relocatable;
+  if (Work.ChoosesBounds)
     askForStatistics(Work);
   if (P.Inv.Run.Keep)
     Work.Kept =

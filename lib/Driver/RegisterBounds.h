@@ -1,7 +1,7 @@
-// Ridding kernels of the small spills that ptxas makes by chance.
+// Giving a kernel other bounds on its registers, where ptxas chose badly.
 
-#ifndef SPANCC_LIB_DRIVER_SPILLS_H
-#define SPANCC_LIB_DRIVER_SPILLS_H
+#ifndef SPANCC_LIB_DRIVER_REGISTERBOUNDS_H
+#define SPANCC_LIB_DRIVER_REGISTERBOUNDS_H
 
 #include "spancc/Support/LLVM.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -24,13 +24,14 @@ struct Rebounded {
 /// nothing if it failed.
 using Trial = llvm::function_ref<std::string(StringRef PTX, StringRef Kernel)>;
 
-/// Looks for bounds with which the kernels that spill in \p Log, ptxas's report
-/// on \p PTX, do not. None if it finds no such bounds.
-std::optional<Rebounded> avoidSpills(StringRef PTX, StringRef Log, Trial Try);
+/// Looks for bounds with which the kernels that spill a little in \p Log,
+/// ptxas's report on \p PTX, do not, or with which many more threads fit. None
+/// if it finds no such bounds.
+std::optional<Rebounded> chooseBounds(StringRef PTX, StringRef Log, Trial Try);
 
-/// Whether ptxas reports fewer spills in \p After, and for no kernel more
+/// Whether ptxas reports no more spills in \p After, and for no kernel more
 /// registers.
-bool spillsLess(StringRef After, StringRef Before);
+bool takesNoMore(StringRef After, StringRef Before);
 
 /// \p Log without what ptxas says only under `--verbose`.
 std::string withoutStatistics(StringRef Log);

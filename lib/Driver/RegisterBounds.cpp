@@ -2,10 +2,13 @@
 // then allocates them. Now and then that leaves a few values over. Aimed at a
 // lower number, or left to choose one, it often leaves none.
 //
+// It may also end a few registers past a number at which many more threads fit
+// on the GPU, where that number would do.
+//
 // A kernel never gets more registers than it had, so it launches wherever it
 // did.
 
-#include "Spills.h"
+#include "RegisterBounds.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -17,6 +20,11 @@ namespace spancc {
 constexpr unsigned MaxSpill = 48;
 /// The trials may assemble this much PTX, and half of the file's size.
 constexpr size_t Allowance = 2 << 20;
+/// With one register more, a block of 256 or 512 threads has one neighbour
+/// less.
+constexpr unsigned Steps[] = {64, 128};
+/// A larger file is not worth assembling twice for the sake of a step.
+constexpr size_t MaxSizeForSteps = 512 << 10;
 
 namespace {
 
@@ -57,15 +65,13 @@ static unsigned totalSpill(const Report &Functions) {
   return Total;
 }
 
-bool spillsLess(StringRef After, StringRef Before) {
+bool takesNoMore(StringRef After, StringRef Before) {
   Report New = readReport(After), Old = readReport(Before);
-  return totalSpill(New) < totalSpill(Old) &&
-         llvm::all_of(
-             Old,
-             [&](const auto &Function) {
-               return New.lookup(Function.first).Registers <=
-                      Function.second.Registers;
-             });
+  return totalSpill(New) <= totalSpill(Old) &&
+         llvm::all_of(Old, [&](const auto &Function) {
+           return New.lookup(Function.first).Registers <=
+                  Function.second.Registers;
+         });
 }
 
 std::string withoutStatistics(StringRef Log) {
@@ -132,48 +138,79 @@ static std::string withoutDirective(StringRef Head, StringRef Directive) {
   return (Before + After.substr(After.find('\n'))).str();
 }
 
+/// The step that \p Registers is at most an eighth past, or zero.
+static unsigned stepBelow(unsigned Registers) {
+  for (unsigned Step : Steps)
+    if (Registers > Step && Registers <= Step + Step / 8)
+      return Step;
+  return 0;
+}
+
 /// Heads to try, the likeliest first, each with what it changes.
 static std::vector<std::pair<std::string, std::string>>
-listAlternatives(StringRef Head, unsigned Registers) {
+listAlternatives(StringRef Head, Usage Used) {
   std::vector<std::pair<std::string, std::string>> Heads;
+  auto AddLimit = [&](unsigned Registers) {
+    std::string Limit = ".maxnreg " + std::to_string(Registers);
+    Heads.emplace_back(withoutDirective(Head, ".maxnreg") + Limit + " ",
+                       "with " + Limit);
+  };
+  if (!Used.Spilled) {
+    // The source may have said how many threads it wants to fit.
+    if (!Head.contains(".minnctapersm") && !Head.contains(".maxnreg"))
+      AddLimit(stepBelow(Used.Registers));
+    return Heads;
+  }
   if (Head.contains(".minnctapersm"))
     Heads.emplace_back(withoutDirective(Head, ".minnctapersm"),
                        "without .minnctapersm");
   // A stated limit is not the same to ptxas as one that it chose.
   constexpr unsigned Most = 255;
-  for (unsigned Fewer : {1, 3, 7, 15, 0}) {
-    if (Fewer > Registers / 8 || Registers - Fewer == Most)
-      continue;
-    std::string Limit = ".maxnreg " + std::to_string(Registers - Fewer);
-    Heads.emplace_back(withoutDirective(Head, ".maxnreg") + Limit + " ",
-                       "with " + Limit);
-  }
+  for (unsigned Fewer : {1, 3, 7, 15, 0})
+    if (Fewer <= Used.Registers / 8 && Used.Registers - Fewer != Most)
+      AddLimit(Used.Registers - Fewer);
   return Heads;
 }
 
-std::optional<Rebounded> avoidSpills(StringRef PTX, StringRef Log, Trial Try) {
-  auto Spilling = readReport(Log).takeVector();
-  llvm::erase_if(Spilling, [](const auto &Function) {
-    return !Function.second.Spilled || Function.second.Spilled > MaxSpill;
+/// The kernels that other bounds may help: the smallest spills first, and last
+/// those that are past a step.
+static auto listCandidates(StringRef PTX, StringRef Log) {
+  auto Found = readReport(Log).takeVector();
+  llvm::erase_if(Found, [&](const auto &Function) {
+    auto [Spilled, Registers] = Function.second;
+    return Spilled ? Spilled > MaxSpill
+                   : !stepBelow(Registers) || PTX.size() > MaxSizeForSteps;
   });
-  if (Spilling.empty())
+  auto Rank = [](const auto &Function) {
+    unsigned Spilled = Function.second.Spilled;
+    return std::tuple(!Spilled, Spilled, Function.first);
+  };
+  llvm::sort(Found, [&](const auto &Left, const auto &Right) {
+    return Rank(Left) < Rank(Right);
+  });
+  return Found;
+}
+
+static std::string describe(Usage Used) {
+  return Used.Spilled ? llvm::formatv("spill {0} bytes", Used.Spilled).str()
+                      : llvm::formatv("take {0} registers", Used.Registers);
+}
+
+std::optional<Rebounded> chooseBounds(StringRef PTX, StringRef Log, Trial Try) {
+  auto Candidates = listCandidates(PTX, Log);
+  if (Candidates.empty())
     return std::nullopt;
-  llvm::sort(Spilling, [](const auto &Left, const auto &Right) {
-    return std::tie(Left.second.Spilled, Left.first) <
-           std::tie(Right.second.Spilled, Right.first);
-  });
 
   Kernels All = findKernels(PTX);
   size_t Room = Allowance + PTX.size() / 2;
   llvm::StringMap<std::string> Heads;
   Rebounded Result;
-  for (const auto &[Name, Used] : Spilling) {
+  for (const auto &[Name, Used] : Candidates) {
     Kernel Old = All.lookup(Name);
     // Warps that trade registers count on the number that they start with.
     if (Old.Body.empty() || Old.Body.contains("setmaxnreg"))
       continue;
-    for (const auto &[Head, Change] :
-         listAlternatives(Old.Head, Used.Registers)) {
+    for (const auto &[Head, Change] : listAlternatives(Old.Head, Used)) {
       if (Old.Body.size() > Room)
         break;
       Room -= Old.Body.size();
@@ -191,8 +228,8 @@ std::optional<Rebounded> avoidSpills(StringRef PTX, StringRef Log, Trial Try) {
         continue;
       Heads[Name] = Head;
       Result.Changes.push_back(
-          llvm::formatv("'{0}' would spill {1} bytes, so it is assembled {2}",
-                        Name, Used.Spilled, Change));
+          llvm::formatv("'{0}' would {1}, so it is assembled {2}", Name,
+                        describe(Used), Change));
       break;
     }
   }

@@ -1,0 +1,24 @@
+// A kernel that ends just past 64 or 128 registers is assembled with that limit.
+// Real counts come by chance, so this ptxas claims USED in each file without one.
+// RUN: rm -rf %t && mkdir %t && cd %t
+// RUN: sh %S/Inputs/wrap-ptxas.sh kit '. %S/Inputs/claim-registers.sh'
+// DEFINE: %{claiming} = env SPANCC_PLAIN=1 SPANCC_TOOLKITS=%t/kit SPILL=0
+// DEFINE: %{compile} = %nvcc -arch=sm_70 -cubin %s -v
+
+// RUN: %{claiming} USED=72 %{compile} 2>&1 | FileCheck %s -DUSED=72 -DSTEP=64
+// RUN: %{claiming} USED=129 %{compile} 2>&1 | FileCheck %s -DUSED=129 -DSTEP=128
+// CHECK: 'copy' would take [[USED]] registers, so it is assembled with .maxnreg [[STEP]]
+
+// Not if it is at the step or far past it, would spill, or asks for some blocks.
+// RUN: %{claiming} USED=64 %{compile} 2>&1 | not grep would
+// RUN: %{claiming} USED=73 %{compile} 2>&1 | not grep would
+// RUN: %{claiming} USED=72 SPILL=4 %{compile} 2>&1 | not grep would
+// RUN: %{claiming} USED=72 %{compile} '-DBOUNDS=BOTH' 2>&1 | not grep would
+
+#define BOTH 256, 1
+#ifndef BOUNDS
+#define BOUNDS 256
+#endif
+extern "C" __global__ void __launch_bounds__(BOUNDS) copy(int *Data) {
+  Data[0] = Data[1];
+}
