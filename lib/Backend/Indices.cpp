@@ -67,7 +67,7 @@ static uint64_t stepOf(const GetElementPtrInst &Element) {
              : 0;
 }
 
-/// In `P + A * Pitch + B * Stride`, each step takes two instructions to scale.
+/// In `P + A * Pitch + B`, each step takes two instructions to scale.
 /// Adding the indices first takes none, as a multiplication can add.
 static Value *addProductsFirst(Instruction &I) {
   auto *Outer = dyn_cast<GetElementPtrInst>(&I);
@@ -81,8 +81,12 @@ static Value *addProductsFirst(Instruction &I) {
     return match(Index, m_OneUse(m_Mul(m_Value(), m_Value()))) &&
            cast<Instruction>(Index)->getParent() == I.getParent();
   };
-  bool IsSum = match(First, m_Add(m_Value(), m_Mul(m_Value(), m_Value())));
-  if (!(IsSum || IsProduct(First)) || !IsProduct(Second))
+  // An int takes one instruction to scale and add, and a constant none.
+  auto IsWide = [](Value *Index) {
+    return !isa<Constant, SExtInst, ZExtInst>(Index);
+  };
+  if (!(IsProduct(First) && IsWide(Second)) &&
+      !(IsWide(First) && IsProduct(Second)))
     return nullptr;
   IRBuilder<> B(&I);
   return B.CreateGEP(Outer->getSourceElementType(), Inner->getPointerOperand(),
@@ -120,7 +124,23 @@ static Value *addThreadFirst(Instruction &I) {
   return B.CreateAdd(Rest, B.CreateAdd(Start, Thread));
 }
 
+/// One instruction widens, scales and adds an index, if all three are in one
+/// block.
+static void widenWhereUsed(Function &F) {
+  for (Instruction &I : instructions(F)) {
+    auto *Element = dyn_cast<GetElementPtrInst>(&I);
+    if (!Element || stepOf(*Element) < 2)
+      continue;
+    auto *Index = dyn_cast<CastInst>(Element->getOperand(1));
+    if (isa_and_nonnull<SExtInst, ZExtInst>(Index) &&
+        Index->getSrcTy()->isIntegerTy(32) &&
+        Index->getParent() != I.getParent())
+      I.setOperand(1, IRBuilder<>(&I).Insert(Index->clone()));
+  }
+}
+
 void reorderSums(Function &F) {
+  widenWhereUsed(F);
   SmallVector<WeakTrackingVH> Unused;
   for (Instruction &I : instructions(F))
     for (auto *Rewrite : {addThreadFirst, addInSteps, addProductsFirst})

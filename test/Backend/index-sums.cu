@@ -26,3 +26,24 @@ extern "C" __global__ void tile(float *Data, int Width) {
 extern "C" __global__ void strided(float *Data, long A, long B, long C) {
   *(Data + blockIdx.z * A + blockIdx.y * B + blockIdx.x * C) = 0;
 }
+
+// CHECK-LABEL: .entry row_and_column(
+// CHECK:       mad.lo.s64
+// CHECK:       shl.b64
+// CHECK-NOT:   shl.b64
+// CHECK:       st.global
+extern "C" __global__ void row_and_column(float *Data, long Row, long Width,
+                                          long Column) {
+  Data[Row * Width + Column] = 0;
+}
+
+// CHECK-LABEL: .entry fixed_column(
+// CHECK:       "nounroll"
+// CHECK-NOT:   shl.b64
+// CHECK:       {{mul|mad}}.wide.s32 {{.*}}, 4
+// CHECK:       st.global
+extern "C" __global__ void fixed_column(float **Rows, int Column) {
+#pragma unroll 1
+  for (int I = 0; I < 99; ++I)
+    Rows[I][Column] = 0;
+}
