@@ -5,6 +5,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -63,6 +64,24 @@ static void keepSignChangeFree(Instruction &I) {
         0, IRBuilder<>(&I).CreateArithmeticFence(Number, Number->getType()));
 }
 
+/// ptxas takes an instruction for `|X| * -|X|`, as libdevice's `erfc` has, to
+/// change a sign twice.
+static void squareWithoutMagnitude(Instruction &I) {
+  if (I.getOpcode() != Instruction::FMul &&
+      !match(&I, m_Intrinsic<Intrinsic::fma>()))
+    return;
+  Value *Number = nullptr;
+  auto Magnitude =
+      m_CombineOr(m_FAbs(m_Value(Number)),
+                  m_Intrinsic<Intrinsic::nvvm_fabs_ftz>(m_Value(Number)));
+  for (unsigned Side : {0, 1})
+    if (match(I.getOperand(Side), Magnitude) &&
+        match(I.getOperand(1 - Side), m_FNeg(m_Specific(I.getOperand(Side))))) {
+      I.setOperand(Side, Number);
+      I.setOperand(1 - Side, IRBuilder<>(&I).CreateFNeg(Number));
+    }
+}
+
 /// The `X` of a term `C ? -X : X` or `C ? X : -X`, if only a sum needs the term
 /// and that has no product to fuse.
 static Value *matchSignedTerm(SelectInst &Choice) {
@@ -115,6 +134,7 @@ PreservedAnalyses FloatSelectionPass::run(Function &F,
     if (isa<FPMathOperator>(I))
       I.setHasAllowContract(false);
     keepSignChangeFree(I);
+    squareWithoutMagnitude(I);
     if (isa<SelectInst>(I) && I.getType()->isDoubleTy())
       Choices.push_back(cast<SelectInst>(&I));
   }

@@ -19,3 +19,11 @@ extern "C" __global__ void butterfly(float4 *Data) {
 extern "C" __global__ void products(float2 *Out, float X, float Y, bool Flip) {
   *Out = {(Flip ? -X : X) + X * Y, (Flip ? -Y : Y) + Y * Y};
 }
+
+// CHECK-LABEL: .entry negativeSquare(
+// CHECK:       ld.param.b32 [[X:%r[0-9]+]],
+// CHECK-NOT:   abs
+// CHECK:       mul.f32 {{.*}}[[X]]
+extern "C" __global__ void negativeSquare(float *Out, float X) {
+  *Out = fabsf(X) * -fabsf(X);
+}
