@@ -47,8 +47,8 @@ static unsigned batchSize(const StridedLoop &Strided,
   uint64_t Room =
       !isa<Constant>(Strided.Step) && countSlowPaths(*Strided.Loop) ? 4 : 16;
   uint64_t Most = Evolution.getSmallConstantMaxTripCount(Strided.Loop);
-  return std::min<uint64_t>(
-      {4, Most ? Most : 4, Room / std::max<uint64_t>(Registers, 1)});
+  return std::min<uint64_t>({MaxBatch, Most ? Most : MaxBatch,
+                             Room / std::max<uint64_t>(Registers, 1)});
 }
 
 /// Copies of a slow path take ptxas long, and give little if each iteration

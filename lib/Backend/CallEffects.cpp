@@ -54,7 +54,7 @@ static void describe(CallInst &Call, const InlineAsm &Assembly) {
     return;
   Call.addFnAttr(Attribute::WillReturn);
   if (!mentions(Assembly,
-                {"sync", "aligned", "bar", "shfl", "vote", "activemask"}))
+                {".sync", "aligned", "bar", "shfl", "vote", "activemask"}))
     Call.removeFnAttr(Attribute::Convergent);
 }
 

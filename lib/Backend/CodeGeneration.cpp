@@ -89,6 +89,8 @@ void EditedPipeline::add(Pass *Next) {
     PassManager::add(new OwnPass<hoistShortDivisions>);
     PassManager::add(new OwnPass<prepareLocalArrays>);
     PassManager::add(new OwnPass<letIdleWarpsBranch>);
+    PassManager::add(new OwnPass<testMargins>);
+    PassManager::add(new OwnPass<splitGuardedLoads>);
     PassManager::add(new OwnPass<recomputeValues>);
     PassManager::add(new OwnPass<keepTestsJoined>);
     PassManager::add(new OwnPass<pinEarlyLoads>);

@@ -18,8 +18,8 @@ Instruction *userOf(const Use &U) {
 bool isImmediate(const Value *V) {
   if (const auto *Parameter = dyn_cast<Argument>(V))
     return Parameter->getParent()->getCallingConv() == CallingConv::PTX_Kernel;
-  if (const auto *Cast = dyn_cast<AddrSpaceCastInst>(V))
-    return isImmediate(Cast->getPointerOperand());
+  if (isa<AddrSpaceCastInst, FreezeInst>(V))
+    return isImmediate(cast<User>(V)->getOperand(0));
   const auto *Load = dyn_cast<LoadInst>(V);
   return isa<AllocaInst>(V) || (Load && Load->getPointerAddressSpace() ==
                                             NVPTXAS::ADDRESS_SPACE_PARAM);

@@ -4,21 +4,21 @@
 #define SPANCC_LIB_BACKEND_OPAQUECOPY_H
 
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
 
 namespace spancc {
 
 /// \p Text moves operand 1, which is \p V, to operand 0.
-inline llvm::CallInst *opaqueCopy(llvm::IRBuilderBase &B, llvm::Value *V,
-                                  llvm::StringRef Text,
-                                  llvm::StringRef Constraints) {
-  auto *Type = llvm::FunctionType::get(V->getType(), V->getType(), false);
-  llvm::CallInst *Copy = B.CreateCall(
-      llvm::InlineAsm::get(Type, Text, Constraints, /*hasSideEffects=*/false),
-      V);
-  Copy->setDoesNotAccessMemory();
-  return Copy;
-}
+llvm::CallInst *opaqueCopy(llvm::IRBuilderBase &B, llvm::Value *V,
+                           llvm::StringRef Text, llvm::StringRef Constraints);
+
+/// The highest value of Earlier that has a spelling of its own.
+constexpr unsigned LastCopy = 15;
+
+/// Copies the 32 or 64 bits of \p V. The code generator merges no copies that
+/// differ in \p Number, and ptxas none that differ in \p Earlier, which counts
+/// such copies of \p V before this one.
+llvm::CallInst *numberedCopy(llvm::IRBuilderBase &B, llvm::Value *V,
+                             unsigned Number, std::optional<unsigned> Earlier);
 
 } // namespace spancc
 

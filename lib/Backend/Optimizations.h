@@ -36,6 +36,10 @@ bool isCollective(const llvm::Instruction &I);
 /// Whether \p I writes memory without ordering any other access.
 bool isPlainWrite(const llvm::Instruction &I);
 
+/// Whether two accesses stay apart whichever iterations of \p L make them.
+bool areApart(llvm::Value *Read, llvm::Value *Written, const llvm::Loop &L,
+              llvm::AAResults &Aliases);
+
 /// Registers alias analyses by which no access passes a barrier or a fence.
 void registerAliasAnalyses(llvm::FunctionAnalysisManager &Analyses,
                            llvm::TargetMachine &Machine);
@@ -71,6 +75,14 @@ void narrowPhis(llvm::Function &F);
 
 /// Hands bytes and halves on from a branch in the words they were loaded in.
 void packPhis(llvm::Function &F);
+
+/// Tests `First + 32`, `First + 64` and so on by the room left before the
+/// bound.
+void testMargins(llvm::Function &F);
+
+/// Frees the tests of a long run of guarded loads while the loads are under
+/// way.
+void splitGuardedLoads(llvm::Function &F);
 
 /// Gives a loop's remainder counters of its own.
 void separateCounters(llvm::Function &F);
@@ -169,6 +181,12 @@ struct SwapsPass : llvm::PassInfoMixin<SwapsPass> {
 /// Keeps a sum in memory in a register, if its loop turns out not to read it
 /// under another name.
 struct AccumulatorsPass : llvm::PassInfoMixin<AccumulatorsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Hands what a trip stores to the next one's load in a register.
+struct CarriedStoresPass : llvm::PassInfoMixin<CarriedStoresPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };

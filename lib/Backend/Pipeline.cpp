@@ -97,7 +97,7 @@ constexpr StringLiteral Finish = R"(
   function(
     lower-constant-intrinsics, nvvm-intr-range, equal-phis, normal-arguments,
     product-order, copies, read-only-loads, unswitching, loop(loop-rotate),
-    bounds-checks, accumulators),
+    bounds-checks, accumulators, loop-simplify, carried-stores),
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
@@ -154,6 +154,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, ArraysInLoopsPass>(B, "arrays-in-loops");
   addName<OnFunctions, BoundsChecksPass>(B, "bounds-checks");
   addName<OnFunctions, CallEffectsPass>(B, "call-effects");
+  addName<OnFunctions, CarriedStoresPass>(B, "carried-stores");
   addName<OnFunctions, ChosenStoresPass>(B, "chosen-stores");
   addName<OnFunctions, ConversionsPass>(B, "conversions");
   addName<OnFunctions, CopiesPass>(B, "copies");

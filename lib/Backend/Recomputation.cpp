@@ -9,7 +9,6 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -40,6 +39,7 @@ struct Price {
   int Limit;
   unsigned Instructions;
   unsigned LoopPercent; ///< By how much a loop may grow.
+  bool AllowsWideProducts = false;
 };
 
 /// Neighbouring uses, which share one copy.
@@ -97,6 +97,13 @@ static bool isCheap(const Instruction &I) {
   return isFree(I) || isa<GetElementPtrInst>(I) ||
          (isa<ICmpInst>(I) && isWord(*I.getOperand(0))) ||
          (isa<BinaryOperator, SelectInst>(I) && !I.isIntDivRem() && isWord(I));
+}
+
+/// It takes four instructions, each waiting for another.
+static bool isWideProduct(const Instruction *I) {
+  auto Narrow = m_CombineOr(m_ZExtOrSExt(m_Value()), m_Constant());
+  return I->getOpcode() == Instruction::Mul && I->getType()->isIntegerTy(64) &&
+         !match(I, m_Mul(Narrow, Narrow));
 }
 
 static bool addsCrowdedGap(Lifetimes::Extent Before, Lifetimes::Extent After) {
@@ -181,6 +188,8 @@ bool Recomputer::isAffordable(Instruction &I, MutableArrayRef<Group> Groups,
     if (!findSteps(I, Tightest, Uses))
       return false;
     Cost += costOf(Uses.Steps);
+    if (!Most.AllowsWideProducts && any_of(Uses.Steps, isWideProduct))
+      return false;
     const Loop *Around = Loops.getLoopFor(Uses.First->getParent());
     bool EntersLoop = Around && !Around->contains(&I);
     // In a loop, ptxas does better when it may share and hoist the copies.
@@ -196,41 +205,12 @@ bool Recomputer::isAffordable(Instruction &I, MutableArrayRef<Group> Groups,
   return true;
 }
 
-/// PTX that copies \p From to \p To, which ptxas must not see through, or it
-/// would merge the repeated work again. The halves of a word are joined late
-/// enough for one repeat, and cost nothing. Further ones take an instruction.
-static std::string opaqueMove(StringRef To, StringRef From, unsigned Earlier) {
-  if (Earlier) {
-    // Each byte may come from either operand, which makes 16 spellings.
-    unsigned Bytes = 0x3210;
-    for (unsigned Byte : seq(4U))
-      Bytes |= (Earlier >> Byte & 1) << (4 * Byte + 2);
-    return formatv("prmt.b32 {0}, {1}, {1}, {2:x};", To, From, Bytes);
-  }
-  return formatv("mov.b32 {{low, high}, {1}; mov.b32 {0}, {{low, high};", To,
-                 From);
-}
-
 /// Copies \p V: firmly if \p Earlier gives the number of repeats before it.
 Value *Recomputer::hide(IRBuilder<> &B, Value *V,
                         std::optional<unsigned> Earlier) {
-  bool IsWide =
-      B.GetInsertBlock()->getDataLayout().getTypeSizeInBits(V->getType()) == 64;
-  std::string Text = "{ .reg .b16 low, high; ";
-  if (!Earlier || isImmediate(V) || V->getType()->isPointerTy())
-    Text = IsWide ? "mov.b64 $0, $1;" : "mov.b32 $0, $1;";
-  else if (IsWide)
-    Text += ".reg .b32 x, y; mov.b64 {x, y}, $1; " +
-            opaqueMove("x", "x", *Earlier) + opaqueMove("y", "y", *Earlier) +
-            " mov.b64 $0, {x, y}; }";
-  else
-    Text += opaqueMove("$0", "$1", *Earlier) + " }";
-  // The number keeps the code generator from merging the copies.
-  CallInst *Move =
-      opaqueCopy(B, V, Text + " // copy " + std::to_string(Hidden.size() + 1),
-                 IsWide ? "=l,l" : "=r,r");
-  Move->setDoesNotThrow();
-  Move->addFnAttr(Attribute::WillReturn);
+  if (isImmediate(V) || V->getType()->isPointerTy())
+    Earlier.reset();
+  CallInst *Move = numberedCopy(B, V, Hidden.size() + 1, Earlier);
   Lives.place(Move, &*B.GetInsertPoint());
   Hidden.insert(Move);
   return Move;
@@ -340,14 +320,14 @@ void Recomputer::run(Price Most) {
   }
 }
 
-/// Whether many indices like `Lane + 32` and `Lane + 64` are tested, and then
-/// held for later: as in a kernel that keeps a row in registers between its
+/// Whether many indices like `Lane + 32` and `Lane + 64` are tested or widened,
+/// and held for later: as in a kernel that keeps a row in registers between its
 /// loads and its stores.
 bool Recomputer::holdsRow() const {
   constexpr int Many = 7;
   auto IsHeldIndex = [&](Instruction *I) {
     return match(I, m_AddLike(m_Value(), m_ConstantInt())) &&
-           any_of(I->users(), IsaPred<ICmpInst>) &&
+           any_of(I->users(), IsaPred<ICmpInst, ZExtInst>) &&
            addsCrowdedGap({}, Lives.extent(I, Roomy));
   };
   return count_if(Lives.order(), IsHeldIndex) >= Many;
@@ -372,14 +352,15 @@ void recomputeValues(Function &F) {
   // than a dear repeat. Those are worth it only if they decide whether any is.
   if (int Least = State.peak() > Spilling ? State.leastPeak() : 0;
       Least > Spilling) {
-    State.run({Spilling, 2, 100});
+    State.run({Spilling, 2, 100, true});
     if (Least > All || State.peak() < All + All / 8)
       return;
   }
   bool HoldsRow = State.holdsRow();
   // What would spill comes first, and the cheap before the dear.
-  for (Price Most : {Price{Spilling, 4, 100}, Price{Spilling, 32, 100},
-                     Price{Limit, 2, 2}, Price{Limit, 8, 2}})
+  for (Price Most :
+       {Price{Spilling, 4, 100, true}, Price{Spilling, 32, 100, true},
+        Price{Limit, 2, 2}, Price{Limit, 8, 2}})
     State.run(Most);
   if (State.peak() > Spilling)
     State.widenLate(Spilling);

@@ -2,7 +2,7 @@
 #include "Optimizations.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -108,10 +108,9 @@ static bool mayBeGlobal(const Value *Pointer) {
          Space == NVPTXAS::ADDRESS_SPACE_GLOBAL;
 }
 
-/// Whether two accesses stay apart whichever iterations make them. Alias
-/// analysis compares within one iteration, so it is asked about whole objects.
-static bool areApart(Value *Read, Value *Written, const Loop &L,
-                     AAResults &Aliases) {
+// Alias analysis compares within one iteration, so it is asked about whole
+// objects.
+bool areApart(Value *Read, Value *Written, const Loop &L, AAResults &Aliases) {
   Value *Source = getUnderlyingObject(Read),
         *Target = getUnderlyingObject(Written);
   if (stateSpaceOf(Read) == NVPTXAS::ADDRESS_SPACE_GLOBAL &&
@@ -148,6 +147,19 @@ static const SCEV *distance(LoadInst &Load, StoreInst &Store, const Loop &L,
              : nullptr;
 }
 
+/// Whether \p Distance is known to lie within a few steps, as in `X[I] =
+/// X[I + 1]`. No batch would pass the test at run time.
+static bool isNear(const SCEV *Distance, const StoreInst &Store,
+                   const StridedLoop &Strided) {
+  const auto *Known = dyn_cast<SCEVConstant>(Distance);
+  if (!Known || Known->isZero())
+    return false;
+  const auto *Step = dyn_cast<ConstantInt>(Strided.Step);
+  uint64_t Size = Store.getDataLayout().getTypeStoreSize(Store.getAccessType());
+  return Known->getAPInt().abs().getLimitedValue() / Size / MaxBatch <
+         (Step ? Step->getLimitedValue() : 1);
+}
+
 static void addIfMovable(LoadInst &Load, ArrayRef<Instruction *> Writes,
                          StridedLoop &Strided,
                          FunctionAnalysisManager &Analyses) {
@@ -179,7 +191,8 @@ static void addIfMovable(LoadInst &Load, ArrayRef<Instruction *> Writes,
     const SCEV *Distance = distance(
         Load, *Store, L, Analyses.getResult<ScalarEvolutionAnalysis>(F));
     bool ComesFirst = !Dominators.dominates(&Load, Store);
-    if (!Distance || (ComesFirst && Distance->isZero()))
+    if (!Distance || (ComesFirst && Distance->isZero()) ||
+        isNear(Distance, *Store, Strided))
       return;
     Hazards.push_back({Store, Distance, ComesFirst});
   }

@@ -14,6 +14,9 @@ class SCEV;
 
 namespace spancc {
 
+/// The most iterations whose loads are issued together.
+constexpr unsigned MaxBatch = 4;
+
 /// A store that loads may only pass if they turn out to be far enough from it.
 struct Hazard {
   llvm::StoreInst *Store;     ///< Its address grows with the index.

@@ -264,16 +264,36 @@ static bool wantsRemainderLast(const Loop &L) {
          });
 }
 
-/// More copies of such a loop take ptxas long, and gain little: each one's
-/// loads wait for the stores before them.
-static bool isWideAndWrites(const Loop &L, ScalarEvolution &Evolution) {
-  const SCEV *Trips = Evolution.getBackedgeTakenCount(&L);
-  return !isa<SCEVCouldNotCompute>(Trips) &&
-         Trips->getType()->isIntegerTy(64) &&
-         any_of(L.blocks(), [](const BasicBlock *Block) {
-           return any_of(*Block,
-                         [](const Instruction &I) { return isPlainWrite(I); });
+/// What the address of \p I costs in each trip: one for a step that is no
+/// constant, and two for a product of its own.
+static unsigned addressCost(Instruction &I, const Loop &L,
+                            ScalarEvolution &Evolution) {
+  if (!isa<LoadInst>(I))
+    return 0;
+  const SCEV *Address = Evolution.getSCEV(I.getOperand(0));
+  if (const auto *Walk = dyn_cast<SCEVAddRecExpr>(Address))
+    return Walk->getLoop() == &L && !isa<SCEVConstant>(Walk->getOperand(1));
+  return 2 * SCEVExprContains(Address, [&](const SCEV *Part) {
+           return isa<SCEVMulExpr>(Part) &&
+                  !Evolution.isLoopInvariant(Part, &L) &&
+                  Part->operands().size() >
+                      1U + isa<SCEVConstant>(Part->operands().front());
          });
+}
+
+/// More copies of a loop that counts in 64 bits take ptxas long, and often gain
+/// nothing: each one's loads wait for the stores before them, or for registers
+/// that the addresses fill.
+static bool isWideAndWaits(const Loop &L, ScalarEvolution &Evolution) {
+  const SCEV *Trips = Evolution.getBackedgeTakenCount(&L);
+  if (isa<SCEVCouldNotCompute>(Trips) || !Trips->getType()->isIntegerTy(64))
+    return false;
+  unsigned Cost = 0;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (isPlainWrite(I) || (Cost += addressCost(I, L, Evolution)) >= 2)
+        return true;
+  return false;
 }
 
 /// Whether \p L makes fewer than 2^31 trips.
@@ -398,7 +418,7 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   std::optional<HiddenConvergence> Hidden;
   if (Options.Runtime && !Collective.empty())
     Hidden.emplace(F, Collective);
-  bool IsDone = Asked || isWideAndWrites(L, Evolution);
+  bool IsDone = Asked || isWideAndWaits(L, Evolution);
   bool TripsFit = tripsFitInt(L, Evolution);
   // Or LLVM would obey the pragma for the trips that are left.
   if (Bound)

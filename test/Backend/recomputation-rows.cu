@@ -6,9 +6,10 @@
 // LONG:      // copy
 // LONG:      add.s32 {{.*}}, 480;
 // SHORT:     .entry
-// SHORT-NOT: // copy
+// SHORT:     shfl.sync
+// SHORT-NOT: add.s32 {{.*}}, 96;
 __global__ void centre(const float *In, float *Out, int Width) {
-  int Row = blockIdx.x * Width;
+  unsigned Row = blockIdx.x * Width;
   float Values[EACH], Sum = 0;
 #pragma unroll
   for (int K = 0; K < EACH; ++K) {
@@ -18,6 +19,6 @@ __global__ void centre(const float *In, float *Out, int Width) {
   Sum += __shfl_xor_sync(~0u, Sum, 1);
 #pragma unroll
   for (int K = 0; K < EACH; ++K)
-    if (threadIdx.x + 32 * K < Width)
-      Out[Row + threadIdx.x + 32 * K] = Values[K] - Sum;
+    if (int I = threadIdx.x + 32 * K; I < Width)
+      Out[Row + I] = Values[K] - Sum;
 }

@@ -184,3 +184,36 @@ extern "C" __global__ void lastTile(float *Out, const short *In, int Rest) {
           (Sum * Sum + 2);
   *Out = Sum;
 }
+
+// No batch can pass a store so near, so the loop is left to the unroller.
+// CHECK-LABEL: .entry shifts(
+// CHECK-NOT:     "nounroll"
+// CHECK-COUNT-7: ld.global.{{.}}16
+KERNEL(shifts) {
+  for (int I = 0; I < N; ++I)
+    In[I] = In[I + 2] + 1;
+}
+
+// An asynchronous copy involves no other thread.
+// CHECK-LABEL: .entry copiesTile(
+// CHECK-NOT:     bra
+// CHECK-COUNT-4: cp.async
+// CHECK-NOT:     bra
+// CHECK:         ret;
+extern "C" __global__ void __launch_bounds__(128) copiesTile(const int *In) {
+  for (int I = threadIdx.x; I < 512; I += 128)
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(4 * I),
+                 "l"(In + I));
+}
+
+// ptxas would copy these further, and run out of registers for the addresses.
+// CHECK-LABEL: .entry gathersRows(
+// CHECK:       .pragma "nounroll"
+// CHECK-COUNT-4: ld.global.b32
+extern "C" __global__ void gathersRows(float *Table, const long *Rows, long N,
+                                       long Width) {
+  float Sum = 0;
+  for (long I = 0; I < N; ++I)
+    Sum += Table[Rows[I] * Width];
+  *Table = Sum;
+}

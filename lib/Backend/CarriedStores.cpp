@@ -1,0 +1,133 @@
+// In `Y[I] = Y[I - 1] + X[I]`, each trip waits for the memory to give back what
+// the trip before stored. A register hands it on at once.
+
+#include "Optimizations.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ScalarEvolutionNormalization.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+
+namespace spancc {
+
+using namespace llvm;
+
+/// Whether \p V follows from what the header's phis are, by a few steps that
+/// can also be taken before the loop.
+static bool followsFromPhis(Value *V, const Loop &L, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 8;
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || !L.contains(I) || isa<PHINode>(I))
+    return true;
+  return Depth < MaxDepth &&
+         isa<BinaryOperator, CastInst, GetElementPtrInst>(I) &&
+         all_of(
+             I->operand_values(),
+             [&](Value *Operand) {
+               return followsFromPhis(Operand, L, Depth + 1);
+             });
+}
+
+/// Computes before \p L what \p V is in its first trip.
+static Value *inFirstTrip(Value *V, const Loop &L, IRBuilder<> &B) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || !L.contains(I))
+    return V;
+  if (auto *Phi = dyn_cast<PHINode>(I))
+    return Phi->getIncomingValueForBlock(L.getLoopPreheader());
+  Instruction *Copy = I->clone();
+  for (Use &Operand : Copy->operands())
+    Operand = inFirstTrip(Operand, L, B);
+  return B.Insert(Copy);
+}
+
+/// What \p Address is one trip later, or null if that is not known.
+static const SCEV *inNextTrip(Value *Address, const Loop &L,
+                              ScalarEvolution &Evolution) {
+  const SCEV *Now = Evolution.getSCEV(Address);
+  return Evolution.hasComputableLoopEvolution(Now, &L)
+             ? denormalizeForPostIncUse(Now, {&L}, Evolution)
+             : nullptr;
+}
+
+/// Whether what \p Store wrote is still there when the next trip's \p Load
+/// comes. Alias analysis compares within a trip, so it is asked about arrays.
+static bool lastsUntil(StoreInst &Store, LoadInst &Load,
+                       ArrayRef<Instruction *> Writes, const Loop &L,
+                       FunctionAnalysisManager &Analyses) {
+  Function &F = *Store.getFunction();
+  auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
+  return Dominators.dominates(Store.getParent(), L.getLoopLatch()) &&
+         all_of(Writes, [&](Instruction *Other) {
+           auto *OtherStore = dyn_cast<StoreInst>(Other);
+           return (Dominators.dominates(&Load, Other) &&
+                   (Other == &Store || Dominators.dominates(Other, &Store))) ||
+                  (OtherStore && areApart(Load.getPointerOperand(),
+                                          OtherStore->getPointerOperand(), L,
+                                          Analyses.getResult<AAManager>(F)));
+         });
+}
+
+static void carry(StoreInst &Store, LoadInst &Load, const Loop &L) {
+  IRBuilder<> B(L.getLoopPreheader()->getTerminator());
+  B.SetCurrentDebugLocation(Load.getDebugLoc());
+  Value *First = B.CreateAlignedLoad(
+      Load.getType(), inFirstTrip(Load.getPointerOperand(), L, B),
+      Load.getAlign());
+  B.SetInsertPoint(&L.getHeader()->front());
+  PHINode *Carried = B.CreatePHI(Load.getType(), 2);
+  Carried->addIncoming(First, L.getLoopPreheader());
+  Carried->addIncoming(Store.getValueOperand(), L.getLoopLatch());
+  Load.replaceAllUsesWith(Carried);
+}
+
+static bool carryStores(const Loop &L, FunctionAnalysisManager &Analyses) {
+  if (!L.isInnermost() || !L.isLoopSimplifyForm())
+    return false;
+  SmallVector<Instruction *> Writes;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (isPlainWrite(I))
+        Writes.push_back(&I);
+      else if (I.mayHaveSideEffects() || isCollective(I))
+        return false;
+  constexpr unsigned MaxWrites = 8;
+  if (Writes.empty() || Writes.size() > MaxWrites)
+    return false;
+  auto &Evolution =
+      Analyses.getResult<ScalarEvolutionAnalysis>(*L.getHeader()->getParent());
+  SmallVector<WeakTrackingVH> Unused;
+  for (Instruction &I : *L.getHeader()) {
+    auto *Load = dyn_cast<LoadInst>(&I);
+    if (!Load || !followsFromPhis(Load->getPointerOperand(), L))
+      continue;
+    const SCEV *Next = inNextTrip(Load->getPointerOperand(), L, Evolution);
+    for (Instruction *Write : Writes)
+      if (auto *Store = dyn_cast<StoreInst>(Write);
+          Store && Load->isSimple() &&
+          Store->getAccessType() == Load->getType() &&
+          Evolution.getSCEV(Store->getPointerOperand()) == Next &&
+          lastsUntil(*Store, *Load, Writes, L, Analyses)) {
+        carry(*Store, *Load, L);
+        Unused.emplace_back(Load);
+        break;
+      }
+  }
+  bool Changed = !Unused.empty();
+  RecursivelyDeleteTriviallyDeadInstructions(Unused);
+  return Changed;
+}
+
+PreservedAnalyses CarriedStoresPass::run(Function &F,
+                                         FunctionAnalysisManager &Analyses) {
+  bool Changed = false;
+  for (Loop *L : Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    Changed |= carryStores(*L, Analyses);
+  return Changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
+                 : PreservedAnalyses::all();
+}
+
+} // namespace spancc

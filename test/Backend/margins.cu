@@ -1,0 +1,60 @@
+// The tests of an unrolled index compare one margin with constants.
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+
+template <int Each, typename Index>
+__device__ void clear(int *Out, Index First, Index Bound) {
+#pragma unroll
+  for (int K = 1; K <= Each; ++K)
+    if (First + 32 * K < Bound)
+      Out[32 * K] = 0;
+}
+
+// CHECK-LABEL: .entry ints(
+// CHECK:         max.s32
+// CHECK:         sub.s32 [[MARGIN:%r[0-9]+]],
+// CHECK-COUNT-4: setp.{{..}}.u32 {{%p[0-9]+}}, [[MARGIN]], {{[0-9]+}};
+extern "C" __global__ void ints(int *Out, int First, int Bound) {
+  clear<4>(Out, First, Bound);
+}
+
+// CHECK-LABEL: .entry longs(
+// CHECK:         max.s64
+// CHECK:         min.u64 {{.*}}, 4294967295;
+// CHECK-COUNT-4: setp.{{..}}.u32
+extern "C" __global__ void longs(int *Out, long First, long Bound) {
+  clear<4>(Out, First, Bound);
+}
+
+// CHECK-LABEL: .entry mayWrap(
+// CHECK-NOT:   max.
+extern "C" __global__ void mayWrap(int *Out, unsigned First, unsigned Bound) {
+  clear<4>(Out, First, Bound);
+}
+
+// CHECK-LABEL: .entry few(
+// CHECK-NOT:   max.
+extern "C" __global__ void few(int *Out, int First, int Bound) {
+  clear<3>(Out, First, Bound);
+}
+
+// The answers of the first round are not held for the second.
+// CHECK-LABEL: .entry twice(
+// CHECK:         bar.sync
+// CHECK:         // copy
+// CHECK-COUNT-8: setp.{{..}}.u32
+extern "C" __global__ void twice(int *Out, int First, int Bound) {
+  clear<8>(Out, First, Bound);
+  __syncthreads();
+  clear<8>(Out + 1, First, Bound);
+}
+
+// An unsigned row's start does not keep each index in use.
+// CHECK-LABEL: .entry unsignedRow(
+// CHECK:         max.s32
+// CHECK-COUNT-5: setp.{{..}}.u32 {{.*}}, {{[0-9]+}};
+extern "C" __global__ void unsignedRow(int *Out, int Width) {
+#pragma unroll
+  for (int K = 0; K < 6; ++K)
+    if (int I = threadIdx.x + 256 * K; I < Width)
+      Out[blockIdx.x * Width + I] = 0;
+}
