@@ -152,6 +152,31 @@ class Statements(Expressions):
         self.dice.shuffle(lines)
         return f"{head} {self.body(lines)}"
 
+    def recurrence(self) -> str:
+        """A loop that reads what an earlier trip stored."""
+        counter, target, step = self.name("I"), self.writable(), self.one("1", "1", "K")
+        head = self.head(counter)
+        with self.nested(counter):
+            here, earlier = (f"({counter} + {ahead}) * {step}" for ahead in (self.one("1", "1", "2"), "0"))
+            term = self.load([target.element], counter)
+            lines = [f"{self.element(target, here)} = {self.element(target, earlier)} + {term};"]
+            lines.append(self.one("", self.statement(0)))
+        self.dice.shuffle(lines)
+        return f"{head} {self.body(lines)}"
+
+    def guarded_run(self) -> str:
+        """Unrolled loads, each under a test of its index."""
+        first, item, kind = self.name("First"), self.name("J"), self.one(*WIDE)
+        start, index = (
+            self.one("Thread", "Id", self.size(), self.index()),
+            f"({first} + {self.one('1', '32')} * {item})",
+        )
+        test = f"{index} {self.one('<', '<', '<=', '>', '>=')} {self.size()}"
+        place = self.one(index, item, f"(blockIdx.x * N + {index})")
+        steps = [f"Bits = Bits * 3 + {self.load(['int'], place)};", self.one(f"A[{place}] = Bits;", "++Bits;")]
+        head = unrolled(item, self.dice.choice([5, 9, 12]))
+        return "\n".join([f"{kind} {first} = {start};", *(f"{head} if ({test}) {step}" for step in steps)])
+
     def bit_loop(self) -> str:
         rest = self.name("Rest")
         kind = self.one("unsigned", "size_t", "unsigned char")
@@ -246,6 +271,8 @@ class Statements(Expressions):
             (5 * loops, lambda: self.loop(depth)),
             (3 * loops, lambda: self.fixed_loop(depth)),
             (1 * loops, self.stream),
+            (1 * loops, self.recurrence),
+            (2 * deep * has_pointers, self.guarded_run),
             (1 * loops, self.sum_in_memory),
             (4 * deep * (1 - inside) * has_pointers, lambda: self.local_array(depth)),
             (1 * deep, self.bit_loop),
