@@ -193,6 +193,50 @@ struct SortPairs {
   }
 };
 
+template <typename Index> struct GuardedRun {
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    Index First = Index(Thread) - Index(In[1] % 200),
+          Bound = Index(In[Thread] % 800) - 200;
+    unsigned Sum = Thread;
+    if (Thread % 7 == 0)
+      Bound = Index(uint64_t(In[Thread]) << 8 * (sizeof(Index) - 4));
+    for (int Round = 0; Round < 2; ++Round)
+#pragma unroll
+      for (int K = 0; K < 12; ++K)
+        if (First + 32 * K < Bound)
+          Sum = Sum * 3 + In[Thread + Round + 32 * K];
+    return Sum;
+  }
+};
+
+/// Short of registers, as in element-sizes.cu.
+struct TwoSizes {
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    unsigned Held[80];
+#pragma unroll
+    for (unsigned &Item : Held)
+      Item = *static_cast<const volatile unsigned *>(In);
+    int I = int(Thread) * int(In[0] % 2) / 2 + int(In[Thread] % 100);
+    uint4 Four = reinterpret_cast<const uint4 *>(In)[I];
+    unsigned Sum = In[I] - Four.x * Four.y * Four.z * Four.w;
+#pragma unroll
+    for (unsigned Item : Held)
+      Sum = Sum * 3 + Item;
+    return Sum;
+  }
+};
+
+struct Recurrence {
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    unsigned Sums[100];
+    int Count = Thread % 100 + 1;
+    Sums[0] = Thread;
+    for (int I = 1; I < Count; ++I)
+      Sums[I] = 3 * Sums[I - 1] + In[I];
+    return Sums[Count - 1] ^ Sums[In[Thread] % Count];
+  }
+};
+
 template <typename Body>
 __global__ void __launch_bounds__(Threads)
     apply(unsigned *Out, const unsigned *In) {
@@ -231,6 +275,10 @@ int main() {
   check<SortPairs>("swaps");
   check<Signs>("signs");
   check<NestedChoices>("nested choices");
+  check<GuardedRun<int>>("guarded run");
+  check<GuardedRun<int64_t>>("wide guarded run");
+  check<TwoSizes>("two sizes");
+  check<Recurrence>("recurrence");
   DeviceArray<double> Powers(std::vector<double>{-4, 0, 0});
   raise<<<1, 1>>>(Powers);
   expect("powers", Powers.read(), {-64, 8, 0.0625}, 1e-15);
