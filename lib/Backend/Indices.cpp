@@ -140,7 +140,8 @@ static void widenWhereUsed(Function &F) {
 }
 
 void reorderSums(Function &F) {
-  widenWhereUsed(F);
+  if (!isLarge(F))
+    widenWhereUsed(F);
   SmallVector<WeakTrackingVH> Unused;
   for (Instruction &I : instructions(F))
     for (auto *Rewrite : {addThreadFirst, addInSteps, addProductsFirst})

@@ -25,12 +25,16 @@ struct Gate : OptPassGate {
 
 } // namespace
 
-void spareLargeFunctions(Module &M) {
+bool isLarge(const Function &F) {
   constexpr unsigned MaxInstructions = 2000;
+  return F.getInstructionCount() > MaxInstructions;
+}
+
+void spareLargeFunctions(Module &M) {
   constexpr int MaxRegisters = 64;
   static Gate Shared;
   for (Function &F : M)
-    if (F.getInstructionCount() > MaxInstructions ||
+    if (isLarge(F) ||
         (!F.isDeclaration() && Lifetimes(F).peak() > MaxRegisters))
       Shared.Large.insert(("function (" + F.getName() + ")").str());
   M.getContext().setOptPassGate(Shared);

@@ -115,6 +115,9 @@ void hoistShortDivisions(llvm::Function &F);
 bool encloseRestrictLocals(llvm::Function &F);
 void scopeRestrictLocals(llvm::Function &F);
 
+/// Whether \p F is so long that its registers matter more than an instruction.
+bool isLarge(const llvm::Function &F);
+
 /// Keeps a costly pass of the code generator off the large and the crowded
 /// functions of \p M.
 void spareLargeFunctions(llvm::Module &M);
