@@ -146,6 +146,22 @@ static unsigned stepBelow(unsigned Registers) {
   return 0;
 }
 
+/// The warps in a block of the size that \p Head gives; one if it gives none.
+static unsigned warpsPerBlock(StringRef Head) {
+  unsigned Threads = 1;
+  StringRef Sides = Head.split(".maxntid").second.split('\n').first;
+  for (StringRef Side : llvm::split(Sides, ','))
+    if (unsigned Length = 0; llvm::to_integer(Side.trim(), Length) && Length)
+      Threads *= Length;
+  return llvm::divideCeil(Threads, 32);
+}
+
+/// How many blocks a multiprocessor has registers for. Each of its four parts
+/// has 512 for a lane, and gives them out in eights.
+static unsigned blocksThatFit(StringRef Head, unsigned Registers) {
+  return 4 * (512 / llvm::alignTo(Registers, 8)) / warpsPerBlock(Head);
+}
+
 /// Heads to try, the likeliest first, each with what it changes.
 static std::vector<std::pair<std::string, std::string>>
 listAlternatives(StringRef Head, Usage Used) {
@@ -156,9 +172,11 @@ listAlternatives(StringRef Head, Usage Used) {
                        "with " + Limit);
   };
   if (!Used.Spilled) {
+    unsigned Step = stepBelow(Used.Registers);
     // The source may have said how many threads it wants to fit.
-    if (!Head.contains(".minnctapersm") && !Head.contains(".maxnreg"))
-      AddLimit(stepBelow(Used.Registers));
+    if (!Head.contains(".minnctapersm") && !Head.contains(".maxnreg") &&
+        blocksThatFit(Head, Step) > blocksThatFit(Head, Used.Registers))
+      AddLimit(Step);
     return Heads;
   }
   if (Head.contains(".minnctapersm"))

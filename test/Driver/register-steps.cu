@@ -15,6 +15,9 @@
 // RUN: %{claiming} USED=72 SPILL=4 %{compile} 2>&1 | not grep would
 // RUN: %{claiming} USED=72 %{compile} '-DBOUNDS=BOTH' 2>&1 | not grep would
 
+// Nor if no more blocks of its size would fit.
+// RUN: %{claiming} USED=72 %{compile} -DBOUNDS=384 2>&1 | not grep would
+
 #define BOTH 256, 1
 #ifndef BOUNDS
 #define BOUNDS 256
