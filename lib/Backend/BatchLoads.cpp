@@ -145,7 +145,7 @@ static void addCandidates(Function &F, FunctionAnalysisManager &Analyses,
         (!Strided->Loads.empty() || fillsTile(*Strided, Evolution)) &&
         !isPoorValue(*Strided) && !isLeftToUnroller(*Strided, Evolution))
       Found.push_back({*Strided, Count,
-                       Count == 4 && leavesManyOver(*Strided, Evolution),
+                       Count == MaxBatch && leavesManyOver(*Strided, Evolution),
                        followsOwnTest(*Strided, Loops)});
   }
 }

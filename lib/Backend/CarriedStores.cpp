@@ -2,6 +2,7 @@
 // the trip before stored. A register hands it on at once.
 
 #include "Optimizations.h"
+#include "StridedLoop.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -9,7 +10,6 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "llvm/Transforms/Utils/LoopSimplify.h"
 
 namespace spancc {
 
@@ -87,15 +87,9 @@ static void carry(StoreInst &Store, LoadInst &Load, const Loop &L) {
 static bool carryStores(const Loop &L, FunctionAnalysisManager &Analyses) {
   if (!L.isInnermost() || !L.isLoopSimplifyForm())
     return false;
-  SmallVector<Instruction *> Writes;
-  for (BasicBlock *Block : L.blocks())
-    for (Instruction &I : *Block)
-      if (isPlainWrite(I))
-        Writes.push_back(&I);
-      else if (I.mayHaveSideEffects() || isCollective(I))
-        return false;
   constexpr unsigned MaxWrites = 8;
-  if (Writes.empty() || Writes.size() > MaxWrites)
+  auto Writes = listPlainWrites(L);
+  if (!Writes || Writes->empty() || Writes->size() > MaxWrites)
     return false;
   auto &Evolution =
       Analyses.getResult<ScalarEvolutionAnalysis>(*L.getHeader()->getParent());
@@ -105,12 +99,12 @@ static bool carryStores(const Loop &L, FunctionAnalysisManager &Analyses) {
     if (!Load || !followsFromPhis(Load->getPointerOperand(), L))
       continue;
     const SCEV *Next = inNextTrip(Load->getPointerOperand(), L, Evolution);
-    for (Instruction *Write : Writes)
+    for (Instruction *Write : *Writes)
       if (auto *Store = dyn_cast<StoreInst>(Write);
           Store && Load->isSimple() &&
           Store->getAccessType() == Load->getType() &&
           Evolution.getSCEV(Store->getPointerOperand()) == Next &&
-          lastsUntil(*Store, *Load, Writes, L, Analyses)) {
+          lastsUntil(*Store, *Load, *Writes, L, Analyses)) {
         carry(*Store, *Load, L);
         Unused.emplace_back(Load);
         break;

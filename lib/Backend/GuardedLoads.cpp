@@ -6,7 +6,6 @@
 #include "Optimizations.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace spancc {
 

@@ -216,19 +216,28 @@ bool isPlainWrite(const Instruction &I) {
   return Store && Store->isSimple();
 }
 
+std::optional<SmallVector<Instruction *>> listPlainWrites(const Loop &L) {
+  SmallVector<Instruction *> Writes;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (isPlainWrite(I))
+        Writes.push_back(&I);
+      else if (I.mayHaveSideEffects() || isCollective(I))
+        return std::nullopt;
+  return Writes;
+}
+
 std::optional<StridedLoop> findStridedLoop(Loop &L,
                                            FunctionAnalysisManager &Analyses) {
   std::optional<StridedLoop> Strided = matchCounting(L);
   if (!Strided)
     return std::nullopt;
-  SmallVector<Instruction *> Writes;
+  auto Writes = listPlainWrites(L);
+  if (!Writes)
+    return std::nullopt;
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block) {
-      auto *Call = dyn_cast<CallBase>(&I);
-      if (isPlainWrite(I))
-        Writes.push_back(&I);
-      else if (I.mayHaveSideEffects() ||
-               (Call && (Call->isConvergent() || Call->cannotDuplicate())))
+      if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->cannotDuplicate())
         return std::nullopt;
       // A 64-bit division is a routine, which needs many registers.
       if (++Strided->Size > MaxInstructions ||
@@ -239,7 +248,7 @@ std::optional<StridedLoop> findStridedLoop(Loop &L,
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block)
       if (auto *Load = dyn_cast<LoadInst>(&I))
-        addIfMovable(*Load, Writes, *Strided, Analyses);
+        addIfMovable(*Load, *Writes, *Strided, Analyses);
   return Strided;
 }
 

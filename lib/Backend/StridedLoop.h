@@ -42,6 +42,11 @@ struct StridedLoop {
   llvm::SmallVector<Hazard> Hazards;
 };
 
+/// The writes of \p L. None if it has any other effect, or involves other
+/// threads.
+std::optional<llvm::SmallVector<llvm::Instruction *>>
+listPlainWrites(const llvm::Loop &L);
+
 std::optional<StridedLoop>
 findStridedLoop(llvm::Loop &L, llvm::FunctionAnalysisManager &Analyses);
 
