@@ -209,15 +209,17 @@ InvariantDivisionPass::run(Function &F, FunctionAnalysisManager &Analyses) {
   for (Loop *L : Loops.getLoopsInPreorder()) {
     if (!L->isInnermost() || !L->getLoopPreheader())
       continue;
-    SmallMapVector<Value *, SmallVector<Instruction *, 2>, 4> ByDivisor;
+    // A negative divisor has another magnitude where it is read without a sign.
+    SmallMapVector<PointerIntPair<Value *, 1>, SmallVector<Instruction *, 2>, 4>
+        ByDivisor;
     for (BasicBlock *Block : L->blocks())
       for (Instruction &I : *Block)
         if (isWideDivision(I) && L->makeLoopInvariant(I.getOperand(1), Hoisted))
-          ByDivisor[I.getOperand(1)].push_back(&I);
+          ByDivisor[{I.getOperand(1), isSigned(I)}].push_back(&I);
     for (auto &[Divisor, Users] :
          ByDivisor.getArrayRef().take_front(MaxDivisors)) {
       Reciprocals Known =
-          prepare(Divisor, *L,
+          prepare(Divisor.getPointer(), *L,
                   ByDivisor.size() <= MaxWideDivisors && !stridesByGrid(*L));
       if (Known.Wide)
         Variables.push_back(Known.Wide);

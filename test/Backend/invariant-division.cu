@@ -14,6 +14,20 @@ extern "C" __global__ void fixed(long *Data, long Divisor, int N) {
     Data[I] = Data[I] / Divisor + Data[I] % Divisor;
 }
 
+// Read without a sign, a negative divisor has another reciprocal. So the loop
+// starts with two that are not yet known.
+// CHECK-LABEL: .entry bothSigns(
+// CHECK-DAG: mov.b64 [[ONE:%rd[0-9]+]], 0;
+// CHECK-DAG: mov.b64 [[OTHER:%rd[0-9]+]], [[ONE]];
+// CHECK:     "nounroll"
+// CHECK-DAG: div.u64 [[ONE]], -1,
+// CHECK-DAG: div.u64 [[OTHER]], -1,
+extern "C" __global__ void bothSigns(long *Data, long Divisor, int N) {
+#pragma unroll 1
+  for (int I = 0; I < N; ++I)
+    Data[I] = Data[I] % Divisor + size_t(Data[I]) / Divisor;
+}
+
 // CHECK-LABEL: .entry changing(
 // CHECK-NOT: rcp.approx
 // CHECK:     div.s64

@@ -257,6 +257,7 @@ template <typename T> struct Divide {
     for (int I = 0; I < Count; ++I) {
       T Quotient = In[I] / Divisor, Rest = (In[I] ^ 1) % Divisor;
       memcpy(Out + 4 * I, &Quotient, sizeof(T));
+      Rest ^= uint64_t(In[I] ^ 2) / uint64_t(Divisor);
       // This divisor changes, and is neither 0 nor -1.
       T Other = (In[I] & ~T(1)) | 2;
       Rest ^= Divisor / Other ^ Divisor % Other;
