@@ -181,7 +181,7 @@ Rebounded Assembly::runWithOtherBounds(ProgramOutput &Ptxas) const {
       PTX ? chooseBounds((*PTX)->getBuffer(), Ptxas.Err, Assemble)
           : std::nullopt;
   std::string Log = Bounds ? Assemble(Bounds->PTX, "") : "";
-  if (!Bounds || Log.empty() || !takesNoMore(Log, Ptxas.Err) ||
+  if (!Bounds || Log.empty() || !takesLess(Log, Ptxas.Err) ||
       llvm::sys::fs::rename(Code, Cubin))
     return {};
   Ptxas.Err = replace(Log, Source, Accepted);

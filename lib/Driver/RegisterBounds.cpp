@@ -22,7 +22,7 @@ constexpr unsigned MaxSpill = 48;
 constexpr size_t Allowance = 2 << 20;
 /// With one register more, a block of 256 or 512 threads has one neighbour
 /// less.
-constexpr unsigned Steps[] = {64, 128};
+constexpr unsigned Steps[] = {32, 64, 128};
 /// A larger file is not worth assembling twice for the sake of a step.
 constexpr size_t MaxSizeForSteps = 512 << 10;
 
@@ -65,13 +65,16 @@ static unsigned totalSpill(const Report &Functions) {
   return Total;
 }
 
-bool takesNoMore(StringRef After, StringRef Before) {
+bool takesLess(StringRef After, StringRef Before) {
   Report New = readReport(After), Old = readReport(Before);
-  return totalSpill(New) <= totalSpill(Old) &&
-         llvm::all_of(Old, [&](const auto &Function) {
-           return New.lookup(Function.first).Registers <=
-                  Function.second.Registers;
-         });
+  bool IsLess = totalSpill(New) < totalSpill(Old);
+  for (const auto &[Name, Used] : Old) {
+    unsigned Registers = New.lookup(Name).Registers;
+    if (Registers > Used.Registers)
+      return false;
+    IsLess |= !Used.Spilled && Registers < Used.Registers;
+  }
+  return IsLess && totalSpill(New) <= totalSpill(Old);
 }
 
 std::string withoutStatistics(StringRef Log) {
@@ -162,9 +165,17 @@ static unsigned blocksThatFit(StringRef Head, unsigned Registers) {
   return 4 * (512 / llvm::alignTo(Registers, 8)) / warpsPerBlock(Head);
 }
 
+/// Whether \p Body has an exact division or root. ptxas aims at the first step
+/// by itself, but then adds the registers of their rare routines.
+static bool callsRoutine(StringRef Body) {
+  return Body.contains("div.rn.") || Body.contains("rcp.rn.") ||
+         Body.contains("sqrt.rn.");
+}
+
 /// Heads to try, the likeliest first, each with what it changes.
 static std::vector<std::pair<std::string, std::string>>
-listAlternatives(StringRef Head, Usage Used) {
+listAlternatives(Kernel Text, Usage Used) {
+  StringRef Head = Text.Head;
   std::vector<std::pair<std::string, std::string>> Heads;
   auto AddLimit = [&](unsigned Registers) {
     std::string Limit = ".maxnreg " + std::to_string(Registers);
@@ -173,6 +184,8 @@ listAlternatives(StringRef Head, Usage Used) {
   };
   if (!Used.Spilled) {
     unsigned Step = stepBelow(Used.Registers);
+    if (Step == Steps[0] && !callsRoutine(Text.Body))
+      return Heads;
     // The source may have said how many threads it wants to fit.
     if (!Head.contains(".minnctapersm") && !Head.contains(".maxnreg") &&
         blocksThatFit(Head, Step) > blocksThatFit(Head, Used.Registers))
@@ -190,14 +203,25 @@ listAlternatives(StringRef Head, Usage Used) {
   return Heads;
 }
 
+/// Whether the GPU that \p Log is about runs 2,048 threads on a multiprocessor.
+/// Others are full at 40 registers or more.
+static bool gainsFromFirstStep(StringRef Log) {
+  unsigned Arch = 0;
+  Log.split("' for 'sm_").second.consumeInteger(10, Arch);
+  return Arch < 75 || llvm::is_contained({80U, 90U, 100U, 103U}, Arch);
+}
+
 /// The kernels that other bounds may help: the smallest spills first, and last
 /// those that are past a step.
 static auto listCandidates(StringRef PTX, StringRef Log) {
   auto Found = readReport(Log).takeVector();
   llvm::erase_if(Found, [&](const auto &Function) {
     auto [Spilled, Registers] = Function.second;
-    return Spilled ? Spilled > MaxSpill
-                   : !stepBelow(Registers) || PTX.size() > MaxSizeForSteps;
+    if (Spilled)
+      return Spilled > MaxSpill;
+    unsigned Step = stepBelow(Registers);
+    return !Step || PTX.size() > MaxSizeForSteps ||
+           (Step == Steps[0] && !gainsFromFirstStep(Log));
   });
   auto Rank = [](const auto &Function) {
     unsigned Spilled = Function.second.Spilled;
@@ -228,7 +252,7 @@ std::optional<Rebounded> chooseBounds(StringRef PTX, StringRef Log, Trial Try) {
     // Warps that trade registers count on the number that they start with.
     if (Old.Body.empty() || Old.Body.contains("setmaxnreg"))
       continue;
-    for (const auto &[Head, Change] : listAlternatives(Old.Head, Used)) {
+    for (const auto &[Head, Change] : listAlternatives(Old, Used)) {
       if (Old.Body.size() > Room)
         break;
       Room -= Old.Body.size();

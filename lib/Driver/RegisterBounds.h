@@ -29,9 +29,9 @@ using Trial = llvm::function_ref<std::string(StringRef PTX, StringRef Kernel)>;
 /// if it finds no such bounds.
 std::optional<Rebounded> chooseBounds(StringRef PTX, StringRef Log, Trial Try);
 
-/// Whether ptxas reports no more spills in \p After, and for no kernel more
-/// registers.
-bool takesNoMore(StringRef After, StringRef Before);
+/// Whether ptxas reports in \p After fewer spills, or fewer registers for a
+/// kernel that had none, and nowhere more of either.
+bool takesLess(StringRef After, StringRef Before);
 
 /// \p Log without what ptxas says only under `--verbose`.
 std::string withoutStatistics(StringRef Log);

@@ -1,4 +1,4 @@
-// A kernel that ends just past 64 or 128 registers is assembled with that limit.
+// A kernel that ends just past a step of registers is assembled with that limit.
 // Real counts come by chance, so this ptxas claims USED in each file without one.
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: sh %S/Inputs/wrap-ptxas.sh kit '. %S/Inputs/claim-registers.sh'
@@ -18,10 +18,18 @@
 // Nor if no more blocks of its size would fit.
 // RUN: %{claiming} USED=72 %{compile} -DBOUNDS=384 2>&1 | not grep would
 
+// The step at 32 is for an exact division, on a GPU that has the threads for it.
+// RUN: %{claiming} USED=34 %{compile} -DTYPE=float 2>&1 | FileCheck %s -DUSED=34 -DSTEP=32
+// RUN: %{claiming} USED=34 %{compile} 2>&1 | not grep would
+// RUN: %{claiming} USED=34 %nvcc -arch=sm_86 -cubin %s -v -DTYPE=float 2>&1 | not grep would
+
+#ifndef TYPE
+#define TYPE int
+#endif
 #define BOTH 256, 1
 #ifndef BOUNDS
 #define BOUNDS 256
 #endif
-extern "C" __global__ void __launch_bounds__(BOUNDS) copy(int *Data) {
-  Data[0] = Data[1];
+extern "C" __global__ void __launch_bounds__(BOUNDS) copy(TYPE *Data) {
+  Data[0] = Data[1] / Data[2];
 }
