@@ -1,3 +1,4 @@
+#include "SlowPaths.h"
 #include "Steps.h"
 #include "spancc/Backend/Marks.h"
 #include "spancc/Support/File.h"
@@ -58,6 +59,10 @@ static Expected<std::unique_ptr<Module>> loadInputs(const BackendJob &Job,
 /// The frontend and the libraries were each compiled for some other target.
 static void applyOptions(Module &M, const DeviceOptions &Options) {
   M.setModuleFlag(Module::Override, "nvvm-reflect-ftz", Options.FlushDenormals);
+  if (!Options.PreciseDivision)
+    M.setModuleFlag(Module::Override, RoughDivision, 1);
+  if (!Options.PreciseSqrt)
+    M.setModuleFlag(Module::Override, RoughRoot, 1);
   for (Function &F : M) {
     for (StringRef Name : {"target-cpu", "target-features", "frame-pointer"})
       F.removeFnAttr(Name);

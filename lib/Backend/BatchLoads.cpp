@@ -5,8 +5,8 @@
 
 #include "Batcher.h"
 #include "Optimizations.h"
+#include "SlowPaths.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -16,25 +16,21 @@ namespace spancc {
 
 using namespace llvm;
 
-/// ptxas makes a branch of these, and moves no load across it.
-static bool hasSlowPath(const Instruction &I) {
-  const auto *Call = dyn_cast<IntrinsicInst>(&I);
-  return I.getOpcode() == Instruction::FDiv ||
-         (Call && (Call->getIntrinsicID() == Intrinsic::sqrt ||
-                   Call->getCalledFunction()->getName().starts_with(
-                       "llvm.nvvm.sqrt.r")));
+/// Whether one load gives the index of another.
+static bool gathers(const StridedLoop &Strided) {
+  SmallPtrSet<const Value *, 16> Loaded(from_range, Strided.Loads);
+  for (BasicBlock *Block : Strided.Loop->blocks())
+    for (Instruction &I : *Block)
+      if (any_of(I.operand_values(),
+                 [&](const Value *V) { return Loaded.contains(V); }) &&
+          !Loaded.insert(&I).second)
+        return true;
+  return false;
 }
 
-static unsigned countSlowPaths(const Loop &L) {
-  unsigned Count = 0;
-  for (const BasicBlock *Block : L.blocks())
-    Count += count_if(*Block, hasSlowPath);
-  return Count;
-}
-
-/// As many iterations as keep the loaded values within 16 registers. A slow
-/// path needs many itself, and if the grid leaves one trip, those only keep
-/// other threads out.
+/// As many iterations as keep the loaded values within 16 registers; more if
+/// some are indices, which are soon done with. A slow path needs many itself,
+/// and if the grid leaves one trip, those only keep other threads out.
 static unsigned batchSize(const StridedLoop &Strided,
                           ScalarEvolution &Evolution) {
   uint64_t Registers = 0;
@@ -44,8 +40,9 @@ static unsigned batchSize(const StridedLoop &Strided,
   // One iteration then keeps the memory as busy as it can be.
   if (Registers >= 8 && !Strided.Hazards.empty())
     return 1;
-  uint64_t Room =
-      !isa<Constant>(Strided.Step) && countSlowPaths(*Strided.Loop) ? 4 : 16;
+  uint64_t Room = gathers(Strided) ? 28 : 16;
+  if (!isa<Constant>(Strided.Step) && countSlowPaths(*Strided.Loop))
+    Room = 4;
   uint64_t Most = Evolution.getSmallConstantMaxTripCount(Strided.Loop);
   return std::min<uint64_t>({MaxBatch, Most ? Most : MaxBatch,
                              Room / std::max<uint64_t>(Registers, 1)});

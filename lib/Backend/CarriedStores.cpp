@@ -1,6 +1,7 @@
 // In `Y[I] = Y[I - 1] + X[I]`, each trip waits for the memory to give back what
 // the trip before stored. A register hands it on at once.
 
+#include "FirstTrip.h"
 #include "Optimizations.h"
 #include "StridedLoop.h"
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -14,35 +15,6 @@
 namespace spancc {
 
 using namespace llvm;
-
-/// Whether \p V follows from what the header's phis are, by a few steps that
-/// can also be taken before the loop.
-static bool followsFromPhis(Value *V, const Loop &L, unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 8;
-  auto *I = dyn_cast<Instruction>(V);
-  if (!I || !L.contains(I) || isa<PHINode>(I))
-    return true;
-  return Depth < MaxDepth &&
-         isa<BinaryOperator, CastInst, GetElementPtrInst>(I) &&
-         all_of(
-             I->operand_values(),
-             [&](Value *Operand) {
-               return followsFromPhis(Operand, L, Depth + 1);
-             });
-}
-
-/// Computes before \p L what \p V is in its first trip.
-static Value *inFirstTrip(Value *V, const Loop &L, IRBuilder<> &B) {
-  auto *I = dyn_cast<Instruction>(V);
-  if (!I || !L.contains(I))
-    return V;
-  if (auto *Phi = dyn_cast<PHINode>(I))
-    return Phi->getIncomingValueForBlock(L.getLoopPreheader());
-  Instruction *Copy = I->clone();
-  for (Use &Operand : Copy->operands())
-    Operand = inFirstTrip(Operand, L, B);
-  return B.Insert(Copy);
-}
 
 /// What \p Address is one trip later, or null if that is not known.
 static const SCEV *inNextTrip(Value *Address, const Loop &L,
@@ -74,9 +46,9 @@ static bool lastsUntil(StoreInst &Store, LoadInst &Load,
 static void carry(StoreInst &Store, LoadInst &Load, const Loop &L) {
   IRBuilder<> B(L.getLoopPreheader()->getTerminator());
   B.SetCurrentDebugLocation(Load.getDebugLoc());
-  Value *First = B.CreateAlignedLoad(
-      Load.getType(), inFirstTrip(Load.getPointerOperand(), L, B),
-      Load.getAlign());
+  Value *First = B.CreateAlignedLoad(Load.getType(),
+                                     inFirstTrip(Load.getPointerOperand(), L),
+                                     Load.getAlign());
   B.SetInsertPoint(&L.getHeader()->front());
   PHINode *Carried = B.CreatePHI(Load.getType(), 2);
   Carried->addIncoming(First, L.getLoopPreheader());

@@ -6,6 +6,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
+#include "llvm/InitializePasses.h"
 #include "llvm/Pass.h"
 #include "llvm/PassInfo.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -74,7 +75,16 @@ void EditedPipeline::add(Pass *Next) {
   }
   if (Name == "load-store-vectorizer")
     PassManager::add(new OwnPass<veilWidenedIndices>);
+  if (Name == "codegenprepare") {
+    PassManager::add(new OwnPass<narrowRemainders>);
+    PassManager::add(new OwnPass<hoistLoads>);
+    PassManager::add(new OwnPass<shareReciprocals>);
+  }
+  if (Name == "speculative-execution")
+    PassManager::add(new OwnPass<anchorCostlyArms>);
   PassManager::add(Next);
+  if (Name == "speculative-execution")
+    PassManager::add(new OwnPass<dropAnchors>);
   if (Name == "load-store-vectorizer")
     PassManager::add(new OwnPass<unveilIndices>);
   if (Name == "nvptx-lower-alloca") {
@@ -102,6 +112,9 @@ std::string emitPTX(Module &M, TargetMachine &Machine) {
   TimeTraceScope Timer("Emit PTX");
   SmallString<0> PTX;
   raw_svector_ostream Out(PTX);
+  // Unlike the others, it has no name until then.
+  initializeSpeculativeExecutionLegacyPassPass(
+      *PassRegistry::getPassRegistry());
   EditedPipeline Passes;
   Machine.addPassesToEmitFile(Passes, Out, nullptr,
                               CodeGenFileType::AssemblyFile);

@@ -2,12 +2,12 @@
 // nvcc's.
 
 #include "Optimizations.h"
+#include "SlowPaths.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace spancc {
 
@@ -35,17 +35,10 @@ static void predicate(SelectInst &Choice) {
   if (!When && !isPredicable(Choice.getFalseValue(), Choice))
     return;
   auto *Taken = cast<Instruction>(Choice.getOperand(When ? 1 : 2));
-  BasicBlock *Before = Choice.getParent();
-  IRBuilder<> B(&Choice);
-  Value *Test = B.CreateFreeze(Choice.getCondition());
-  Instruction *End = When ? SplitBlockAndInsertIfThen(Test, &Choice, false)
-                          : SplitBlockAndInsertIfElse(Test, &Choice, false);
-  Taken->moveBefore(End->getIterator());
-  B.SetInsertPoint(&Choice);
-  PHINode *Joined = B.CreatePHI(Choice.getType(), 2);
-  Joined->addIncoming(Choice.getOperand(When ? 2 : 1), Before);
-  Joined->addIncoming(Taken, End->getParent());
-  Choice.replaceAllUsesWith(Joined);
+  Taken->moveBefore(Choice.getIterator());
+  Choice.replaceAllUsesWith(Taken);
+  branchAround(Taken, Choice.getCondition(), When,
+               Choice.getOperand(When ? 2 : 1));
   Choice.eraseFromParent();
 }
 

@@ -4,6 +4,7 @@
 
 #include "OpaqueCopy.h"
 #include "Optimizations.h"
+#include "SlowPaths.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
@@ -31,8 +32,9 @@ static bool isSlowLoad(const Instruction &I) {
                               Load->getPointerAddressSpace());
 }
 
+/// Whether ptxas moves no load above \p I.
 static bool stopsLoads(const Instruction &I) {
-  return I.mayHaveSideEffects() || isCollective(I);
+  return I.mayHaveSideEffects() || isCollective(I) || hasSlowPath(I);
 }
 
 /// The guard that \p Head ends with, if it tests an index, and its arm loads
@@ -53,7 +55,7 @@ static std::optional<Guard> readGuard(BasicBlock &Head) {
       Found.Arm->getSingleSuccessor() != Found.Join ||
       !Found.Join->hasNPredecessors(2) || Found.Join == &Head || !Test ||
       Test->isEquality() || !Test->getOperand(0)->getType()->isIntegerTy(32) ||
-      any_of(*Found.Arm, stopsLoads))
+      isa<LoadInst>(Test->getOperand(0)) || any_of(*Found.Arm, stopsLoads))
     return std::nullopt;
   SmallPtrSet<const Value *, 16> Late;
   for (Instruction &I : *Found.Arm) {

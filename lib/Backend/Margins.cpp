@@ -2,6 +2,7 @@
 // each K. The room that is left between Lane and Width serves them all: each
 // test compares it with a constant.
 
+#include "Hoisting.h"
 #include "OpaqueCopy.h"
 #include "Optimizations.h"
 #include "llvm/ADT/MapVector.h"
@@ -93,15 +94,6 @@ static SmallVector<ArrayRef<Test>> splitIntoRounds(ArrayRef<Test> Tests) {
     Tests = Tests.drop_front(Round.size());
   }
   return Rounds;
-}
-
-template <typename Instructions>
-static Instruction *beforeAll(Instructions All,
-                              const DominatorTree &Dominators) {
-  Instruction *Earliest = *All.begin();
-  for (Instruction *I : All)
-    Earliest = Dominators.findNearestCommonDominator(Earliest, I);
-  return Earliest;
 }
 
 static auto placesOf(ArrayRef<Test> Tests) {

@@ -87,6 +87,19 @@ void splitGuardedLoads(llvm::Function &F);
 /// Gives a loop's remainder counters of its own.
 void separateCounters(llvm::Function &F);
 
+/// Keeps costly arithmetic in its arm of a branch, until dropAnchors.
+void anchorCostlyArms(llvm::Function &F);
+void dropAnchors(llvm::Function &F);
+
+/// Takes a 64-bit number's remainder by a small constant in 32 bits.
+void narrowRemainders(llvm::Function &F);
+
+/// Shares a divisor's reciprocal between exact floating-point divisions.
+void shareReciprocals(llvm::Function &F);
+
+/// Issues loads before the branches that would hold them back.
+void hoistLoads(llvm::Function &F);
+
 /// Keeps the branch around a step that few of a block's warps take.
 void letIdleWarpsBranch(llvm::Function &F);
 
@@ -373,6 +386,25 @@ struct BatchLoadsPass : llvm::PassInfoMixin<BatchLoadsPass> {
 
 /// Turns a 64-bit division by what a loop does not change into a product.
 struct InvariantDivisionPass : llvm::PassInfoMixin<InvariantDivisionPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Ends a loop over `J <= Last` in a way whose trips LLVM can count.
+struct InclusiveBoundsPass : llvm::PassInfoMixin<InclusiveBoundsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Runs \p Inner, which may speculate, but not on costly arms.
+struct AnchoredPass : llvm::PassInfoMixin<AnchoredPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+  llvm::FunctionPassManager Inner;
+};
+
+/// Makes before a loop the guarded loads that all its trips would make alike.
+struct GuardedInvariantsPass : llvm::PassInfoMixin<GuardedInvariantsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };

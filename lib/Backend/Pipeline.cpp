@@ -52,7 +52,7 @@ static void tuneLikeNvcc() {
 constexpr StringLiteral Prepare = R"(
   globaldce, flatten, target-start,
   function<eager-inv>(
-    call-effects, lower-expect, simplifycfg, sroa, early-cse),
+    call-effects, lower-expect, anchored(simplifycfg), sroa, early-cse),
   math-calls, ipsccp, globalopt, always-inline,
   require<globals-aa>, function(invalidate<aa>),)";
 
@@ -65,13 +65,14 @@ constexpr StringLiteral Simplify = R"(
     function-attrs<skip-non-recursive-function-attrs>, argpromotion,
     function<eager-inv;no-rerun>(
       sroa, early-cse<memssa>, double-words,
-      simplifycfg<switch-range-to-icmp; sink-common-insts>,
+      anchored(simplifycfg<switch-range-to-icmp; sink-common-insts>),
       instcombine<no-verify-fixpoint>, leftover-copies, aggressive-instcombine,
-      simplifycfg, speculative-execution, tailcallelim, constraint-elimination,
+      anchored(simplifycfg), anchored(speculative-execution),
+      tailcallelim, constraint-elimination,
       loop-mssa(
         loop-instsimplify, loop-simplifycfg, licm<no-allowspeculation>,
         loop-rotate, licm, simple-loop-unswitch),
-      simplifycfg<switch-range-to-icmp>,
+      anchored(simplifycfg<switch-range-to-icmp>),
       instcombine<no-verify-fixpoint>, leftover-copies,
       loop(
         bit-counts, indvars, choose-full-unrolling, loop-deletion,
@@ -81,8 +82,8 @@ constexpr StringLiteral Simplify = R"(
       repeated-guards, correlated-propagation, wide-divisions,
       adce, memcpyopt, dse,
       loop-mssa(licm),
-      simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
-                  hoist-common-insts; sink-common-insts>,
+      anchored(simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
+                           hoist-common-insts; sink-common-insts>),
       instcombine<no-verify-fixpoint>, leftover-copies),
     function-attrs, function(require<should-not-run-function-passes>))),
   function(invalidate<should-not-run-function-passes>),
@@ -97,20 +98,21 @@ constexpr StringLiteral Finish = R"(
   function(
     lower-constant-intrinsics, nvvm-intr-range, equal-phis, normal-arguments,
     product-order, copies, read-only-loads, unswitching, loop(loop-rotate),
-    bounds-checks, accumulators, loop-simplify, carried-stores),
+    bounds-checks, accumulators, loop-simplify, guarded-invariants,
+    inclusive-bounds, carried-stores),
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
     only-elements, sroa<preserve-cfg>, chosen-stores, arrays-in-loops,
     quotients, swaps, infer-alignment,
     instcombine<no-verify-fixpoint>, nested-guards,
-    simplifycfg<forward-switch-cond; switch-range-to-icmp; switch-to-arithmetic;
-                switch-to-lookup; no-keep-loops;
-                hoist-common-insts; sink-common-insts>,
+    anchored(simplifycfg<forward-switch-cond; switch-range-to-icmp;
+                         switch-to-arithmetic; switch-to-lookup; no-keep-loops;
+                         hoist-common-insts; sink-common-insts>),
     repeated-guards, loop-mssa(licm), alignment-from-assumptions, instsimplify,
     div-rem-pairs,
-    simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
-                bonus-inst-threshold=5; speculate-unpredictables>,
+    anchored(simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
+                         bonus-inst-threshold=5; speculate-unpredictables>),
     last-offsets, matrix-addresses, variable-alignment, loop-simplify,
     conversions, invariant-division, distances, float-selection, halves,
     loop-shape),
@@ -144,6 +146,16 @@ static void nameOwnPasses(PassBuilder &B) {
           B.invokePipelineStartEPCallbacks(Passes, OptimizationLevel::O3);
         return Wanted == "target-start";
       });
+  B.registerPipelineParsingCallback(
+      [&B](StringRef Wanted, FunctionPassManager &Passes,
+           ArrayRef<PassBuilder::PipelineElement> Inner) {
+        if (Wanted != "anchored")
+          return false;
+        AnchoredPass Anchored;
+        cantFail(B.parsePassPipeline(Anchored.Inner, Inner.front().Name));
+        Passes.addPass(std::move(Anchored));
+        return true;
+      });
   using OnFunctions = FunctionPassManager;
   addName<ModulePassManager, BatchLoadsPass>(B, "batch-loads");
   addName<ModulePassManager, FlattenPass>(B, "flatten");
@@ -163,7 +175,9 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, EqualCallsPass>(B, "equal-calls");
   addName<OnFunctions, EqualPhisPass>(B, "equal-phis");
   addName<OnFunctions, FloatSelectionPass>(B, "float-selection");
+  addName<OnFunctions, GuardedInvariantsPass>(B, "guarded-invariants");
   addName<OnFunctions, HalvesPass>(B, "halves");
+  addName<OnFunctions, InclusiveBoundsPass>(B, "inclusive-bounds");
   addName<OnFunctions, InvariantDivisionPass>(B, "invariant-division");
   addName<OnFunctions, LastOffsetsPass>(B, "last-offsets");
   addName<OnFunctions, LeftoverCopiesPass>(B, "leftover-copies");

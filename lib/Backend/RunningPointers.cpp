@@ -3,6 +3,7 @@
 // further copies too. LLVM's strength reduction is off: it keeps a base for
 // every copy, and the registers that those take are lost to loads in flight.
 
+#include "FirstTrip.h"
 #include "Optimizations.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -133,20 +134,6 @@ std::optional<Line> LineFinder::ofAddress(Value *Address) {
   return Found ? sum(*Found, constant(Evolution.getConstant(Offset))) : Found;
 }
 
-/// Computes before the loop what \p V is in its first iteration.
-static Value *firstValue(Value *V, const Loop &L) {
-  if (L.isLoopInvariant(V))
-    return V;
-  BasicBlock *Preheader = L.getLoopPreheader();
-  if (auto *Counter = dyn_cast<PHINode>(V))
-    return Counter->getIncomingValueForBlock(Preheader);
-  Instruction *Copy = cast<Instruction>(V)->clone();
-  for (Use &Operand : Copy->operands())
-    Operand = firstValue(Operand, L);
-  Copy->insertBefore(Preheader->getTerminator()->getIterator());
-  return Copy;
-}
-
 static Use *addressOf(Instruction &I) {
   if (!isa<LoadInst, StoreInst>(I) && !isMatrixAccess(I))
     return nullptr;
@@ -201,7 +188,7 @@ void addRunningPointers(Loop &L, ScalarEvolution &Evolution,
     Value *First = Next.IsConditional
                        ? Expander.expandCodeFor(Next.Addresses.First, nullptr,
                                                 Preheader->getTerminator())
-                       : firstValue(*Next.Accesses.front().first, L);
+                       : inFirstTrip(*Next.Accesses.front().first, L);
     Value *Stride = Expander.expandCodeFor(Next.Addresses.Stride, nullptr,
                                            Preheader->getTerminator());
     IRBuilder<> B(&L.getHeader()->front());

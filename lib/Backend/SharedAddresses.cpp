@@ -2,6 +2,7 @@
 // each of its tests. No copy comes before the others on all paths, so LLVM
 // merges none, and neither does ptxas.
 
+#include "Hoisting.h"
 #include "Optimizations.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -67,23 +68,11 @@ static void weaken(Value *Kept, Value *Other,
     weaken(Ours, Theirs, Seen);
 }
 
-static void hoist(Value *V, Instruction *To, const DominatorTree &Dominators) {
-  if (Dominators.dominates(V, To))
-    return;
-  auto *I = cast<Instruction>(V);
-  for (Value *Operand : I->operand_values())
-    hoist(Operand, To, Dominators);
-  I->moveBefore(To->getIterator());
-  I->updateLocationAfterHoist();
-}
-
 /// The last point before all of \p Group, unless a loop begins or ends between.
 static Instruction *findPlace(ArrayRef<Instruction *> Group,
                               const DominatorTree &Dominators,
                               const LoopInfo &Loops) {
-  Instruction *Place = Group.front();
-  for (Instruction *Member : Group)
-    Place = Dominators.findNearestCommonDominator(Place, Member);
+  Instruction *Place = beforeAll(Group, Dominators);
   Loop *Around = Loops.getLoopFor(Place->getParent());
   return all_of(Group,
                 [&](Instruction *Member) {

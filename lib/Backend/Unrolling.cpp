@@ -4,6 +4,7 @@
 
 #include "GlobalOptions.h"
 #include "Optimizations.h"
+#include "SlowPaths.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -32,6 +33,8 @@ constexpr unsigned LocalArrayBudget = 1400;
 constexpr unsigned PartialBudget = 220;
 /// Less is gained where threads meet, as no load moves past that.
 constexpr unsigned CollectiveBudget = 100;
+/// What ptxas adds to an exact division or root.
+constexpr unsigned SlowPathSize = 10;
 /// A remainder is most of a short loop, so its loads should overlap too.
 constexpr unsigned MaxUnrolledRemainder = 12;
 /// An inner loop, as over a filter's width, is more often short.
@@ -243,7 +246,8 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
       hasCostlyTrips(L, Evolution))
     return 1;
   uint64_t Trips = Evolution.getSmallConstantTripCount(&L);
-  uint64_t Count = bit_floor(Budget / sizeOf(L));
+  uint64_t Count =
+      bit_floor(Budget / (sizeOf(L) + SlowPathSize * countSlowPaths(L)));
   if (Count == 2 && hasManyLoads(L))
     return 1;
   // A larger count leaves too many iterations to the remainder.

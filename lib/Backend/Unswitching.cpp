@@ -67,7 +67,9 @@ PreservedAnalyses UnswitchingPass::run(Function &F,
   FunctionPassManager Passes;
   Passes.addPass(createFunctionToLoopPassAdaptor(std::move(OnLoops),
                                                  /*UseMemorySSA=*/true));
-  Passes.addPass(SimplifyCFGPass());
+  AnchoredPass Anchored;
+  Anchored.Inner.addPass(SimplifyCFGPass());
+  Passes.addPass(std::move(Anchored));
   Passes.addPass(InstCombinePass());
   return Passes.run(F, Analyses);
 }

@@ -135,3 +135,14 @@ extern "C" __global__ void running_sum(int *Data, int *Total, int Count) {
   }
   *Total = Sum;
 }
+
+// Indices leave their registers to the values that they fetch.
+// CHECK-LABEL: .entry gathers(
+// CHECK-COUNT-4: ld.global.{{.}}16
+// CHECK:         fma.rn.f32
+extern "C" __global__ void gathers(const short *Rows, const float *Table,
+                                   const float *In, float *Out, int N) {
+  float Sum = 0;
+  GRID_LOOP Sum += Table[Rows[I]] * In[I] + Table[Rows[I] + N] * In[I + N];
+  *Out = Sum;
+}

@@ -30,3 +30,12 @@ KERNEL(bits, 16, if (N >> K & 1) Largest = fmaxf(Largest, In[I]))
 // CHECK-LABEL: .entry stores(
 // CHECK-NOT:   prmt
 KERNEL(stores, 16, if (I < N) Out[I] = Largest += In[I])
+
+// These loads wait anyway.
+// CHECK-LABEL: .entry divides(
+// CHECK-NOT:   prmt
+KERNEL(divides, 16, if (I < N) Largest /= In[I])
+
+// CHECK-LABEL: .entry testsData(
+// CHECK-NOT:   prmt
+KERNEL(testsData, 16, if (((int *)Out)[I] < N) Largest += In[I])

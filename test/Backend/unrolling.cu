@@ -217,3 +217,16 @@ extern "C" __global__ void gathersRows(float *Table, const long *Rows, long N,
     Sum += Table[Rows[I] * Width];
   *Table = Sum;
 }
+
+// Divisions count for what ptxas makes of them.
+// CHECK-LABEL: .entry dividesOften(
+// CHECK-COUNT-12: div.rn.f32
+// CHECK-NOT:      div.rn.f32
+// CHECK:          ret;
+extern "C" __global__ void dividesOften(float *Out, float X, int N) {
+  for (int I = 0; I < N; ++I)
+#pragma unroll
+    for (int J = 0; J < 12; ++J)
+      X = 3 / (X + J);
+  *Out = X;
+}

@@ -1,0 +1,238 @@
+// ptxas works out the divisor's reciprocal anew in each exact division, even of
+// a constant. Given the rounded reciprocal R of B, three steps round A / B
+// correctly (Brisebarre, Muller and Raina, 2004):
+//
+//   Guess = A * R;  Excess = fma(B, Guess, -A);  fma(-Excess, R, Guess)
+//
+// That holds while nothing underflows or overflows. A test of the result finds
+// all other cases, and they take the usual division.
+
+#include "Hoisting.h"
+#include "Optimizations.h"
+#include "SlowPaths.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+
+namespace spancc {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+/// Divisions that share one test keep their dividends in registers until then.
+constexpr unsigned MaxGroup = 4;
+/// A reciprocal holds its registers throughout its loop.
+constexpr unsigned MaxPerLoop = 4;
+/// Outside of loops, it is not held for more instructions without a use.
+constexpr unsigned MaxGap = 48;
+
+namespace {
+
+struct Reciprocal {
+  Value *Number; ///< NaN if the divisor is too large or too small.
+  Value *IsPositive;
+};
+
+/// Powers of two. A divisor is within 2^-Divisor and 2^Divisor, and a quotient
+/// at least 2^-Quotient, which leaves the excess room for all its bits.
+struct Exponents {
+  int Divisor, Quotient;
+};
+
+/// Divisions that may share a reciprocal.
+struct Family {
+  Value *Divisor;
+  Loop *Around; ///< The outermost that does not change the divisor, or null.
+  SmallVector<Instruction *> Divisions;
+};
+
+using Reciprocals = DenseMap<Instruction *, Reciprocal>;
+
+} // namespace
+
+static Exponents limitsOf(const Value *Number) {
+  return Number->getType()->isDoubleTy() ? Exponents{400, 500}
+                                         : Exponents{30, 46};
+}
+
+/// Compares the magnitude of \p Number with 2^Exponent. The upper word of a
+/// double, read as a float, is in the same order and takes no double unit.
+static Value *compare(IRBuilder<> &B, CmpInst::Predicate How, Value *Number,
+                      int Exponent) {
+  auto Upper = [&](Value *V) {
+    if (V->getType()->isFloatTy())
+      return V;
+    Value *Bits = B.CreateLShr(B.CreateBitCast(V, B.getInt64Ty()), 32);
+    return B.CreateBitCast(B.CreateTrunc(Bits, B.getInt32Ty()), B.getFloatTy());
+  };
+  Value *Word = Upper(Number);
+  if (auto *Known = dyn_cast<ConstantFP>(Word))
+    Word = ConstantFP::get(B.getFloatTy(), abs(Known->getValue()));
+  else
+    Word = B.CreateUnaryIntrinsic(
+        Intrinsic::fabs, B.CreateArithmeticFence(Word, B.getFloatTy()));
+  return B.CreateFCmp(
+      How, Word,
+      Upper(ConstantFP::get(Number->getType(), std::ldexp(1.0, Exponent))));
+}
+
+static Reciprocal invert(Value *Divisor, Instruction *Before) {
+  IRBuilder<> B(Before);
+  Type *Float = Divisor->getType();
+  int Limit = limitsOf(Divisor).Divisor;
+  Value *IsOrdinary =
+      B.CreateAnd(compare(B, CmpInst::FCMP_OGE, Divisor, -Limit),
+                  compare(B, CmpInst::FCMP_OLT, Divisor, Limit));
+  Value *Number = B.CreateSelect(
+      IsOrdinary, B.CreateFDiv(ConstantFP::get(Float, 1), Divisor),
+      ConstantFP::getNaN(Float));
+  return {Number,
+          B.CreateAnd(IsOrdinary,
+                      B.CreateFCmpOGT(Divisor, ConstantFP::getZero(Float)))};
+}
+
+/// The quotient, and whether it is right. An overflow on the way gives NaN. A
+/// zero keeps its sign only if the divisor is positive.
+static std::pair<Value *, Value *> divide(IRBuilder<> &B, Instruction &Division,
+                                          Reciprocal Known) {
+  Value *Dividend = Division.getOperand(0), *Divisor = Division.getOperand(1);
+  Value *Guess = B.CreateFMul(Dividend, Known.Number);
+  Value *Excess = B.CreateFMA(Divisor, Guess, B.CreateFNeg(Dividend));
+  Value *Quotient = B.CreateFMA(B.CreateFNeg(Excess), Known.Number, Guess);
+  Value *IsZero =
+      B.CreateFCmpOEQ(Dividend, ConstantFP::getZero(Dividend->getType()));
+  return {Quotient, B.CreateOr(B.CreateAnd(IsZero, Known.IsPositive),
+                               compare(B, CmpInst::FCMP_OGE, Quotient,
+                                       -limitsOf(Quotient).Quotient))};
+}
+
+/// \p Group stands together in its block.
+static void replace(ArrayRef<Instruction *> Group, const Reciprocals &Known) {
+  IRBuilder<> B(Group.front());
+  SmallVector<Value *> Quotients;
+  Value *AreRight = B.getTrue();
+  for (Instruction *Division : Group) {
+    auto [Quotient, IsRight] = divide(B, *Division, Known.at(Division));
+    Quotients.push_back(Quotient);
+    AreRight = B.CreateAnd(IsRight, AreRight);
+  }
+  branchAround(Group, AreRight, /*When=*/false, Quotients);
+}
+
+/// Moves \p First, and what needs it, down to the divisions that can share its
+/// test.
+static SmallVector<Instruction *> gather(Instruction &First,
+                                         const Reciprocals &Known) {
+  SmallVector<Instruction *> Group = {&First};
+  SmallSetVector<Instruction *, 16> Waiting;
+  Waiting.insert(&First);
+  for (Instruction *I = First.getNextNode();
+       Group.size() < MaxGroup && !I->isTerminator() &&
+       !I->mayHaveSideEffects() && !isCollective(*I);
+       I = I->getNextNode()) {
+    bool Waits = any_of(I->operand_values(), [&](Value *Operand) {
+      return Waiting.contains(dyn_cast<Instruction>(Operand));
+    });
+    if (!Waits && Known.contains(I))
+      Group.push_back(I);
+    if (Waits || Known.contains(I))
+      Waiting.insert(I);
+  }
+  Instruction *Last = Group.back();
+  auto Place = std::next(Last->getIterator());
+  for (Instruction *I : to_vector(make_filter_range(Waiting, [&](auto *Next) {
+         return Next->comesBefore(Last) && !is_contained(Group, Next);
+       })))
+    I->moveBefore(Place);
+  for (Instruction *Division : drop_end(Group))
+    Division->moveBefore(Last->getIterator());
+  return Group;
+}
+
+/// The outermost loop around \p Division that does not change its divisor.
+static Loop *loopOf(Instruction &Division, const LoopInfo &Loops) {
+  Loop *Found = nullptr;
+  for (Loop *L = Loops.getLoopFor(Division.getParent());
+       L && L->getLoopPredecessor() &&
+       L->isLoopInvariant(Division.getOperand(1));
+       L = L->getParentLoop())
+    Found = L;
+  return Found;
+}
+
+/// Where one reciprocal for all of \p Divisions pays, or null. It costs about
+/// as much as a division, and saves more of a double's.
+static Instruction *placeFor(ArrayRef<Instruction *> Divisions,
+                             const DominatorTree &Dominators) {
+  Instruction *First = beforeAll(Divisions, Dominators);
+  Value *Divisor = Divisions.front()->getOperand(1);
+  // Each in an arm of its own, only one of them may be made.
+  unsigned Least = Divisor->getType()->isFloatTy()  ? 4
+                   : is_contained(Divisions, First) ? 2
+                                                    : 3;
+  return Divisions.size() >= Least || isa<Constant>(Divisor) ? First : nullptr;
+}
+
+static bool isCandidate(Instruction &I) {
+  return I.getOpcode() == Instruction::FDiv && hasSlowPath(I) &&
+         !match(I.getOperand(0), m_CombineOr(m_FPOne(), m_SpecificFP(-1)));
+}
+
+static SmallVector<Family> listFamilies(Function &F, const LoopInfo &Loops) {
+  SmallVector<Family> All;
+  struct Sighting {
+    unsigned Index, Position;
+  };
+  DenseMap<std::pair<Value *, Loop *>, Sighting> Latest;
+  unsigned Position = 0;
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
+    for (Instruction &I : *Block) {
+      ++Position;
+      if (!isCandidate(I))
+        continue;
+      Loop *L = loopOf(I, Loops);
+      auto [Entry, IsFirst] = Latest.try_emplace({I.getOperand(1), L});
+      Sighting &Last = Entry->second;
+      if (IsFirst || (!L && Position > Last.Position + MaxGap)) {
+        Last.Index = All.size();
+        All.push_back({I.getOperand(1), L, {}});
+      }
+      Last.Position = Position;
+      All[Last.Index].Divisions.push_back(&I);
+    }
+  return All;
+}
+
+void shareReciprocals(Function &F) {
+  if (none_of(instructions(F), isCandidate))
+    return;
+  DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
+
+  Reciprocals Known;
+  DenseMap<Loop *, unsigned> Held;
+  for (auto &[Divisor, L, Divisions] : listFamilies(F, Loops)) {
+    Instruction *Place = L && !isa<Constant>(Divisor) && ++Held[L] <= MaxPerLoop
+                             ? L->getLoopPredecessor()->getTerminator()
+                             : placeFor(Divisions, Dominators);
+    if (!Place)
+      continue;
+    Reciprocal Inverse = invert(Divisor, Place);
+    if (!match(Inverse.Number, m_NaN()))
+      for (Instruction *Division : Divisions)
+        Known[Division] = Inverse;
+  }
+  for (Instruction *I : to_vector(make_pointer_range(instructions(F))))
+    if (Known.contains(I)) {
+      SmallVector<Instruction *> Group = gather(*I, Known);
+      replace(Group, Known);
+      for (Instruction *Division : Group)
+        Known.erase(Division);
+    }
+}
+
+} // namespace spancc

@@ -1,0 +1,135 @@
+// In `for (J...) if (J != I) Sum += f(X[I], X[J])`, LLVM loads X[I] in each
+// trip and repeats all work on it, as the load might fault where no trip makes
+// it. Some guards tell before the loop whether any trip will.
+
+#include "FirstTrip.h"
+#include "Optimizations.h"
+#include "StridedLoop.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/DomTreeUpdater.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Scalar/LICM.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+namespace spancc {
+
+using namespace llvm;
+
+/// Each value holds its registers throughout the loop.
+constexpr unsigned MaxLoads = 12;
+
+namespace {
+
+/// The loads that a loop makes whenever its \p Guard takes it to \p Arm.
+struct Invariants {
+  Loop *Around;
+  BranchInst *Guard;
+  BasicBlock *Arm;
+  SmallVector<LoadInst *> Loads;
+};
+
+} // namespace
+
+static Value *takes(const BranchInst &Branch, const BasicBlock *Target,
+                    const Loop &L) {
+  Value *Test = inFirstTrip(Branch.getCondition(), L);
+  IRBuilder<> B(L.getLoopPreheader()->getTerminator());
+  return Branch.getSuccessor(0) == Target ? Test : B.CreateNot(Test);
+}
+
+/// Whether \p Guard keeps one value of a counter from \p Arm, and no other.
+static bool skipsOneTrip(const BranchInst &Guard, const BasicBlock *Arm,
+                         const Loop &L, ScalarEvolution &Evolution) {
+  auto *Test = dyn_cast<ICmpInst>(Guard.getCondition());
+  if (!Test || !Test->isEquality() ||
+      Guard.getSuccessor(Test->isTrueWhenEqual()) != Arm ||
+      !followsFromPhis(Test, L) || !L.getLatchCmpInst() ||
+      !followsFromPhis(L.getLatchCmpInst(), L))
+    return false;
+  const auto *Distance = dyn_cast<SCEVAddRecExpr>(
+      Evolution.getMinusSCEV(Evolution.getSCEV(Test->getOperand(0)),
+                             Evolution.getSCEV(Test->getOperand(1))));
+  return Distance && Distance->getLoop() == &L && Distance->isAffine() &&
+         Evolution.isKnownNonZero(Distance->getOperand(1));
+}
+
+static void findInvariants(Loop &L, FunctionAnalysisManager &Analyses,
+                           SmallVectorImpl<Invariants> &Found) {
+  if (!L.isLoopSimplifyForm() || L.getExitingBlock() != L.getLoopLatch())
+    return;
+  auto Writes = listPlainWrites(L);
+  if (!Writes)
+    return;
+  Function &F = *L.getHeader()->getParent();
+  auto IsUnchanged = [&](LoadInst &Load) {
+    return Load.isSimple() && L.isLoopInvariant(Load.getPointerOperand()) &&
+           (Load.hasMetadata(LLVMContext::MD_invariant_load) ||
+            all_of(*Writes, [&](Instruction *Write) {
+              return areApart(Load.getPointerOperand(),
+                              Write->getOperand(isa<StoreInst>(Write)), L,
+                              Analyses.getResult<AAManager>(F));
+            }));
+  };
+  for (BasicBlock *Arm : L.blocks()) {
+    BasicBlock *Head = Arm->getSinglePredecessor();
+    auto *Guard = Head ? dyn_cast<BranchInst>(Head->getTerminator()) : nullptr;
+    if (!Guard || !Guard->isConditional() ||
+        !Analyses.getResult<DominatorTreeAnalysis>(F).dominates(
+            Head, L.getLoopLatch()))
+      continue;
+    Invariants Next{&L, Guard, Arm, {}};
+    for (Instruction &I : *Arm)
+      if (auto *Load = dyn_cast<LoadInst>(&I);
+          Load && Next.Loads.size() < MaxLoads && IsUnchanged(*Load))
+        Next.Loads.push_back(Load);
+    if (!Next.Loads.empty() &&
+        Analyses.getResult<LoopAnalysis>(F).getLoopFor(Head) == &L &&
+        (L.isLoopInvariant(Guard->getCondition()) ||
+         skipsOneTrip(*Guard, Arm, L,
+                      Analyses.getResult<ScalarEvolutionAnalysis>(F))))
+      Found.push_back(Next);
+  }
+}
+
+static void loadFirst(const Invariants &Found, LoopInfo &Loops) {
+  const Loop &L = *Found.Around;
+  BasicBlock *Head = L.getLoopPreheader();
+  IRBuilder<> B(Head->getTerminator());
+  Value *WillLoad = takes(*Found.Guard, Found.Arm, L);
+  if (!L.isLoopInvariant(Found.Guard->getCondition()))
+    WillLoad = B.CreateOr(
+        WillLoad, takes(*cast<BranchInst>(L.getLoopLatch()->getTerminator()),
+                        L.getHeader(), L));
+  Instruction *End =
+      SplitBlockAndInsertIfThen(WillLoad, Head->getTerminator(), false, nullptr,
+                                /*DTU=*/nullptr, &Loops);
+  B.SetInsertPoint(L.getLoopPreheader()->getTerminator());
+  for (LoadInst *Load : Found.Loads) {
+    PHINode *Loaded = B.CreatePHI(Load->getType(), 2);
+    Load->replaceAllUsesWith(Loaded);
+    Load->moveBefore(End->getIterator());
+    Loaded->addIncoming(Load, End->getParent());
+    Loaded->addIncoming(Constant::getNullValue(Load->getType()), Head);
+  }
+}
+
+PreservedAnalyses
+GuardedInvariantsPass::run(Function &F, FunctionAnalysisManager &Analyses) {
+  auto &Loops = Analyses.getResult<LoopAnalysis>(F);
+  SmallVector<Invariants> Found;
+  for (Loop *L : Loops.getLoopsInPreorder())
+    findInvariants(*L, Analyses, Found);
+  if (Found.empty())
+    return PreservedAnalyses::all();
+  for (const Invariants &Next : Found)
+    loadFirst(Next, Loops);
+  Analyses.invalidate(F, PreservedAnalyses::none());
+  createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()),
+                                  /*UseMemorySSA=*/true)
+      .run(F, Analyses);
+  return PreservedAnalyses::none();
+}
+
+} // namespace spancc

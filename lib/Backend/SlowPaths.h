@@ -1,0 +1,27 @@
+// An exact division or square root is a dozen instructions and a branch to a
+// long routine for unusual operands, such as zero.
+
+#ifndef SPANCC_LIB_BACKEND_SLOWPATHS_H
+#define SPANCC_LIB_BACKEND_SLOWPATHS_H
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Instructions.h"
+
+namespace spancc {
+
+/// The module's flags for `--prec-div=false` and `--prec-sqrt=false`.
+constexpr llvm::StringLiteral RoughDivision = "spancc-rough-division",
+                              RoughRoot = "spancc-rough-root";
+
+/// Whether ptxas makes such a branch of \p I, and so moves no load across it.
+bool hasSlowPath(const llvm::Instruction &I);
+unsigned countSlowPaths(const llvm::Loop &L);
+
+/// Puts \p Group, which stands together, under a branch that is taken if \p
+/// Test is \p When. Other threads get the values \p Otherwise.
+void branchAround(llvm::ArrayRef<llvm::Instruction *> Group, llvm::Value *Test,
+                  bool When, llvm::ArrayRef<llvm::Value *> Otherwise);
+
+} // namespace spancc
+
+#endif

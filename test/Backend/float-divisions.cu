@@ -1,0 +1,53 @@
+// Exact divisions share their divisor's reciprocal.
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_90 --prec-div=false -ptx %s -o - \
+// RUN:   | FileCheck %s --check-prefix=ROUGH
+
+#define KERNEL(Name, Type, ...)                                                \
+  extern "C" __global__ void Name(Type *P, Type X, Type Y, Type Z, int N) {    \
+    __VA_ARGS__;                                                               \
+  }
+
+// CHECK-LABEL: .entry sixth(
+// CHECK-NOT:   rcp
+// CHECK:       mul.f64 {{.*}} 0d3FC5555555555555;
+// CHECK-COUNT-2: fma.rn.f64
+// CHECK:       bra
+// CHECK:       div.rn.f64
+KERNEL(sixth, double, *P = X / 6)
+
+// CHECK-LABEL: .entry tooLarge(
+// CHECK-NOT:   fma
+// CHECK:       div.rn.f64
+KERNEL(tooLarge, double, *P = X / 1e200)
+
+// CHECK-LABEL: .entry once(
+// CHECK-NOT:   rcp
+// CHECK:       div.rn.f64
+KERNEL(once, double, *P = X / Y)
+
+// One test serves both.
+// CHECK-LABEL: .entry twice(
+// CHECK:       rcp.rn.f64
+// CHECK-COUNT-4: fma.rn.f64
+// CHECK:       bra
+// CHECK-NEXT:  div.rn.f64
+// CHECK-NEXT:  div.rn.f64
+KERNEL(twice, double, *P = (X / Z + 1) * (Y / Z))
+
+// CHECK-LABEL: .entry inLoop(
+// CHECK:       rcp.rn.f32
+// CHECK:       "nounroll"
+// CHECK:       bra
+// CHECK-NEXT:  div.rn.f32
+// ROUGH-LABEL: .entry inLoop(
+// ROUGH-NOT:   rcp.rn
+// ROUGH:       ret;
+KERNEL(inLoop, float, _Pragma("unroll 1") for (int I = 0; I < N; ++I) P[I] /= X)
+
+// The branch does not part a product from its sum.
+// CHECK-LABEL: .entry stillFused(
+// CHECK:       div.rn.f64
+// CHECK:       fma.rn.f64
+// CHECK-NEXT:  st.global
+KERNEL(stillFused, double, *P = X * Y + Z / 6)

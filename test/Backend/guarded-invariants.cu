@@ -1,0 +1,41 @@
+// A load that a loop repeats under a guard comes before the loop, if the guard
+// tells there whether it is ever made.
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+
+#define KERNEL(Name, Guard, ...)                                               \
+  extern "C" __global__ void Name(short *Own, int *Others, int *Out, int N) {  \
+    int I = threadIdx.x, Sum = 0;                                              \
+    _Pragma("unroll 1") for (int J = 0; J < N; ++J) if (Guard) {               \
+      Sum ^= Others[J] * Own[I];                                               \
+      __VA_ARGS__;                                                             \
+    }                                                                          \
+    Out[I] = Sum;                                                              \
+  }
+
+// It stays guarded: thread 0 makes no load in a loop of one trip.
+// CHECK-LABEL: .entry allButOne(
+// CHECK-COUNT-2: bra
+// CHECK:       ld.global.{{.}}16
+// CHECK:       "nounroll"
+// CHECK-NOT:   ld.global.{{.}}16
+KERNEL(allButOne, J != I)
+
+// CHECK-LABEL: .entry onlyOne(
+// CHECK:       "nounroll"
+// CHECK:       ld.global.{{.}}16
+KERNEL(onlyOne, J == I)
+
+// CHECK-LABEL: .entry byData(
+// CHECK:       "nounroll"
+// CHECK:       ld.global.{{.}}16
+KERNEL(byData, Others[J] != I)
+
+// CHECK-LABEL: .entry mayChange(
+// CHECK:       "nounroll"
+// CHECK:       ld.global.{{.}}16
+KERNEL(mayChange, J != I, Others[J] = Sum)
+
+// CHECK-LABEL: .entry mayEnd(
+// CHECK:       "nounroll"
+// CHECK:       ld.global.{{.}}16
+KERNEL(mayEnd, J != I, if (Sum == 7) break)
