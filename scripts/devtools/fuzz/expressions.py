@@ -169,6 +169,10 @@ class Expressions:
             (1 * deep, lambda: f"(({self.one(*INTEGERS)})({part()} >> {self.one('4', '8', '16', '24')}))"),
             (1 * deep, lambda: f"((unsigned){part()} << {self.one('8', '16', '24')} | (unsigned char){part()})"),
             (1 * deep, lambda: f"((long long){part()} * {part()} >> {self.one('16', '31', '32')})"),
+            (
+                1 * deep,
+                lambda: f"(({self.one(*WIDE)}){part()} * Z % {self.one('10', '977', '2147483647', '3000000000')})",
+            ),
             (1 * deep, lambda: f"abs((int){part()} - (int){part()})"),
             (1 * deep, lambda: f"((int){self.real(depth - 1)})"),
         )

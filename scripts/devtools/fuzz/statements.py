@@ -177,6 +177,32 @@ class Statements(Expressions):
         head = unrolled(item, self.dice.choice([5, 9, 12]))
         return "\n".join([f"{kind} {first} = {start};", *(f"{head} if ({test}) {step}" for step in steps)])
 
+    def all_but_one(self) -> str:
+        """A loop that skips a trip, and repeats a load in the others."""
+        counter, own = self.name("I"), self.load(REALS, self.index())
+        head, skipped = self.head(counter), self.one("0", "Thread", "Id", self.size())
+        with self.nested(counter):
+            guard = self.one(*[f"{counter} != {skipped}"] * 3, f"{counter} == {skipped}", f"{skipped} > 1")
+            work = f"Real += {self.real(0)} * {own}; {self.one('', '', self.statement(0))}"
+        return head + self.body([f"if ({guard}) {{ {work} }}"])
+
+    def quotients(self) -> str:
+        """Divisions by one number, of dividends that come near the ends of their range."""
+        kind, name = self.one("float", "double"), self.name("Divisor")
+        scales = ["1", "1", "1", "0", "-1", "1e-9f", "1e-13f", "1e-30f", "1e-40f", "1e9f", "1e37f"]
+        scales += ["1e-120", "1e-150", "1e-300", "1e120", "1e307"] * (kind == "double")
+
+        def number() -> str:
+            return f"({kind})({self.real(0)} * {self.one(*scales)})"
+
+        lines = [f"const {kind} {name} = {self.one(number(), number(), '3', '-0.7f')};"]
+        for item in range(self.dice.randint(1, 5)):
+            lines.append(
+                f"{self.one('Real +=', 'Wide =', f'D[{8 + item}] =', f'D[{8 + item}] =')} {number()} / {name};"
+            )
+            lines += [self.block(0)] if self.chance(0.3) else []
+        return "\n".join(["{", *lines, "}"])
+
     def bit_loop(self) -> str:
         rest = self.name("Rest")
         kind = self.one("unsigned", "size_t", "unsigned char")
@@ -272,6 +298,8 @@ class Statements(Expressions):
             (3 * loops, lambda: self.fixed_loop(depth)),
             (1 * loops, self.stream),
             (1 * loops, self.recurrence),
+            (1 * loops, self.all_but_one),
+            (3 * deep * has_pointers, self.quotients),
             (2 * deep * has_pointers, self.guarded_run),
             (1 * loops, self.sum_in_memory),
             (4 * deep * (1 - inside) * has_pointers, lambda: self.local_array(depth)),
