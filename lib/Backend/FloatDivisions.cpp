@@ -35,12 +35,7 @@ namespace {
 struct Reciprocal {
   Value *Number; ///< NaN if the divisor is too large or too small.
   Value *IsPositive;
-};
-
-/// Powers of two. A divisor is within 2^-Divisor and 2^Divisor, and a quotient
-/// at least 2^-Quotient, which leaves the excess room for all its bits.
-struct Exponents {
-  int Divisor, Quotient;
+  Value *Least; ///< The magnitude below which a quotient may be wrong.
 };
 
 /// Divisions that may share a reciprocal.
@@ -54,45 +49,49 @@ using Reciprocals = DenseMap<Instruction *, Reciprocal>;
 
 } // namespace
 
-static Exponents limitsOf(const Value *Number) {
-  return Number->getType()->isDoubleTy() ? Exponents{400, 500}
-                                         : Exponents{30, 46};
-}
-
-/// Compares the magnitude of \p Number with 2^Exponent. The upper word of a
-/// double, read as a float, is in the same order and takes no double unit.
-static Value *compare(IRBuilder<> &B, CmpInst::Predicate How, Value *Number,
-                      int Exponent) {
-  auto Upper = [&](Value *V) {
-    if (V->getType()->isFloatTy())
-      return V;
-    Value *Bits = B.CreateLShr(B.CreateBitCast(V, B.getInt64Ty()), 32);
-    return B.CreateBitCast(B.CreateTrunc(Bits, B.getInt32Ty()), B.getFloatTy());
-  };
-  Value *Word = Upper(Number);
-  if (auto *Known = dyn_cast<ConstantFP>(Word))
-    Word = ConstantFP::get(B.getFloatTy(), abs(Known->getValue()));
-  else
-    Word = B.CreateUnaryIntrinsic(
-        Intrinsic::fabs, B.CreateArithmeticFence(Word, B.getFloatTy()));
-  return B.CreateFCmp(
-      How, Word,
-      Upper(ConstantFP::get(Number->getType(), std::ldexp(1.0, Exponent))));
+/// A float in the order of the magnitude of \p Number. The upper word of a
+/// double is one, and takes no double unit to compare.
+static Value *magnitude(IRBuilder<> &B, Value *Number) {
+  if (Number->getType()->isDoubleTy()) {
+    Value *Bits = B.CreateLShr(B.CreateBitCast(Number, B.getInt64Ty()), 32);
+    Number =
+        B.CreateBitCast(B.CreateTrunc(Bits, B.getInt32Ty()), B.getFloatTy());
+  }
+  if (auto *Known = dyn_cast<ConstantFP>(Number))
+    return ConstantFP::get(B.getFloatTy(), abs(Known->getValue()));
+  // Or LLVM clears the sign with an instruction of its own.
+  return B.CreateUnaryIntrinsic(
+      Intrinsic::fabs, B.CreateArithmeticFence(Number, B.getFloatTy()));
 }
 
 static Reciprocal invert(Value *Divisor, Instruction *Before) {
   IRBuilder<> B(Before);
   Type *Float = Divisor->getType();
-  int Limit = limitsOf(Divisor).Divisor;
-  Value *IsOrdinary =
-      B.CreateAnd(compare(B, CmpInst::FCMP_OGE, Divisor, -Limit),
-                  compare(B, CmpInst::FCMP_OLT, Divisor, Limit));
-  Value *Number = B.CreateSelect(
+  auto Power = [&](int Exponent) {
+    return magnitude(B, ConstantFP::get(Float, std::ldexp(1.0, Exponent)));
+  };
+  int Range = Float->isDoubleTy() ? 400 : 125;
+  Value *Size = magnitude(B, Divisor);
+  Value *IsOrdinary = B.CreateAnd(B.CreateFCmpOGE(Size, Power(-Range)),
+                                  B.CreateFCmpOLT(Size, Power(Range)));
+  Reciprocal Result;
+  Result.Number = B.CreateSelect(
       IsOrdinary, B.CreateFDiv(ConstantFP::get(Float, 1), Divisor),
       ConstantFP::getNaN(Float));
-  return {Number,
-          B.CreateAnd(IsOrdinary,
-                      B.CreateFCmpOGT(Divisor, ConstantFP::getZero(Float)))};
+  Result.IsPositive = B.CreateAnd(
+      IsOrdinary, B.CreateFCmpOGT(Divisor, ConstantFP::getZero(Float)));
+  // The excess has its last bit twice the precision below the dividend's first.
+  // A double has the range for one limit to serve all ordinary divisors.
+  if (Float->isDoubleTy()) {
+    Result.Least = Power(-500);
+    return Result;
+  }
+  bool Flushes = Before->getFunction()->getDenormalMode(
+                     APFloat::IEEEsingle()) != DenormalMode::getIEEE();
+  Result.Least = B.CreateMaxNum(
+      B.CreateFMul(magnitude(B, Result.Number), Power(Flushes ? -76 : -99)),
+      Power(-Range));
+  return Result;
 }
 
 /// The quotient, and whether it is right. An overflow on the way gives NaN. A
@@ -105,9 +104,9 @@ static std::pair<Value *, Value *> divide(IRBuilder<> &B, Instruction &Division,
   Value *Quotient = B.CreateFMA(B.CreateFNeg(Excess), Known.Number, Guess);
   Value *IsZero =
       B.CreateFCmpOEQ(Dividend, ConstantFP::getZero(Dividend->getType()));
-  return {Quotient, B.CreateOr(B.CreateAnd(IsZero, Known.IsPositive),
-                               compare(B, CmpInst::FCMP_OGE, Quotient,
-                                       -limitsOf(Quotient).Quotient))};
+  return {Quotient,
+          B.CreateOr(B.CreateAnd(IsZero, Known.IsPositive),
+                     B.CreateFCmpOGE(magnitude(B, Quotient), Known.Least))};
 }
 
 /// \p Group stands together in its block.

@@ -2,6 +2,7 @@
 // RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
 // RUN: %nvcc -arch=sm_90 --prec-div=false -ptx %s -o - \
 // RUN:   | FileCheck %s --check-prefix=ROUGH
+// RUN: %nvcc -arch=sm_90 -ftz=true -ptx %s -o - | FileCheck %s --check-prefix=FTZ
 
 #define KERNEL(Name, Type, ...)                                                \
   extern "C" __global__ void Name(Type *P, Type X, Type Y, Type Z, int N) {    \
@@ -35,8 +36,12 @@ KERNEL(once, double, *P = X / Y)
 // CHECK-NEXT:  div.rn.f64
 KERNEL(twice, double, *P = (X / Z + 1) * (Y / Z))
 
+// A dividend must be over 2^-99, or over 2^-76 if subnormals are flushed.
+// FTZ-LABEL:   .entry inLoop(
+// FTZ:         mul.ftz.f32 {{.*}} 0f19800000;
 // CHECK-LABEL: .entry inLoop(
 // CHECK:       rcp.rn.f32
+// CHECK:       mul.f32 {{.*}} 0f0E000000;
 // CHECK:       "nounroll"
 // CHECK:       bra
 // CHECK-NEXT:  div.rn.f32
