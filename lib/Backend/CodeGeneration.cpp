@@ -101,6 +101,7 @@ void EditedPipeline::add(Pass *Next) {
     PassManager::add(new OwnPass<letIdleWarpsBranch>);
     PassManager::add(new OwnPass<testMargins>);
     PassManager::add(new OwnPass<splitGuardedLoads>);
+    PassManager::add(new OwnPass<shortenRareSkips>);
     PassManager::add(new OwnPass<recomputeValues>);
     PassManager::add(new OwnPass<keepTestsJoined>);
     PassManager::add(new OwnPass<pinEarlyLoads>);

@@ -17,11 +17,13 @@ namespace spancc {
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
-constexpr StringLiteral Anchor = "// anchor";
+constexpr StringLiteral Anchor = "// anchored by spancc";
 /// In cycles of a warp. A branch costs about as much as a cheaper arm.
 constexpr unsigned Costly = 16;
 /// A special function or a wide conversion has an eighth of the lanes.
 constexpr unsigned Special = 8;
+/// Arithmetic on doubles has half of them at best, and on most GPUs far fewer.
+constexpr unsigned DoubleStep = 4;
 
 static bool isSpecial(const Instruction &I) {
   if (isa<FPToSIInst, FPToUIInst>(I) || I.getOpcode() == Instruction::FDiv)
@@ -46,7 +48,11 @@ static unsigned hiddenCost(const Instruction &I) {
   if (hasSlowPath(I) ||
       (I.isIntDivRem() && !match(I.getOperand(1), m_Power2())))
     return Costly;
-  return isSpecial(I) ? Special : 0;
+  if (isSpecial(I))
+    return Special;
+  bool IsDouble =
+      I.getType()->isDoubleTy() && isa<BinaryOperator, IntrinsicInst>(I);
+  return IsDouble ? DoubleStep : 0;
 }
 
 void anchorCostlyArms(Function &F) {

@@ -8,6 +8,7 @@
 // all other cases, and they take the usual division.
 
 #include "Hoisting.h"
+#include "Lifetimes.h"
 #include "Optimizations.h"
 #include "SlowPaths.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -74,9 +75,13 @@ static Reciprocal invert(Value *Divisor, Instruction *Before) {
   Value *Size = magnitude(B, Divisor);
   Value *IsOrdinary = B.CreateAnd(B.CreateFCmpOGE(Size, Power(-Range)),
                                   B.CreateFCmpOLT(Size, Power(Range)));
+  // LLVM would take an approximate root's reciprocal approximately.
+  Value *Hidden = isa<Constant>(Divisor)
+                      ? Divisor
+                      : B.CreateArithmeticFence(Divisor, Float);
   Reciprocal Result;
   Result.Number = B.CreateSelect(
-      IsOrdinary, B.CreateFDiv(ConstantFP::get(Float, 1), Divisor),
+      IsOrdinary, B.CreateFDiv(ConstantFP::get(Float, 1), Hidden),
       ConstantFP::getNaN(Float));
   Result.IsPositive = B.CreateAnd(
       IsOrdinary, B.CreateFCmpOGT(Divisor, ConstantFP::getZero(Float)));
@@ -212,13 +217,14 @@ void shareReciprocals(Function &F) {
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
 
+  bool IsCrowded = Lifetimes(F).peak() > Crowded;
   Reciprocals Known;
   DenseMap<Loop *, unsigned> Held;
   for (auto &[Divisor, L, Divisions] : listFamilies(F, Loops)) {
     Instruction *Place = L && !isa<Constant>(Divisor) && ++Held[L] <= MaxPerLoop
                              ? L->getLoopPredecessor()->getTerminator()
                              : placeFor(Divisions, Dominators);
-    if (!Place)
+    if (!Place || (IsCrowded && !isa<Constant>(Divisor)))
       continue;
     Reciprocal Inverse = invert(Divisor, Place);
     if (!match(Inverse.Number, m_NaN()))

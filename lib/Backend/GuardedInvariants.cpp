@@ -41,13 +41,15 @@ static Value *takes(const BranchInst &Branch, const BasicBlock *Target,
 
 /// Whether \p Guard keeps one value of a counter from \p Arm, and no other.
 static bool skipsOneTrip(const BranchInst &Guard, const BasicBlock *Arm,
-                         const Loop &L, ScalarEvolution &Evolution) {
+                         const Loop &L, FunctionAnalysisManager &Analyses) {
   auto *Test = dyn_cast<ICmpInst>(Guard.getCondition());
   if (!Test || !Test->isEquality() ||
       Guard.getSuccessor(Test->isTrueWhenEqual()) != Arm ||
       !followsFromPhis(Test, L) || !L.getLatchCmpInst() ||
       !followsFromPhis(L.getLatchCmpInst(), L))
     return false;
+  auto &Evolution =
+      Analyses.getResult<ScalarEvolutionAnalysis>(*Test->getFunction());
   const auto *Distance = dyn_cast<SCEVAddRecExpr>(
       Evolution.getMinusSCEV(Evolution.getSCEV(Test->getOperand(0)),
                              Evolution.getSCEV(Test->getOperand(1))));
@@ -79,16 +81,18 @@ static void findInvariants(Loop &L, FunctionAnalysisManager &Analyses,
         !Analyses.getResult<DominatorTreeAnalysis>(F).dominates(
             Head, L.getLoopLatch()))
       continue;
+    if (Analyses.getResult<LoopAnalysis>(F).getLoopFor(Head) != &L)
+      continue;
+    if (skipsOneTrip(*Guard, Arm, L, Analyses))
+      Guard->setMetadata(SkipsOneTrip, MDNode::get(F.getContext(), {}));
+    else if (!L.isLoopInvariant(Guard->getCondition()))
+      continue;
     Invariants Next{&L, Guard, Arm, {}};
     for (Instruction &I : *Arm)
       if (auto *Load = dyn_cast<LoadInst>(&I);
           Load && Next.Loads.size() < MaxLoads && IsUnchanged(*Load))
         Next.Loads.push_back(Load);
-    if (!Next.Loads.empty() &&
-        Analyses.getResult<LoopAnalysis>(F).getLoopFor(Head) == &L &&
-        (L.isLoopInvariant(Guard->getCondition()) ||
-         skipsOneTrip(*Guard, Arm, L,
-                      Analyses.getResult<ScalarEvolutionAnalysis>(F))))
+    if (!Next.Loads.empty())
       Found.push_back(Next);
   }
 }

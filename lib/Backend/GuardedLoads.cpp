@@ -2,6 +2,7 @@
 // thread has seven predicates, so no more than seven such loads overlap. In a
 // longer run, each load gets a guard of its own, and its uses test again.
 
+#include "Guard.h"
 #include "OpaqueCopy.h"
 #include "Optimizations.h"
 #include "SlowPaths.h"
@@ -17,9 +18,7 @@ constexpr unsigned Predicates = 7;
 
 namespace {
 
-struct Guard {
-  BranchInst *Branch;
-  BasicBlock *Arm, *Join;
+struct GuardedLoad : Guard {
   /// What the arm computes from its loads, in order.
   SmallVector<Instruction *> Uses;
 };
@@ -40,23 +39,14 @@ static bool stopsLoads(const Instruction &I) {
 /// The guard that \p Head ends with, if it tests an index, and its arm loads
 /// and then only computes. Tests of bits share one instruction, and are left
 /// so.
-static std::optional<Guard> readGuard(BasicBlock &Head) {
-  auto *Branch = dyn_cast<BranchInst>(Head.getTerminator());
-  if (!Branch || !Branch->isConditional())
+static std::optional<GuardedLoad> readGuardedLoad(BasicBlock &Head) {
+  std::optional<Guard> G = readGuard(Head);
+  auto *Test = G ? dyn_cast<ICmpInst>(G->Branch->getCondition()) : nullptr;
+  if (!Test || Test->isEquality() ||
+      !Test->getOperand(0)->getType()->isIntegerTy(32) ||
+      isa<LoadInst>(Test->getOperand(0)) || any_of(*G->Arm, stopsLoads))
     return std::nullopt;
-  bool IsSecond =
-      Branch->getSuccessor(1)->getSingleSuccessor() == Branch->getSuccessor(0);
-  Guard Found{Branch,
-              Branch->getSuccessor(IsSecond),
-              Branch->getSuccessor(!IsSecond),
-              {}};
-  auto *Test = dyn_cast<ICmpInst>(Branch->getCondition());
-  if (!Found.Arm->getSinglePredecessor() ||
-      Found.Arm->getSingleSuccessor() != Found.Join ||
-      !Found.Join->hasNPredecessors(2) || Found.Join == &Head || !Test ||
-      Test->isEquality() || !Test->getOperand(0)->getType()->isIntegerTy(32) ||
-      isa<LoadInst>(Test->getOperand(0)) || any_of(*Found.Arm, stopsLoads))
-    return std::nullopt;
+  GuardedLoad Found{*G, {}};
   SmallPtrSet<const Value *, 16> Late;
   for (Instruction &I : *Found.Arm) {
     bool Waits = any_of(I.operand_values(),
@@ -74,43 +64,21 @@ static std::optional<Guard> readGuard(BasicBlock &Head) {
 }
 
 /// Moves the uses to a second arm, under a test that ptxas does not know again.
-static void split(const Guard &G, unsigned Number) {
-  BasicBlock *Head = G.Branch->getParent();
-  Function &F = *Head->getParent();
-  auto *Between = BasicBlock::Create(F.getContext(), "", &F, G.Join);
-  auto *Second = BasicBlock::Create(F.getContext(), "", &F, G.Join);
-  IRBuilder<> B(Between);
-  B.SetCurrentDebugLocation(G.Branch->getDebugLoc());
-  auto *Test = B.Insert(cast<Instruction>(G.Branch->getCondition())->clone());
-  auto *Again = cast<BranchInst>(B.Insert(G.Branch->clone()));
-  Again->setCondition(Test);
-  Again->replaceSuccessorWith(G.Arm, Second);
-  B.SetInsertPoint(Test);
+static void split(const GuardedLoad &G, unsigned Number) {
+  BranchInst *Again = splitGuard(G, {}, G.Uses).Branch;
+  Instruction *Test = cast<Instruction>(Again->getCondition())->clone();
+  IRBuilder<> B(Again);
   Test->setOperand(0, numberedCopy(B, Test->getOperand(0), Number, LastCopy));
-  Instruction *End = G.Arm->getTerminator()->clone();
-  End->insertInto(Second, Second->end());
-  for (Instruction *I : G.Uses)
-    I->moveBefore(End->getIterator());
-  G.Branch->replaceSuccessorWith(G.Join, Between);
-  G.Arm->getTerminator()->replaceSuccessorWith(G.Join, Between);
-  G.Join->replacePhiUsesWith(Head, Between);
-  G.Join->replacePhiUsesWith(G.Arm, Second);
-  for (Instruction &I : *G.Arm)
-    if (I.isUsedOutsideOfBlock(G.Arm)) {
-      PHINode *Early = PHINode::Create(I.getType(), 2, "", Between->begin());
-      I.replaceUsesOutsideBlock(Early, G.Arm);
-      Early->addIncoming(&I, G.Arm);
-      Early->addIncoming(PoisonValue::get(I.getType()), Head);
-    }
+  Again->setCondition(B.Insert(Test));
 }
 
 void splitGuardedLoads(Function &F) {
-  SmallVector<Guard> All;
+  SmallVector<GuardedLoad> All;
   SmallPtrSet<BasicBlock *, 16> Seen;
   for (BasicBlock &First : F) {
-    SmallVector<Guard> Run;
+    SmallVector<GuardedLoad> Run;
     for (BasicBlock *Head = &First; Seen.insert(Head).second;) {
-      std::optional<Guard> Next = readGuard(*Head);
+      std::optional<GuardedLoad> Next = readGuardedLoad(*Head);
       if (!Next)
         break;
       Head = Run.emplace_back(*Next).Join;

@@ -4,8 +4,8 @@
 // Most 64-bit indices fit in 32 bits, and that reciprocal is cheap enough to
 // take before the loop. The 64-bit one is taken when first needed, so a loop
 // that runs once loses next to nothing. A loop that strides by the whole grid
-// often does run once, and goes without it. So does one with many divisors,
-// which has no registers for theirs.
+// often does run once, and goes without it. So does one with many divisors or
+// with an inner loop, which has no registers for theirs.
 
 #include "Optimizations.h"
 #include "llvm/ADT/MapVector.h"
@@ -207,20 +207,21 @@ InvariantDivisionPass::run(Function &F, FunctionAnalysisManager &Analyses) {
   SmallVector<AllocaInst *> Variables;
   bool Hoisted = false;
   for (Loop *L : Loops.getLoopsInPreorder()) {
-    if (!L->isInnermost() || !L->getLoopPreheader())
+    if (!L->getLoopPreheader())
       continue;
     // A negative divisor has another magnitude where it is read without a sign.
     SmallMapVector<PointerIntPair<Value *, 1>, SmallVector<Instruction *, 2>, 4>
         ByDivisor;
     for (BasicBlock *Block : L->blocks())
       for (Instruction &I : *Block)
-        if (isWideDivision(I) && L->makeLoopInvariant(I.getOperand(1), Hoisted))
+        if (isWideDivision(I) && Loops.getLoopFor(Block) == L &&
+            L->makeLoopInvariant(I.getOperand(1), Hoisted))
           ByDivisor[{I.getOperand(1), isSigned(I)}].push_back(&I);
     for (auto &[Divisor, Users] :
          ByDivisor.getArrayRef().take_front(MaxDivisors)) {
-      Reciprocals Known =
-          prepare(Divisor.getPointer(), *L,
-                  ByDivisor.size() <= MaxWideDivisors && !stridesByGrid(*L));
+      Reciprocals Known = prepare(Divisor.getPointer(), *L,
+                                  ByDivisor.size() <= MaxWideDivisors &&
+                                      L->isInnermost() && !stridesByGrid(*L));
       if (Known.Wide)
         Variables.push_back(Known.Wide);
       for (Instruction *Division : Users)

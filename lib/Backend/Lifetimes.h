@@ -9,6 +9,9 @@
 
 namespace spancc {
 
+/// With fewer values alive, ptxas has registers enough.
+constexpr int Crowded = 56;
+
 /// Where \p U needs its value: for a phi, at the end of the incoming block.
 llvm::Instruction *userOf(const llvm::Use &U);
 

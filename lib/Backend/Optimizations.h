@@ -94,6 +94,12 @@ void dropAnchors(llvm::Function &F);
 /// Takes a 64-bit number's remainder by a small constant in 32 bits.
 void narrowRemainders(llvm::Function &F);
 
+/// Marks a branch whose arm all trips of a loop take, but for one.
+constexpr llvm::StringLiteral SkipsOneTrip = "spancc.skips-one-trip";
+
+/// Leaves under such a branch only the loads and the results.
+void shortenRareSkips(llvm::Function &F);
+
 /// Shares a divisor's reciprocal between exact floating-point divisions.
 void shareReciprocals(llvm::Function &F);
 

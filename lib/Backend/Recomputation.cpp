@@ -18,9 +18,7 @@ using namespace llvm;
 using namespace llvm::NVPTXAS;
 using namespace llvm::PatternMatch;
 
-/// With fewer values alive, ptxas has registers enough.
-constexpr int Crowded = 56;
-/// With fewer still, registers keep no thread from running.
+/// With fewer values alive, registers keep no thread from running.
 constexpr int Roomy = 28;
 /// In instructions: how far apart uses must be, and how much may be repeated.
 constexpr unsigned MinGap = 40, MaxSteps = 8;

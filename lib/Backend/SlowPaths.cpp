@@ -38,8 +38,7 @@ static bool isSum(const User *U) {
                       cast<Instruction>(U)->getOpcode());
 }
 
-/// A product fuses only with the sums of its own block.
-static void followSums(BasicBlock &Head, BasicBlock &Tail) {
+void followSums(BasicBlock &Head, BasicBlock &Tail) {
   for (Instruction &Product : make_early_inc_range(Head)) {
     if (Product.getOpcode() != Instruction::FMul ||
         !all_of(Product.users(), isSum))

@@ -17,6 +17,10 @@ constexpr llvm::StringLiteral RoughDivision = "spancc-rough-division",
 bool hasSlowPath(const llvm::Instruction &I);
 unsigned countSlowPaths(const llvm::Loop &L);
 
+/// Repeats in \p Tail the products of \p Head that its sums need. They fuse
+/// only within a block.
+void followSums(llvm::BasicBlock &Head, llvm::BasicBlock &Tail);
+
 /// Puts \p Group, which stands together, under a branch that is taken if \p
 /// Test is \p When. Other threads get the values \p Otherwise.
 void branchAround(llvm::ArrayRef<llvm::Instruction *> Group, llvm::Value *Test,

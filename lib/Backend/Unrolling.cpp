@@ -33,8 +33,6 @@ constexpr unsigned LocalArrayBudget = 1400;
 constexpr unsigned PartialBudget = 220;
 /// Less is gained where threads meet, as no load moves past that.
 constexpr unsigned CollectiveBudget = 100;
-/// What ptxas adds to an exact division or root.
-constexpr unsigned SlowPathSize = 10;
 /// A remainder is most of a short loop, so its loads should overlap too.
 constexpr unsigned MaxUnrolledRemainder = 12;
 /// An inner loop, as over a filter's width, is more often short.
@@ -62,6 +60,21 @@ static uint64_t sizeOf(const Loop &L) {
   for (const BasicBlock *Block : L.blocks())
     Size += Block->size() - count_if(*Block, isFree);
   return std::max(Size, Counting + 1) - Counting;
+}
+
+/// What ptxas adds to an iteration: the steps of an exact division or root, and
+/// the scaling of subnormals for an approximate function.
+static uint64_t hiddenSizeOf(const Loop &L) {
+  constexpr uint64_t SlowPath = 10, Scaling = 3;
+  auto Scales = [](const Instruction &I) {
+    const auto *Call = dyn_cast<IntrinsicInst>(&I);
+    StringRef Name = Call ? Call->getCalledFunction()->getName() : "";
+    return Name.contains(".approx") && !Name.contains(".ftz");
+  };
+  uint64_t Size = SlowPath * countSlowPaths(L);
+  for (const BasicBlock *Block : L.blocks())
+    Size += Scaling * count_if(*Block, Scales);
+  return Size;
 }
 
 static bool followsCounter(const Value *V, const Loop &L,
@@ -246,8 +259,7 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
       hasCostlyTrips(L, Evolution))
     return 1;
   uint64_t Trips = Evolution.getSmallConstantTripCount(&L);
-  uint64_t Count =
-      bit_floor(Budget / (sizeOf(L) + SlowPathSize * countSlowPaths(L)));
+  uint64_t Count = bit_floor(Budget / (sizeOf(L) + hiddenSizeOf(L)));
   if (Count == 2 && hasManyLoads(L))
     return 1;
   // A larger count leaves too many iterations to the remainder.

@@ -53,3 +53,9 @@ KERNEL(cheap, float, X > Y ? X * Y + 1 : X - 2)
 // CHECK-NOT:   div.
 // CHECK:       ret;
 KERNEL(inBoth, float, X > 0 ? X / Y + 1 : X / Y * 3)
+
+// CHECK-LABEL: .entry doubles(
+// CHECK-NOT:   mul.f64
+// CHECK:       bra
+// CHECK:       mul.f64
+KERNEL(doubles, double, X > Y ? X * X * Y * X * Y : X)

@@ -3,6 +3,8 @@
 // RUN: %nvcc -arch=sm_90 --prec-div=false -ptx %s -o - \
 // RUN:   | FileCheck %s --check-prefix=ROUGH
 // RUN: %nvcc -arch=sm_90 -ftz=true -ptx %s -o - | FileCheck %s --check-prefix=FTZ
+// RUN: %nvcc -arch=sm_90 --prec-sqrt=false -ptx %s -o - \
+// RUN:   | FileCheck %s --check-prefix=ROOT
 
 #define KERNEL(Name, Type, ...)                                                \
   extern "C" __global__ void Name(Type *P, Type X, Type Y, Type Z, int N) {    \
@@ -56,3 +58,23 @@ KERNEL(inLoop, float, _Pragma("unroll 1") for (int I = 0; I < N; ++I) P[I] /= X)
 // CHECK:       fma.rn.f64
 // CHECK-NEXT:  st.global
 KERNEL(stillFused, double, *P = X * Y + Z / 6)
+
+// A kernel that is short of registers holds no reciprocal.
+// CHECK-LABEL: .entry crowded(
+// CHECK-NOT:   rcp
+// CHECK:       ret;
+extern "C" __global__ void crowded(volatile double *P, double X) {
+  double Held[32];
+#pragma unroll
+  for (double &Each : Held)
+    Each = *P;
+#pragma unroll
+  for (double Each : Held)
+    *P = Each / X;
+}
+
+// The reciprocal must be exact, even of a root that is not.
+// ROOT-LABEL: .entry byRoot(
+// ROOT-NOT:   rsqrt
+// ROOT:       rcp.rn.f32
+KERNEL(byRoot, float, X = sqrtf(X); for (int I = 0; I < 4; ++I) P[I] /= X)

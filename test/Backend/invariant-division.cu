@@ -77,3 +77,14 @@ extern "C" __global__ void strided(size_t *Data, size_t Divisor, size_t N) {
   for (size_t I = threadIdx.x; I < N; I += blockDim.x * gridDim.x)
     Data[I] = I / Divisor;
 }
+
+// Nor does a loop around another.
+// CHECK-LABEL: .entry outer(
+// CHECK:     rcp.approx.ftz.f32
+// CHECK-NOT: mul.hi.u64
+// CHECK:     ret;
+extern "C" __global__ void outer(long *Data, long Divisor, int N) {
+  for (int I = 0; I < N; ++I)
+    for (long J = Data[I] / Divisor; Data[J]; ++J)
+      Data[J] = 0;
+}

@@ -183,7 +183,10 @@ class Statements(Expressions):
         head, skipped = self.head(counter), self.one("0", "Thread", "Id", self.size())
         with self.nested(counter):
             guard = self.one(*[f"{counter} != {skipped}"] * 3, f"{counter} == {skipped}", f"{skipped} > 1")
-            work = f"Real += {self.real(0)} * {own}; {self.one('', '', self.statement(0))}"
+            terms = self.real(0)
+            for _ in range(self.dice.choice([0, 5, 12])):
+                terms = f"({terms} * {self.one('X', '0.3f', 'Second')} + {self.one('X', '2.0f')})"
+            work = f"Real += {terms} * {own}; {self.one('', '', self.statement(0))}"
         return head + self.body([f"if ({guard}) {{ {work} }}"])
 
     def quotients(self) -> str:

@@ -1,0 +1,53 @@
+#include "Guard.h"
+#include "llvm/IR/Constants.h"
+
+namespace spancc {
+
+using namespace llvm;
+
+std::optional<Guard> readGuard(BasicBlock &Head) {
+  auto *Branch = dyn_cast<BranchInst>(Head.getTerminator());
+  if (!Branch || !Branch->isConditional())
+    return std::nullopt;
+  for (unsigned Side : {0, 1})
+    if (Guard G{Branch, Branch->getSuccessor(Side),
+                Branch->getSuccessor(1 - Side)};
+        G.Arm->getSinglePredecessor() && !isa<PHINode>(G.Arm->front()) &&
+        isa<BranchInst>(G.Arm->getTerminator()) &&
+        G.Arm->getSingleSuccessor() == G.Join && G.Join->hasNPredecessors(2) &&
+        G.Join != &Head)
+      return G;
+  return std::nullopt;
+}
+
+Guard splitGuard(const Guard &G, ArrayRef<Instruction *> Middle,
+                 ArrayRef<Instruction *> Last) {
+  BasicBlock *Head = G.Branch->getParent();
+  Function &F = *Head->getParent();
+  auto *Between = BasicBlock::Create(F.getContext(), "", &F, G.Join);
+  auto *Second = BasicBlock::Create(F.getContext(), "", &F, G.Join);
+  auto Fill = [](BasicBlock *Block, ArrayRef<Instruction *> Work,
+                 Instruction *End) {
+    for (Instruction *I : Work)
+      I->moveBefore(*Block, Block->end());
+    End->clone()->insertInto(Block, Block->end());
+  };
+  Fill(Between, Middle, G.Branch);
+  Fill(Second, Last, G.Arm->getTerminator());
+  auto *Again = cast<BranchInst>(Between->getTerminator());
+  Again->replaceSuccessorWith(G.Arm, Second);
+  G.Branch->replaceSuccessorWith(G.Join, Between);
+  G.Arm->getTerminator()->replaceSuccessorWith(G.Join, Between);
+  G.Join->replacePhiUsesWith(Head, Between);
+  G.Join->replacePhiUsesWith(G.Arm, Second);
+  for (Instruction &I : *G.Arm)
+    if (I.isUsedOutsideOfBlock(G.Arm)) {
+      PHINode *Early = PHINode::Create(I.getType(), 2, "", Between->begin());
+      I.replaceUsesOutsideBlock(Early, G.Arm);
+      Early->addIncoming(&I, G.Arm);
+      Early->addIncoming(PoisonValue::get(I.getType()), Head);
+    }
+  return {Again, Second, G.Join};
+}
+
+} // namespace spancc

@@ -1,0 +1,26 @@
+// An `if` without an `else`, whose body is one block.
+
+#ifndef SPANCC_LIB_BACKEND_GUARD_H
+#define SPANCC_LIB_BACKEND_GUARD_H
+
+#include "llvm/IR/Instructions.h"
+#include <optional>
+
+namespace spancc {
+
+struct Guard {
+  llvm::BranchInst *Branch;
+  llvm::BasicBlock *Arm, *Join;
+};
+
+/// The guard that \p Head ends with, if nothing else leads to its blocks.
+std::optional<Guard> readGuard(llvm::BasicBlock &Head);
+
+/// Ends the arm early. Every thread then runs \p Middle, and \p Last follows
+/// under a second guard on the same test, which is returned.
+Guard splitGuard(const Guard &G, llvm::ArrayRef<llvm::Instruction *> Middle,
+                 llvm::ArrayRef<llvm::Instruction *> Last);
+
+} // namespace spancc
+
+#endif

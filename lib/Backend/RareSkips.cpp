@@ -1,0 +1,85 @@
+// The branch of `if (J != I) Force += pull(Bodies[J])` saves one trip's work,
+// and keeps all the others from overlapping. Only the loads and the last sums
+// need it, and those are few enough for ptxas to predicate.
+
+#include "Guard.h"
+#include "Optimizations.h"
+#include "SlowPaths.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+
+namespace spancc {
+
+using namespace llvm;
+
+/// The most loads, or results, that ptxas predicates.
+constexpr unsigned MaxGuarded = 7;
+/// It predicates a shorter arm as it is, and a longer one overlaps by itself.
+constexpr unsigned MinWork = 8, MaxWork = 80;
+/// Guarded global loads cost more to overlap than shared ones.
+constexpr unsigned MinWorkIfGlobal = 20;
+
+static bool isPlainLoad(const Instruction &I) {
+  const auto *Load = dyn_cast<LoadInst>(&I);
+  return Load && Load->isSimple();
+}
+
+/// Whether any thread may run \p I. LLVM does not know that of NVPTX's
+/// approximate functions.
+static bool isHarmless(const Instruction &I) {
+  bool IsArithmetic = isa<IntrinsicInst>(I) && isa<FPMathOperator>(I) &&
+                      !I.mayHaveSideEffects();
+  return (IsArithmetic || isSafeToSpeculativelyExecute(&I)) &&
+         !I.mayReadFromMemory() && !hasSlowPath(I) && !isCollective(I);
+}
+
+static void shorten(const Guard &G) {
+  SmallVector<Instruction *> Early, Middle, Last;
+  SmallPtrSet<const Value *, 16> Late;
+  unsigned Loads = 0, Least = MinWork;
+  for (Instruction &I : drop_end(*G.Arm)) {
+    bool Waits = any_of(I.operand_values(),
+                        [&](const Value *V) { return Late.contains(V); });
+    if (isPlainLoad(I) && !Waits) {
+      ++Loads;
+      if (getLoadStoreAddressSpace(&I) != NVPTXAS::ADDRESS_SPACE_SHARED)
+        Least = MinWorkIfGlobal;
+      Late.insert(&I);
+      continue;
+    }
+    if (!isHarmless(I))
+      return;
+    if (Waits)
+      Late.insert(&I);
+    (all_of(I.users(), IsaPred<PHINode>) ? Last
+     : Waits                             ? Middle
+                                         : Early)
+        .push_back(&I);
+  }
+  if (Loads > MaxGuarded || Last.size() > MaxGuarded || Middle.size() < Least ||
+      Middle.size() > MaxWork)
+    return;
+  for (Instruction *I : Early)
+    I->moveBefore(G.Branch->getIterator());
+  Guard Second = splitGuard(G, Middle, Last);
+  // Left undefined, each would hold its register throughout the loop.
+  for (PHINode &Loaded : Second.Branch->getParent()->phis())
+    Loaded.setIncomingValueForBlock(G.Branch->getParent(),
+                                    Constant::getNullValue(Loaded.getType()));
+  followSums(*G.Branch->getParent(), *Second.Branch->getParent());
+  followSums(*G.Branch->getParent(), *Second.Arm);
+  followSums(*Second.Branch->getParent(), *Second.Arm);
+}
+
+void shortenRareSkips(Function &F) {
+  SmallVector<Guard> All;
+  for (BasicBlock &Head : F)
+    if (std::optional<Guard> G = readGuard(Head);
+        G && G->Branch->getMetadata(SkipsOneTrip))
+      All.push_back(*G);
+  for (const Guard &G : All)
+    shorten(G);
+}
+
+} // namespace spancc
