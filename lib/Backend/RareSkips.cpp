@@ -17,12 +17,12 @@ using namespace llvm;
 constexpr unsigned MaxGuarded = 7;
 /// It predicates a shorter arm as it is, and a longer one overlaps by itself.
 constexpr unsigned MinWork = 8, MaxWork = 80;
-/// Guarded global loads cost more to overlap than shared ones.
-constexpr unsigned MinWorkIfGlobal = 20;
 
-static bool isPlainLoad(const Instruction &I) {
+/// Predicated global loads lose as often as they gain.
+static bool isSharedLoad(const Instruction &I) {
   const auto *Load = dyn_cast<LoadInst>(&I);
-  return Load && Load->isSimple();
+  return Load && Load->isSimple() &&
+         Load->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED;
 }
 
 /// Whether any thread may run \p I. LLVM does not know that of NVPTX's
@@ -37,14 +37,12 @@ static bool isHarmless(const Instruction &I) {
 static void shorten(const Guard &G) {
   SmallVector<Instruction *> Early, Middle, Last;
   SmallPtrSet<const Value *, 16> Late;
-  unsigned Loads = 0, Least = MinWork;
+  unsigned Loads = 0;
   for (Instruction &I : drop_end(*G.Arm)) {
     bool Waits = any_of(I.operand_values(),
                         [&](const Value *V) { return Late.contains(V); });
-    if (isPlainLoad(I) && !Waits) {
+    if (isSharedLoad(I) && !Waits) {
       ++Loads;
-      if (getLoadStoreAddressSpace(&I) != NVPTXAS::ADDRESS_SPACE_SHARED)
-        Least = MinWorkIfGlobal;
       Late.insert(&I);
       continue;
     }
@@ -57,8 +55,8 @@ static void shorten(const Guard &G) {
                                          : Early)
         .push_back(&I);
   }
-  if (Loads > MaxGuarded || Last.size() > MaxGuarded || Middle.size() < Least ||
-      Middle.size() > MaxWork)
+  if (Loads > MaxGuarded || Last.size() > MaxGuarded ||
+      Middle.size() < MinWork || Middle.size() > MaxWork)
     return;
   for (Instruction *I : Early)
     I->moveBefore(G.Branch->getIterator());
