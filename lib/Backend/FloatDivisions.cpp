@@ -17,6 +17,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
 
 namespace spancc {
@@ -65,6 +66,30 @@ static Value *magnitude(IRBuilder<> &B, Value *Number) {
       Intrinsic::fabs, B.CreateArithmeticFence(Number, B.getFloatTy()));
 }
 
+/// The rounded reciprocal, by the steps that ptxas starts a division with.
+/// Beyond their range it is NaN, or zero for a float.
+static Value *refinedReciprocal(IRBuilder<> &B, Value *Divisor,
+                                Value *IsOrdinary) {
+  Value *One = ConstantFP::get(Divisor->getType(), 1);
+  auto ErrorOf = [&](Value *Guess) {
+    return B.CreateFMA(B.CreateFNeg(Divisor), Guess, One);
+  };
+  Value *Guess = nullptr;
+  if (Divisor->getType()->isFloatTy()) {
+    Guess = B.CreateIntrinsic(Intrinsic::nvvm_rcp_approx_ftz_f, {Divisor});
+  } else {
+    Value *Upper = B.CreateIntrinsic(
+        Intrinsic::nvvm_d2i_hi,
+        {B.CreateIntrinsic(Intrinsic::nvvm_rcp_approx_ftz_d, {Divisor})});
+    Guess = B.CreateIntrinsic(
+        Intrinsic::nvvm_lohi_i2d,
+        {B.getInt32(1), B.CreateSelect(IsOrdinary, Upper, B.getInt32(-1))});
+    Value *Error = ErrorOf(Guess);
+    Guess = B.CreateFMA(Guess, B.CreateFMA(Error, Error, Error), Guess);
+  }
+  return B.CreateFMA(Guess, ErrorOf(Guess), Guess);
+}
+
 static Reciprocal invert(Value *Divisor, Instruction *Before) {
   IRBuilder<> B(Before);
   Type *Float = Divisor->getType();
@@ -75,16 +100,15 @@ static Reciprocal invert(Value *Divisor, Instruction *Before) {
   Value *Size = magnitude(B, Divisor);
   Value *IsOrdinary = B.CreateAnd(B.CreateFCmpOGE(Size, Power(-Range)),
                                   B.CreateFCmpOLT(Size, Power(Range)));
-  // LLVM would take an approximate root's reciprocal approximately.
-  Value *Hidden = isa<Constant>(Divisor)
-                      ? Divisor
-                      : B.CreateArithmeticFence(Divisor, Float);
   Reciprocal Result;
-  Result.Number = B.CreateSelect(
-      IsOrdinary, B.CreateFDiv(ConstantFP::get(Float, 1), Hidden),
-      ConstantFP::getNaN(Float));
-  Result.IsPositive = B.CreateAnd(
-      IsOrdinary, B.CreateFCmpOGT(Divisor, ConstantFP::getZero(Float)));
+  Result.Number =
+      isa<Constant>(Divisor)
+          ? B.CreateSelect(IsOrdinary,
+                           B.CreateFDiv(ConstantFP::get(Float, 1), Divisor),
+                           ConstantFP::getNaN(Float))
+          : refinedReciprocal(B, Divisor, IsOrdinary);
+  Result.IsPositive =
+      B.CreateFCmpOGT(Result.Number, ConstantFP::getZero(Float));
   // The excess has its last bit twice the precision below the dividend's first.
   // A double has the range for one limit to serve all ordinary divisors.
   if (Float->isDoubleTy()) {
@@ -157,11 +181,12 @@ static SmallVector<Instruction *> gather(Instruction &First,
   return Group;
 }
 
-/// The outermost loop around \p Division that does not change its divisor.
+/// The outermost loop around \p Division that does not change its divisor. One
+/// beside an inner loop gains little, and that loop needs the registers.
 static Loop *loopOf(Instruction &Division, const LoopInfo &Loops) {
   Loop *Found = nullptr;
   for (Loop *L = Loops.getLoopFor(Division.getParent());
-       L && L->getLoopPredecessor() &&
+       L && L->getLoopPredecessor() && (Found || L->isInnermost()) &&
        L->isLoopInvariant(Division.getOperand(1));
        L = L->getParentLoop())
     Found = L;

@@ -49,11 +49,20 @@ template <typename T> __global__ void compare(unsigned *Faults, int Trips) {
   }
 }
 
+__global__ void compareEachDivisor(unsigned *Faults, int Trips) {
+  unsigned long long Bits = blockIdx.x * 256ULL + threadIdx.x;
+  float B = __uint_as_float(Bits);
+  for (int I = 0; I < Trips; ++I)
+    if (float A = draw<float>(Bits << 32 | I); !isQuotient(A / B, A, B))
+      *Faults = 1;
+}
+
 int main() {
   requireGpu();
-  DeviceArray<unsigned> Faults(4);
+  DeviceArray<unsigned> Faults(5);
+  compareEachDivisor<<<1 << 24, 256>>>(Faults + 4, 16);
   compare<float><<<1 << 14, 256>>>(Faults, 4096);
   compare<double><<<1 << 14, 256>>>(Faults + 2, 1024);
-  expect("faults", Faults.read(), std::vector<unsigned>(4));
+  expect("faults", Faults.read(), std::vector<unsigned>(5));
   return pass();
 }

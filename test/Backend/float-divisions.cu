@@ -31,8 +31,9 @@ KERNEL(once, double, *P = X / Y)
 
 // One test serves both.
 // CHECK-LABEL: .entry twice(
-// CHECK:       rcp.rn.f64
-// CHECK-COUNT-4: fma.rn.f64
+// CHECK:       rcp.approx.ftz.f64
+// CHECK-NOT:   bra
+// CHECK-COUNT-9: fma.rn.f64
 // CHECK:       bra
 // CHECK-NEXT:  div.rn.f64
 // CHECK-NEXT:  div.rn.f64
@@ -42,15 +43,27 @@ KERNEL(twice, double, *P = (X / Z + 1) * (Y / Z))
 // FTZ-LABEL:   .entry inLoop(
 // FTZ:         mul.ftz.f32 {{.*}} 0f19800000;
 // CHECK-LABEL: .entry inLoop(
-// CHECK:       rcp.rn.f32
+// CHECK:       rcp.approx.ftz.f32
+// CHECK-COUNT-2: fma.rn.f32
 // CHECK:       mul.f32 {{.*}} 0f0E000000;
 // CHECK:       "nounroll"
 // CHECK:       bra
 // CHECK-NEXT:  div.rn.f32
 // ROUGH-LABEL: .entry inLoop(
-// ROUGH-NOT:   rcp.rn
+// ROUGH-NOT:   fma
 // ROUGH:       ret;
 KERNEL(inLoop, float, _Pragma("unroll 1") for (int I = 0; I < N; ++I) P[I] /= X)
+
+// An inner loop keeps the registers.
+// CHECK-LABEL: .entry besideLoop(
+// CHECK-NOT:   rcp
+// CHECK:       div.rn.f32
+KERNEL(
+    besideLoop, float, for (int I = 0; I < N; ++I) {
+      for (int J = 0; J < I; ++J)
+        Y += P[J];
+      P[I] = Y / X;
+    })
 
 // The branch does not part a product from its sum.
 // CHECK-LABEL: .entry stillFused(
@@ -76,5 +89,5 @@ extern "C" __global__ void crowded(volatile double *P, double X) {
 // The reciprocal must be exact, even of a root that is not.
 // ROOT-LABEL: .entry byRoot(
 // ROOT-NOT:   rsqrt
-// ROOT:       rcp.rn.f32
+// ROOT:       rcp.approx.ftz.f32
 KERNEL(byRoot, float, X = sqrtf(X); for (int I = 0; I < 4; ++I) P[I] /= X)
