@@ -4,8 +4,8 @@
 // Most 64-bit indices fit in 32 bits, and that reciprocal is cheap enough to
 // take before the loop. The 64-bit one is taken when first needed, so a loop
 // that runs once loses next to nothing. A loop that strides by the whole grid
-// often does run once, and goes without it. So does one with many divisors or
-// with an inner loop, which has no registers for theirs.
+// often does run once, and goes without it unless it divides a hash. So does
+// one with many divisors or an inner loop, which has no registers for theirs.
 
 #include "Optimizations.h"
 #include "llvm/ADT/MapVector.h"
@@ -89,6 +89,18 @@ static bool stridesByGrid(const Loop &L) {
                         m_c_Add(m_Specific(&Index), m_Value(Step))) &&
                   isGridSize(Step);
          });
+}
+
+/// Whether \p V seems to fill its 64 bits, as no index does.
+static bool isHash(const Value *V, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 4;
+  const APInt *Factor = nullptr;
+  if (match(V, m_Mul(m_Value(), m_APInt(Factor))) && !Factor->isSignedIntN(32))
+    return true;
+  return Depth < MaxDepth && isa<BinaryOperator, IntrinsicInst>(V) &&
+         any_of(
+             cast<User>(V)->operand_values(),
+             [&](const Value *Operand) { return isHash(Operand, Depth + 1); });
 }
 
 static Reciprocals prepare(Value *Divisor, const Loop &L, bool KeepsWide) {
@@ -219,9 +231,10 @@ InvariantDivisionPass::run(Function &F, FunctionAnalysisManager &Analyses) {
           ByDivisor[{I.getOperand(1), isSigned(I)}].push_back(&I);
     for (auto &[Divisor, Users] :
          ByDivisor.getArrayRef().take_front(MaxDivisors)) {
-      Reciprocals Known = prepare(Divisor.getPointer(), *L,
-                                  ByDivisor.size() <= MaxWideDivisors &&
-                                      L->isInnermost() && !stridesByGrid(*L));
+      bool KeepsWide =
+          ByDivisor.size() <= MaxWideDivisors && L->isInnermost() &&
+          (!stridesByGrid(*L) || isHash(Users.front()->getOperand(0)));
+      Reciprocals Known = prepare(Divisor.getPointer(), *L, KeepsWide);
       if (Known.Wide)
         Variables.push_back(Known.Wide);
       for (Instruction *Division : Users)

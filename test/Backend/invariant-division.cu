@@ -78,7 +78,19 @@ extern "C" __global__ void strided(size_t *Data, size_t Divisor, size_t N) {
     Data[I] = I / Divisor;
 }
 
-// Nor does a loop around another.
+// Unless its dividend is a hash, which 32 bits never hold.
+// CHECK-LABEL: .entry hashes(
+// CHECK:     mul.hi.u64
+// CHECK:     ret;
+extern "C" __global__ void hashes(size_t *Data, size_t Divisor, size_t N) {
+#pragma unroll 1
+  for (size_t I = threadIdx.x; I < N; I += blockDim.x * gridDim.x) {
+    size_t Hash = Data[I] * 0x9e3779b97f4a7c15;
+    Data[I] = (Hash ^ Hash >> 31) % Divisor;
+  }
+}
+
+// A loop around another keeps no wide reciprocal either.
 // CHECK-LABEL: .entry outer(
 // CHECK:     rcp.approx.ftz.f32
 // CHECK-NOT: mul.hi.u64
