@@ -11,12 +11,14 @@
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 #include "llvm/Transforms/Utils/UnrollLoop.h"
 
 namespace spancc {
@@ -195,6 +197,13 @@ private:
 
 bool isUniform(const Value *V, unsigned Depth) {
   constexpr unsigned MaxDepth = 6;
+  auto AreUniform = [&](User::const_op_range Operands) {
+    return Depth < MaxDepth && all_of(
+                                   Operands,
+                                   [&](const Value *Operand) {
+                                     return isUniform(Operand, Depth + 1);
+                                   });
+  };
   if (const auto *Parameter = dyn_cast<Argument>(V))
     return Parameter->getParent()->getCallingConv() ==
                CallingConv::PTX_Kernel &&
@@ -208,16 +217,15 @@ bool isUniform(const Value *V, unsigned Depth) {
   }
   if (const auto *Call = dyn_cast<IntrinsicInst>(V)) {
     StringRef Name = Call->getCalledFunction()->getName();
-    return Name.consume_front("llvm.nvvm.read.ptx.sreg.") &&
-           is_contained({"ntid", "ctaid", "nctaid"}, Name.split('.').first);
+    if (Name.consume_front("llvm.nvvm.read.ptx.sreg."))
+      return is_contained({"ntid", "ctaid", "nctaid"}, Name.split('.').first);
+    return isTriviallyVectorizable(Call->getIntrinsicID()) &&
+           AreUniform(Call->args());
   }
-  if (!isa<BinaryOperator, CastInst, CmpInst, SelectInst, FreezeInst>(V))
+  if (!isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst,
+           FreezeInst>(V))
     return isa<ConstantInt, ConstantFP, ConstantPointerNull>(V);
-  return Depth < MaxDepth && all_of(
-                                 cast<User>(V)->operand_values(),
-                                 [&](const Value *Operand) {
-                                   return isUniform(Operand, Depth + 1);
-                                 });
+  return AreUniform(cast<User>(V)->operands());
 }
 
 static bool hasUniformTrips(const Loop &L, ScalarEvolution &Evolution) {
@@ -229,12 +237,17 @@ static bool hasUniformTrips(const Loop &L, ScalarEvolution &Evolution) {
          });
 }
 
-/// Whether it takes a division by a variable to count the trips of \p L.
+/// Whether it takes a division by a variable to count the trips of \p L. One
+/// that gave the loop its bounds, as the size of a chunk, is made already.
 static bool hasCostlyTrips(const Loop &L, ScalarEvolution &Evolution) {
+  SCEVExpander Expander(Evolution, "");
   return SCEVExprContains(
-      Evolution.getBackedgeTakenCount(&L), [](const SCEV *Part) {
+      Evolution.getBackedgeTakenCount(&L), [&](const SCEV *Part) {
         const auto *Division = dyn_cast<SCEVUDivExpr>(Part);
-        return Division && !isa<SCEVConstant>(Division->getRHS());
+        return Division && !isa<SCEVConstant>(Division->getRHS()) &&
+               !Expander.hasRelatedExistingExpansion(
+                   Division, L.getLoopPreheader()->getTerminator(),
+                   const_cast<Loop *>(&L));
       });
 }
 
@@ -423,7 +436,7 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
       !Asked && Collective.empty() &&
       sizeOf(L) <= (L.isOutermost() ? MaxUnrolledRemainder : MaxInnerRemainder);
   // Enough for the trip count of a loop with any constant step.
-  Options.SCEVExpansionBudget = 12;
+  Options.SCEVExpansionBudget = 24;
 
   std::optional<TemporaryOption> RemainderLast;
   if (wantsRemainderLast(L))

@@ -218,6 +218,17 @@ extern "C" __global__ void gathersRows(float *Table, const long *Rows, long N,
   *Table = Sum;
 }
 
+// The division that gives a loop its bounds does not keep it from being counted.
+// CHECK-LABEL: .entry chunk(
+// CHECK-COUNT-7: ld.global.{{.}}16
+KERNEL(chunk) {
+  int Size = (N + gridDim.x - 1) / gridDim.x, First = blockIdx.x * Size;
+  float Sum = 0;
+  for (int I = First; I < min(First + Size, N); ++I)
+    Sum += In[I];
+  *Out = Sum;
+}
+
 // Divisions count for what ptxas makes of them.
 // CHECK-LABEL: .entry dividesOften(
 // CHECK-COUNT-12: div.rn.f32

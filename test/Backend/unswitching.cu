@@ -15,6 +15,10 @@
 // CHECK-COUNT-2: "nounroll"
 KERNEL(option, Extra)
 
+// CHECK-LABEL: .entry computed(
+// CHECK-COUNT-2: "nounroll"
+KERNEL(computed, fabsf(__int_as_float(N)) > 1)
+
 // CHECK-LABEL: .entry divergent(
 // CHECK: "nounroll"
 KERNEL(divergent, threadIdx.x == 0)
