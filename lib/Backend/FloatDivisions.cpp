@@ -7,12 +7,12 @@
 // That holds while nothing underflows or overflows. A test of the result finds
 // all other cases, and they take the usual division.
 
+#include "Dependents.h"
 #include "Hoisting.h"
 #include "Lifetimes.h"
 #include "Optimizations.h"
 #include "SlowPaths.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -156,20 +156,16 @@ static void replace(ArrayRef<Instruction *> Group, const Reciprocals &Known) {
 static SmallVector<Instruction *> gather(Instruction &First,
                                          const Reciprocals &Known) {
   SmallVector<Instruction *> Group = {&First};
-  SmallSetVector<Instruction *, 16> Waiting;
+  Dependents Waiting;
   Waiting.insert(&First);
   for (Instruction *I = First.getNextNode();
        Group.size() < MaxGroup && !I->isTerminator() &&
        !I->mayHaveSideEffects() && !isCollective(*I);
-       I = I->getNextNode()) {
-    bool Waits = any_of(I->operand_values(), [&](Value *Operand) {
-      return Waiting.contains(dyn_cast<Instruction>(Operand));
-    });
-    if (!Waits && Known.contains(I))
+       I = I->getNextNode())
+    if (!Waiting.follow(*I) && Known.contains(I)) {
       Group.push_back(I);
-    if (Waits || Known.contains(I))
       Waiting.insert(I);
-  }
+    }
   Instruction *Last = Group.back();
   auto Place = std::next(Last->getIterator());
   for (Instruction *I : to_vector(make_filter_range(Waiting, [&](auto *Next) {

@@ -5,17 +5,24 @@ namespace spancc {
 
 using namespace llvm;
 
+BasicBlock *guardedBy(const BranchInst &Branch, unsigned Side) {
+  BasicBlock *Arm = Branch.getSuccessor(Side);
+  auto *Onward = dyn_cast<BranchInst>(Arm->getTerminator());
+  return Arm->getSinglePredecessor() && !isa<PHINode>(Arm->front()) && Onward &&
+                 Arm->getSingleSuccessor() == Branch.getSuccessor(1 - Side) &&
+                 !Onward->hasMetadata(LLVMContext::MD_loop)
+             ? Arm
+             : nullptr;
+}
+
 std::optional<Guard> readGuard(BasicBlock &Head) {
   auto *Branch = dyn_cast<BranchInst>(Head.getTerminator());
   if (!Branch || !Branch->isConditional())
     return std::nullopt;
   for (unsigned Side : {0, 1})
-    if (Guard G{Branch, Branch->getSuccessor(Side),
+    if (Guard G{Branch, guardedBy(*Branch, Side),
                 Branch->getSuccessor(1 - Side)};
-        G.Arm->getSinglePredecessor() && !isa<PHINode>(G.Arm->front()) &&
-        isa<BranchInst>(G.Arm->getTerminator()) &&
-        G.Arm->getSingleSuccessor() == G.Join && G.Join->hasNPredecessors(2) &&
-        G.Join != &Head)
+        G.Arm && G.Join->hasNPredecessors(2) && G.Join != &Head)
       return G;
   return std::nullopt;
 }

@@ -13,6 +13,9 @@ struct Guard {
   llvm::BasicBlock *Arm, *Join;
 };
 
+/// The block that \p Branch skips unless it takes its successor \p Side.
+llvm::BasicBlock *guardedBy(const llvm::BranchInst &Branch, unsigned Side);
+
 /// The guard that \p Head ends with, if nothing else leads to its blocks.
 std::optional<Guard> readGuard(llvm::BasicBlock &Head);
 

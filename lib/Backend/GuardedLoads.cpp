@@ -2,6 +2,7 @@
 // thread has seven predicates, so no more than seven such loads overlap. In a
 // longer run, each load gets a guard of its own, and its uses test again.
 
+#include "Dependents.h"
 #include "Guard.h"
 #include "OpaqueCopy.h"
 #include "Optimizations.h"
@@ -47,15 +48,14 @@ static std::optional<GuardedLoad> readGuardedLoad(BasicBlock &Head) {
       isa<LoadInst>(Test->getOperand(0)) || any_of(*G->Arm, stopsLoads))
     return std::nullopt;
   GuardedLoad Found{*G, {}};
-  SmallPtrSet<const Value *, 16> Late;
+  Dependents Late;
   for (Instruction &I : *Found.Arm) {
-    bool Waits = any_of(I.operand_values(),
-                        [&](const Value *V) { return Late.contains(V); });
+    bool Waits = Late.follow(I);
     if (Waits && I.mayReadFromMemory())
       return std::nullopt;
     if (Waits)
       Found.Uses.push_back(&I);
-    if (Waits || isSlowLoad(I))
+    if (isSlowLoad(I))
       Late.insert(&I);
   }
   if (all_of(Found.Uses, IsaPred<BitCastInst, ExtractElementInst>))

@@ -2,6 +2,7 @@
 // and keeps all the others from overlapping. Only the loads and the last sums
 // need it, and those are few enough for ptxas to predicate.
 
+#include "Dependents.h"
 #include "Guard.h"
 #include "Optimizations.h"
 #include "SlowPaths.h"
@@ -36,11 +37,10 @@ static bool isHarmless(const Instruction &I) {
 
 static void shorten(const Guard &G) {
   SmallVector<Instruction *> Early, Middle, Last;
-  SmallPtrSet<const Value *, 16> Late;
+  Dependents Late;
   unsigned Loads = 0;
   for (Instruction &I : drop_end(*G.Arm)) {
-    bool Waits = any_of(I.operand_values(),
-                        [&](const Value *V) { return Late.contains(V); });
+    bool Waits = Late.follow(I);
     if (isSharedLoad(I) && !Waits) {
       ++Loads;
       Late.insert(&I);
@@ -48,8 +48,6 @@ static void shorten(const Guard &G) {
     }
     if (!isHarmless(I))
       return;
-    if (Waits)
-      Late.insert(&I);
     (all_of(I.users(), IsaPred<PHINode>) ? Last
      : Waits                             ? Middle
                                          : Early)

@@ -2,24 +2,13 @@
 // each load waits in a branch of its own. LLVM threads no jumps on a GPU, as
 // that keeps a warp's threads apart. Here the others have nothing to do.
 
+#include "Guard.h"
 #include "Optimizations.h"
-#include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace spancc {
 
 using namespace llvm;
-
-/// The block that \p Branch skips unless it takes its successor \p Side.
-static BasicBlock *guardedBy(const BranchInst &Branch, unsigned Side) {
-  BasicBlock *Arm = Branch.getSuccessor(Side);
-  auto *Onward = dyn_cast<BranchInst>(Arm->getTerminator());
-  return Arm->getSinglePredecessor() && !isa<PHINode>(Arm->front()) && Onward &&
-                 Arm->getSingleSuccessor() == Branch.getSuccessor(1 - Side) &&
-                 !Onward->hasMetadata(LLVMContext::MD_loop)
-             ? Arm
-             : nullptr;
-}
 
 /// Whether \p I is a part of an address that needs no phi of its block.
 static bool isIndependentIndex(const Instruction &I) {

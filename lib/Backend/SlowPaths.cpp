@@ -52,19 +52,21 @@ void followSums(BasicBlock &Head, BasicBlock &Tail) {
 }
 
 void branchAround(ArrayRef<Instruction *> Group, Value *Test, bool When,
-                  ArrayRef<Value *> Otherwise) {
+                  ArrayRef<Value *> Otherwise, LoopInfo *Loops) {
   Instruction *First = Group.front();
   BasicBlock *Head = First->getParent();
   Test = IRBuilder<>(First).CreateFreeze(Test);
-  Instruction *End = When ? SplitBlockAndInsertIfThen(Test, First, false)
-                          : SplitBlockAndInsertIfElse(Test, First, false);
+  BasicBlock *Arm = nullptr;
+  SplitBlockAndInsertIfThenElse(Test, First, When ? &Arm : nullptr,
+                                When ? nullptr : &Arm, false, false, nullptr,
+                                /*DTU=*/nullptr, Loops);
   BasicBlock *Tail = First->getParent();
   for (auto [I, Other] : zip(Group, Otherwise)) {
     PHINode *Joined = IRBuilder<>(I).CreatePHI(I->getType(), 2);
     I->replaceAllUsesWith(Joined);
-    I->moveBefore(End->getIterator());
+    I->moveBefore(Arm->getTerminator()->getIterator());
     Joined->addIncoming(Other, Head);
-    Joined->addIncoming(I, End->getParent());
+    Joined->addIncoming(I, Arm);
   }
   followSums(*Head, *Tail);
 }

@@ -24,7 +24,8 @@ void followSums(llvm::BasicBlock &Head, llvm::BasicBlock &Tail);
 /// Puts \p Group, which stands together, under a branch that is taken if \p
 /// Test is \p When. Other threads get the values \p Otherwise.
 void branchAround(llvm::ArrayRef<llvm::Instruction *> Group, llvm::Value *Test,
-                  bool When, llvm::ArrayRef<llvm::Value *> Otherwise);
+                  bool When, llvm::ArrayRef<llvm::Value *> Otherwise,
+                  llvm::LoopInfo *Loops = nullptr);
 
 } // namespace spancc
 
