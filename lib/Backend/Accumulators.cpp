@@ -9,7 +9,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/Transforms/Scalar/LICM.h"
+#include "llvm/Transforms/Scalar/LoopPassManager.h"
 #include "llvm/Transforms/Utils/LCSSA.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopVersioning.h"
@@ -89,7 +89,7 @@ PreservedAnalyses AccumulatorsPass::run(Function &F,
   if (!Changed)
     return PreservedAnalyses::all();
   Analyses.invalidate(F, PreservedAnalyses::none());
-  createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()),
+  createFunctionToLoopPassAdaptor(LoopInvariantsPass(),
                                   /*UseMemorySSA=*/true)
       .run(F, Analyses);
   return PreservedAnalyses::none();

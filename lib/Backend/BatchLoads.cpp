@@ -4,10 +4,14 @@
 // chooses the loops that a Batcher rewrites.
 
 #include "Batcher.h"
+#include "Dependents.h"
 #include "Optimizations.h"
 #include "SlowPaths.h"
+#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/LoopPeel.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 #include <map>
@@ -18,14 +22,29 @@ using namespace llvm;
 
 /// Whether one load gives the index of another.
 static bool gathers(const StridedLoop &Strided) {
-  SmallPtrSet<const Value *, 16> Loaded(from_range, Strided.Loads);
+  Dependents Loaded;
+  Loaded.insert_range(Strided.Loads);
   for (BasicBlock *Block : Strided.Loop->blocks())
     for (Instruction &I : *Block)
-      if (any_of(I.operand_values(),
-                 [&](const Value *V) { return Loaded.contains(V); }) &&
-          !Loaded.insert(&I).second)
+      if (Loaded.follow(I) && is_contained(Strided.Loads, &I))
         return true;
   return false;
+}
+
+static unsigned mostWorthBatching(const StridedLoop &Strided,
+                                  ScalarEvolution &Evolution) {
+  // After a first trip of its own, three leave at most one of a power of two.
+  if (isGridSize(Strided.Step))
+    return MaxBatch - 1;
+  unsigned Most = Evolution.getSmallConstantMaxTripCount(Strided.Loop);
+  // In a tile with a halo, only a few threads make the last trip.
+  auto *Step = dyn_cast<ConstantInt>(Strided.Step);
+  auto *Bound = dyn_cast<ConstantInt>(Strided.Bound);
+  if (Most > 2 && Step && Bound &&
+      Bound->getValue().roundToDouble() <
+          (Most - 0.5) * Step->getValue().roundToDouble())
+    --Most;
+  return Most ? std::min(Most, MaxBatch) : MaxBatch;
 }
 
 /// As many iterations as keep the loaded values within 16 registers; more if
@@ -43,9 +62,8 @@ static unsigned batchSize(const StridedLoop &Strided,
   uint64_t Room = gathers(Strided) ? 28 : 16;
   if (!isa<Constant>(Strided.Step) && countSlowPaths(*Strided.Loop))
     Room = 4;
-  uint64_t Most = Evolution.getSmallConstantMaxTripCount(Strided.Loop);
-  return std::min<uint64_t>({MaxBatch, Most ? Most : MaxBatch,
-                             Room / std::max<uint64_t>(Registers, 1)});
+  return std::min(mostWorthBatching(Strided, Evolution),
+                  unsigned(Room / std::max<uint64_t>(Registers, 1)));
 }
 
 /// Copies of a slow path take ptxas long, and give little if each iteration
@@ -120,7 +138,7 @@ struct Candidate {
   unsigned growth() const {
     constexpr unsigned Checks = 60, SlowPath = 20;
     return Checks * (1 + HasPair) +
-           (Count + 2 * HasPair + getsShortCopy(Strided)) *
+           (Count + 2 * HasPair + isGridSize(Strided.Step)) *
                (Strided.Size + SlowPath * countSlowPaths(*Strided.Loop));
   }
 };
@@ -164,6 +182,17 @@ static void keepAffordable(std::vector<Candidate> &All, Module &M) {
   }
 }
 
+/// A grid often leaves each thread one trip, which then waits for no test.
+static void peelFirstTrip(Loop &L, FunctionAnalysisManager &Analyses) {
+  Function &F = *L.getHeader()->getParent();
+  ValueToValueMapTy Copies;
+  peelLoop(&L, 1, /*PeelLast=*/false, &Analyses.getResult<LoopAnalysis>(F),
+           &Analyses.getResult<ScalarEvolutionAnalysis>(F),
+           Analyses.getResult<DominatorTreeAnalysis>(F),
+           &Analyses.getResult<AssumptionAnalysis>(F), /*PreserveLCSSA=*/true,
+           Copies);
+}
+
 PreservedAnalyses BatchLoadsPass::run(Module &M,
                                       ModuleAnalysisManager &Analyses) {
   FunctionAnalysisManager &OfFunctions =
@@ -173,6 +202,9 @@ PreservedAnalyses BatchLoadsPass::run(Module &M,
     if (!F.isDeclaration())
       addCandidates(F, OfFunctions, Chosen);
   keepAffordable(Chosen, M);
+  for (const Candidate &Next : Chosen)
+    if (isGridSize(Next.Strided.Step))
+      peelFirstTrip(*Next.Strided.Loop, OfFunctions);
   // A function's analyses are out of date once its first loop has changed.
   std::deque<Batcher> Batchers;
   for (const Candidate &Next : Chosen) {

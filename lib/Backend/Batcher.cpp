@@ -1,4 +1,5 @@
 #include "Batcher.h"
+#include "OpaqueCopy.h"
 #include "Optimizations.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -26,11 +27,6 @@ Batcher::Batcher(const Batcher &Whole, unsigned Count)
       Latch(Whole.Latch), Entry(Whole.Rest), Preheader(Entry), Exit(Whole.Exit),
       Distances(Whole.Distances), IsRemainder(true) {}
 
-bool getsShortCopy(const StridedLoop &Strided) {
-  constexpr unsigned Light = 24;
-  return Strided.Size <= Light && isGridSize(Strided.Step);
-}
-
 /// An index below the limit, taken as unsigned, has a whole batch before it
 /// whose indices mean the same signed, unsigned and extended.
 Value *Batcher::emitLimit() {
@@ -38,6 +34,9 @@ Value *Batcher::emitLimit() {
   Type *IndexType = Strided.Index->getType();
   Value *Bound = B.CreateFreeze(Strided.Bound);
   Value *Step = B.CreateFreeze(Strided.Step);
+  // Or ptxas reads it into a thread's own registers before the first trip.
+  if (isGridSize(Strided.Step) && Bound->getType()->isIntegerTy(64))
+    Bound = numberedCopy(B, Bound, /*Number=*/0, /*Earlier=*/0);
   Type *BoundType = Bound->getType();
   if (Strided.SignedBound)
     Bound = B.CreateBinaryIntrinsic(Intrinsic::smax, Bound,
@@ -54,22 +53,16 @@ Value *Batcher::emitLimit() {
   return B.CreateSelect(Forward, Limit, ConstantInt::get(IndexType, 0));
 }
 
-SmallVector<BasicBlock *> Batcher::copyBlocks(ValueToValueMapTy &Map,
-                                              BasicBlock *Before) {
-  SmallVector<BasicBlock *> Blocks;
-  for (BasicBlock *Block : L.blocks()) {
-    Blocks.push_back(CloneBasicBlock(Block, Map, "", Header->getParent()));
-    Blocks.back()->moveBefore(Before);
-    Map[Block] = Blocks.back();
-  }
-  return Blocks;
-}
-
 /// Appends one iteration to \p Previous, and returns its last block.
 BasicBlock *Batcher::copyBody(BasicBlock *Previous) {
   unsigned Iteration = Copies.size();
   ValueToValueMapTy &Map = Copies.emplace_back();
-  SmallVector<BasicBlock *> Blocks = copyBlocks(Map, Rest);
+  SmallVector<BasicBlock *> Blocks;
+  for (BasicBlock *Block : L.blocks()) {
+    Blocks.push_back(CloneBasicBlock(Block, Map, "", Header->getParent()));
+    Blocks.back()->moveBefore(Rest);
+    Map[Block] = Blocks.back();
+  }
   for (PHINode &Phi : Header->phis()) {
     auto *Copy = cast<PHINode>(Map[&Phi]);
     Map[&Phi] = Iteration == 0
@@ -93,21 +86,19 @@ void Batcher::hoist(Value *V, BasicBlock *To) {
   I->moveBefore(To->getTerminator()->getIterator());
 }
 
-/// A distance of zero passes, as each iteration then has an element to itself,
-/// unless the load is to see what the store wrote.
+/// A store behind its load passes. So does one at the same place, as each
+/// iteration then has an element to itself, unless the load is to see it.
 Value *Batcher::emitHazardChecks() {
   IRBuilder<> B(Checks->getTerminator()), Before(Preheader->getTerminator());
   const DataLayout &Layout = Header->getDataLayout();
   SmallMapVector<StoreInst *, Value *, 2> Rooms;
   for (auto [Hazard, Distance] : zip(Strided.Hazards, Distances)) {
     uint64_t Size = Layout.getTypeStoreSize(Hazard.Store->getAccessType());
-    Value *Apart =
-        Before.CreateBinaryIntrinsic(Intrinsic::abs, Distance, B.getFalse());
     Value *Element = ConstantInt::get(Distance->getType(), Size);
-    Value *Room =
-        Hazard.ComesFirst
-            ? Before.CreateBinaryIntrinsic(Intrinsic::usub_sat, Apart, Element)
-            : Before.CreateSub(Apart, Element);
+    Value *Room = Hazard.ComesFirst
+                      ? Before.CreateBinaryIntrinsic(Intrinsic::usub_sat,
+                                                     Distance, Element)
+                      : Before.CreateSub(Distance, Element);
     Value *&Least = Rooms[Hazard.Store];
     Least = Least ? Before.CreateBinaryIntrinsic(Intrinsic::umin, Least, Room)
                   : Room;
@@ -120,22 +111,12 @@ Value *Batcher::emitHazardChecks() {
       return B.CreatePtrToInt(Pointer, Room->getType());
     };
     Value *First = Address(0), *Last = Address(Count - 1);
+    // Addresses that wrap around must not pass.
+    Room =
+        Before.CreateAnd(Room, maxIntN(Room->getType()->getIntegerBitWidth()));
     Safe = B.CreateAnd(B.CreateICmpULE(B.CreateSub(Last, First), Room), Safe);
   }
   return Safe;
-}
-
-/// Returns the header of a copy of the original loop that Entry can go to.
-BasicBlock *Batcher::copyLoop() {
-  ValueToValueMapTy &Map = Copies.emplace_back();
-  Map[Rest] = Entry;
-  for (auto [Phi, Later] : GuardPhis)
-    Map[Later] = Later->getIncomingValueForBlock(Preheader);
-  remapInstructionsInBlocks(copyBlocks(Map, Preheader), Map);
-  for (PHINode &Phi : Exit->phis())
-    Phi.addIncoming(in(Count, Phi.getIncomingValueForBlock(Latch)),
-                    cast<BasicBlock>(Map[Latch]));
-  return cast<BasicBlock>(Map[Header]);
 }
 
 /// Returns Rest, made ready to be reached from Entry too.
@@ -151,8 +132,8 @@ BasicBlock *Batcher::shareRest() {
   return Rest;
 }
 
-/// A grid often leaves each thread one iteration, which then waits for nothing
-/// but this test. It may err either way, and leaves the index out so that a
+/// A thread often has but an iteration or two, which then wait for nothing but
+/// this test. It may err either way, and leaves the index out so that a
 /// warp's threads agree.
 void Batcher::skipIfShort() {
   IRBuilder<> B(Entry->getTerminator());
@@ -161,8 +142,7 @@ void Batcher::skipIfShort() {
       B.CreateMul(Strided.Step, ConstantInt::get(IndexType, Count - 1));
   Value *IsLong = B.CreateFreeze(
       B.CreateICmpULT(Last, B.CreateTrunc(Strided.Bound, IndexType)));
-  B.CreateCondBr(IsLong, Preheader,
-                 getsShortCopy(Strided) ? copyLoop() : shareRest());
+  B.CreateCondBr(IsLong, Preheader, shareRest());
   Entry->back().eraseFromParent();
 }
 

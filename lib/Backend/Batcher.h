@@ -1,7 +1,7 @@
 // Puts a second loop in front of a strided one, which runs while a whole batch
 // of iterations is left:
 //
-//   entry:    if (3 * Stride >= N) goto rest, or a copy of it
+//   entry:    if (3 * Stride >= N) goto rest
 //   setup:    what the next two need
 //   guard:    if (I >= N - 3 * Stride) goto rest
 //   hazards:  if (the batch's stores may overlap its loads) goto rest
@@ -24,10 +24,6 @@ class SCEVExpander;
 
 namespace spancc {
 
-/// Whether the loop strides by the whole grid, and is so light that a single
-/// trip would be slowed by waiting for the threads that leave the batches.
-bool getsShortCopy(const StridedLoop &Strided);
-
 class Batcher {
 public:
   Batcher(const StridedLoop &Strided, unsigned Count,
@@ -48,9 +44,6 @@ private:
     return Copy ? Copy : V;
   }
   llvm::Value *emitLimit();
-  llvm::SmallVector<llvm::BasicBlock *> copyBlocks(llvm::ValueToValueMapTy &Map,
-                                                   llvm::BasicBlock *Before);
-  llvm::BasicBlock *copyLoop();
   llvm::BasicBlock *shareRest();
   void skipIfShort();
   llvm::BasicBlock *copyBody(llvm::BasicBlock *Previous);

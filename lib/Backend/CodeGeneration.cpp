@@ -104,8 +104,11 @@ void EditedPipeline::add(Pass *Next) {
     PassManager::add(new OwnPass<shortenRareSkips>);
     PassManager::add(new OwnPass<recomputeValues>);
     PassManager::add(new OwnPass<keepTestsJoined>);
+    PassManager::add(new OwnPass<expandSizeDivisions>);
+    PassManager::add(new OwnPass<pairMatrixOperands>);
     PassManager::add(new OwnPass<pinEarlyLoads>);
     PassManager::add(new OwnPass<separateCounters>);
+    PassManager::add(new OwnPass<startLoopsOver>);
   }
 }
 

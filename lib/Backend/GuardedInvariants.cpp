@@ -4,14 +4,13 @@
 
 #include "FirstTrip.h"
 #include "Optimizations.h"
+#include "SlowPaths.h"
 #include "StridedLoop.h"
 #include "llvm/Analysis/AliasAnalysis.h"
-#include "llvm/Analysis/DomTreeUpdater.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/Transforms/Scalar/LICM.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Scalar/LoopPassManager.h"
 
 namespace spancc {
 
@@ -27,7 +26,7 @@ struct Invariants {
   Loop *Around;
   BranchInst *Guard;
   BasicBlock *Arm;
-  SmallVector<LoadInst *> Loads;
+  SmallVector<Instruction *> Loads;
 };
 
 } // namespace
@@ -99,24 +98,18 @@ static void findInvariants(Loop &L, FunctionAnalysisManager &Analyses,
 
 static void loadFirst(const Invariants &Found, LoopInfo &Loops) {
   const Loop &L = *Found.Around;
-  BasicBlock *Head = L.getLoopPreheader();
-  IRBuilder<> B(Head->getTerminator());
+  IRBuilder<> B(L.getLoopPreheader()->getTerminator());
   Value *WillLoad = takes(*Found.Guard, Found.Arm, L);
   if (!L.isLoopInvariant(Found.Guard->getCondition()))
     WillLoad = B.CreateOr(
         WillLoad, takes(*cast<BranchInst>(L.getLoopLatch()->getTerminator()),
                         L.getHeader(), L));
-  Instruction *End =
-      SplitBlockAndInsertIfThen(WillLoad, Head->getTerminator(), false, nullptr,
-                                /*DTU=*/nullptr, &Loops);
-  B.SetInsertPoint(L.getLoopPreheader()->getTerminator());
-  for (LoadInst *Load : Found.Loads) {
-    PHINode *Loaded = B.CreatePHI(Load->getType(), 2);
-    Load->replaceAllUsesWith(Loaded);
-    Load->moveBefore(End->getIterator());
-    Loaded->addIncoming(Load, End->getParent());
-    Loaded->addIncoming(Constant::getNullValue(Load->getType()), Head);
+  SmallVector<Value *> Zeros;
+  for (Instruction *Load : Found.Loads) {
+    Load->moveBefore(B.GetInsertPoint());
+    Zeros.push_back(Constant::getNullValue(Load->getType()));
   }
+  branchAround(Found.Loads, WillLoad, /*When=*/true, Zeros, &Loops);
 }
 
 PreservedAnalyses
@@ -130,7 +123,7 @@ GuardedInvariantsPass::run(Function &F, FunctionAnalysisManager &Analyses) {
   for (const Invariants &Next : Found)
     loadFirst(Next, Loops);
   Analyses.invalidate(F, PreservedAnalyses::none());
-  createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()),
+  createFunctionToLoopPassAdaptor(LoopInvariantsPass(),
                                   /*UseMemorySSA=*/true)
       .run(F, Analyses);
   return PreservedAnalyses::none();

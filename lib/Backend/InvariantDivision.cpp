@@ -8,12 +8,12 @@
 // one with many divisors or an inner loop, which has no registers for theirs.
 
 #include "Optimizations.h"
+#include "Reciprocals.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
@@ -31,56 +31,7 @@ struct Reciprocals {
   AllocaInst *Wide; ///< Of the magnitude, or null. Zero until it is needed.
 };
 
-struct Results {
-  Value *Quotient, *Remainder;
-};
-
 } // namespace
-
-static bool isSigned(const Instruction &I) {
-  return I.getOpcode() == Instruction::SDiv ||
-         I.getOpcode() == Instruction::SRem;
-}
-
-static bool isRemainder(const Instruction &I) {
-  return I.getOpcode() == Instruction::SRem ||
-         I.getOpcode() == Instruction::URem;
-}
-
-static Value *multiplyHigh(IRBuilder<> &B, Value *X, Value *Y) {
-  return B.CreateIntrinsic(X->getType()->isIntegerTy(32)
-                               ? Intrinsic::nvvm_mulhi_ui
-                               : Intrinsic::nvvm_mulhi_ull,
-                           {X, Y});
-}
-
-/// The product with the reciprocal is up to \p Shortfall below the quotient.
-static Results divide(IRBuilder<> &B, Value *Dividend, Value *Divisor,
-                      Value *Reciprocal, unsigned Shortfall) {
-  Value *Quotient = multiplyHigh(B, Dividend, Reciprocal);
-  Value *Rest = B.CreateSub(Dividend, B.CreateMul(Quotient, Divisor));
-  Value *One = ConstantInt::get(Dividend->getType(), 1);
-  for (; Shortfall; --Shortfall) {
-    Value *Short = B.CreateICmpUGE(Rest, Divisor);
-    Rest = B.CreateSelect(Short, B.CreateSub(Rest, Divisor), Rest);
-    Quotient = B.CreateSelect(Short, B.CreateAdd(Quotient, One), Quotient);
-  }
-  return {Quotient, Rest};
-}
-
-/// The steps that ptxas takes for a 32-bit division: the GPU's approximation,
-/// lowered by two units and scaled by 2^32, then one step of Newton's method.
-static Value *narrowReciprocal(IRBuilder<> &B, Value *Divisor) {
-  Value *Inverse = B.CreateIntrinsic(
-      Intrinsic::nvvm_rcp_approx_ftz_f,
-      {B.CreateIntrinsic(Intrinsic::nvvm_ui2f_rp, {Divisor})});
-  Value *Scaled = B.CreateAdd(B.CreateBitCast(Inverse, B.getInt32Ty()),
-                              B.getInt32((32 << 23) - 2));
-  Value *Guess = B.CreateIntrinsic(Intrinsic::nvvm_f2ui_rz_ftz,
-                                   {B.CreateBitCast(Scaled, B.getFloatTy())});
-  return B.CreateAdd(
-      Guess, multiplyHigh(B, Guess, B.CreateMul(Guess, B.CreateNeg(Divisor))));
-}
 
 static bool stridesByGrid(const Loop &L) {
   return L.getLoopLatch() && any_of(L.getHeader()->phis(), [&](PHINode &Index) {
@@ -138,12 +89,9 @@ static Results divideWide(Instruction &Division, Value *Dividend,
              B.CreateLoad(B.getInt64Ty(), Reciprocal), /*Shortfall=*/1);
   if (!isSigned(Division))
     return Unsigned;
-  auto WithSign = [&](Value *V, Value *Sign) {
-    return B.CreateSelect(B.CreateIsNeg(Sign), B.CreateNeg(V), V);
-  };
-  return {WithSign(Unsigned.Quotient,
+  return {withSign(B, Unsigned.Quotient,
                    B.CreateXor(Dividend, Division.getOperand(1))),
-          WithSign(Unsigned.Remainder, Dividend)};
+          withSign(B, Unsigned.Remainder, Dividend)};
 }
 
 /// Where code wants both results, LLVM multiplies the quotient back.

@@ -1,6 +1,7 @@
 // The code generator's straight-line strength reduction helps small loops. In a
 // large function it takes half of the backend's time. It also ties addresses to
-// distant ones, which a function that is short of registers cannot afford.
+// distant ones, which a function that is short of registers cannot afford. Nor
+// can a large one afford to hold each test and constant until its last repeat.
 
 #include "Lifetimes.h"
 #include "Optimizations.h"
@@ -17,10 +18,12 @@ namespace {
 struct Gate : OptPassGate {
   bool isEnabled() const override { return true; }
   bool shouldRunPass(StringRef Pass, StringRef Unit) const override {
-    return Pass != "slsr" || !Large.contains(Unit);
+    return !(Pass == "slsr" && Crowded.contains(Unit)) &&
+           !(is_contained({"slsr", "machine-cse"}, Pass) &&
+             Large.contains(Unit));
   }
 
-  StringSet<> Large;
+  StringSet<> Large, Crowded;
 };
 
 } // namespace
@@ -33,10 +36,13 @@ bool isLarge(const Function &F) {
 void spareLargeFunctions(Module &M) {
   constexpr int MaxRegisters = 64;
   static Gate Shared;
-  for (Function &F : M)
-    if (isLarge(F) ||
-        (!F.isDeclaration() && Lifetimes(F).peak() > MaxRegisters))
-      Shared.Large.insert(("function (" + F.getName() + ")").str());
+  for (Function &F : M) {
+    std::string Unit = ("function (" + F.getName() + ")").str();
+    if (isLarge(F))
+      Shared.Large.insert(Unit);
+    else if (!F.isDeclaration() && Lifetimes(F).peak() > MaxRegisters)
+      Shared.Crowded.insert(Unit);
+  }
   M.getContext().setOptPassGate(Shared);
 }
 

@@ -35,8 +35,8 @@ static void countDown(const Loop &L, ICmpInst &Test) {
   PHINode *Counter = nullptr;
   Value *Start = nullptr, *Step = nullptr;
   if (!Entry || !Test.isEquality() || isa<Constant>(Limit) ||
-      !L.isLoopInvariant(Limit) || !Increment ||
-      Increment->getOpcode() != Instruction::Add ||
+      Test.hasMetadata(MayStartOver) || !L.isLoopInvariant(Limit) ||
+      !Increment || Increment->getOpcode() != Instruction::Add ||
       !matchSimpleRecurrence(Increment, Counter, Start, Step) ||
       Counter->getParent() != L.getHeader() || !Counter->hasOneUse() ||
       !Increment->hasNUses(2) || Increment->getOperand(1) != Step ||

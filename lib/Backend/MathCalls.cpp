@@ -161,6 +161,7 @@ PreservedAnalyses MathCallsPass::run(Module &M,
     hoistCalls(
         F,
         Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
+  shortenPowers(M);
   for (const Family &Names : Families) {
     Function *Sine = M.getFunction(Names.Sine),
              *Both = M.getFunction(Names.Both);

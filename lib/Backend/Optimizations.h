@@ -94,6 +94,15 @@ void dropAnchors(llvm::Function &F);
 /// Takes a 64-bit number's remainder by a small constant in 32 bits.
 void narrowRemainders(llvm::Function &F);
 
+/// Copies once the parts of a matrix that are loaded into scattered registers.
+void pairMatrixOperands(llvm::Function &F);
+
+/// Lets `powf` pass its special cases with one test.
+void shortenPowers(llvm::Module &M);
+
+/// Shortens the 32-bit divisions by what all threads have alike.
+void expandSizeDivisions(llvm::Function &F);
+
 /// Marks a branch whose arm all trips of a loop take, but for one.
 constexpr llvm::StringLiteral SkipsOneTrip = "spancc.skips-one-trip";
 
@@ -137,7 +146,7 @@ void scopeRestrictLocals(llvm::Function &F);
 /// Whether \p F is so long that its registers matter more than an instruction.
 bool isLarge(const llvm::Function &F);
 
-/// Keeps a costly pass of the code generator off the large and the crowded
+/// Keeps two passes of the code generator off the large and the crowded
 /// functions of \p M.
 void spareLargeFunctions(llvm::Module &M);
 
@@ -239,6 +248,25 @@ struct BitCountsPass : llvm::PassInfoMixin<BitCountsPass> {
                               llvm::LoopStandardAnalysisResults &Analyses,
                               llvm::LPMUpdater &Updater);
 };
+
+/// LLVM's LICM, which must leave the order of an index's sum alone.
+struct LoopInvariantsPass : llvm::PassInfoMixin<LoopInvariantsPass> {
+  explicit LoopInvariantsPass(bool Speculates = true)
+      : Speculates(Speculates) {}
+  llvm::PreservedAnalyses run(llvm::Loop &L, llvm::LoopAnalysisManager &Loops,
+                              llvm::LoopStandardAnalysisResults &Analyses,
+                              llvm::LPMUpdater &Updater);
+  bool Speculates;
+};
+
+/// Whether \p L makes fewer than 2^31 trips.
+bool tripsFitInt(const llvm::Loop &L, llvm::ScalarEvolution &Evolution);
+
+/// Ends \p L, which is unrolled by \p Count, with `<`. Unless \p TripsFit, it
+/// only marks the test for startLoopsOver, as LLVM would undo that one's work.
+void countUpToLimit(const llvm::Loop &L, unsigned Count, bool TripsFit);
+constexpr llvm::StringLiteral MayStartOver = "spancc.may-start-over";
+void startLoopsOver(llvm::Function &F);
 
 /// Replaces the addresses that advance evenly in \p L by pointers that do.
 void addRunningPointers(llvm::Loop &L, llvm::ScalarEvolution &Evolution,

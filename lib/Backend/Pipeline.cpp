@@ -70,8 +70,8 @@ constexpr StringLiteral Simplify = R"(
       anchored(simplifycfg), anchored(speculative-execution),
       tailcallelim, constraint-elimination,
       loop-mssa(
-        loop-instsimplify, loop-simplifycfg, licm<no-allowspeculation>,
-        loop-rotate, licm, simple-loop-unswitch),
+        loop-instsimplify, loop-simplifycfg, certain-invariants,
+        loop-rotate, invariants, simple-loop-unswitch),
       anchored(simplifycfg<switch-range-to-icmp>),
       instcombine<no-verify-fixpoint>, leftover-copies,
       loop(
@@ -81,7 +81,7 @@ constexpr StringLiteral Simplify = R"(
       instcombine<no-verify-fixpoint>, leftover-copies,
       repeated-guards, correlated-propagation, wide-divisions,
       adce, memcpyopt, dse,
-      loop-mssa(licm),
+      loop-mssa(invariants),
       anchored(simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
                            hoist-common-insts; sink-common-insts>),
       instcombine<no-verify-fixpoint>, leftover-copies),
@@ -126,13 +126,13 @@ static std::string pipeline(const DeviceOptions &Options) {
   return Text;
 }
 
-template <typename Manager, typename Pass>
+template <typename Manager, typename Pass, auto... Settings>
 static void addName(PassBuilder &Builder, StringRef Name) {
   Builder.registerPipelineParsingCallback(
       [Name](StringRef Wanted, Manager &Passes,
              ArrayRef<PassBuilder::PipelineElement>) {
         if (Wanted == Name)
-          Passes.addPass(Pass());
+          Passes.addPass(Pass(Settings...));
         return Wanted == Name;
       });
 }
@@ -196,6 +196,8 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, ValueNumberingPass>(B, "value-numbering");
   addName<OnFunctions, VariableAlignmentPass>(B, "variable-alignment");
   addName<OnFunctions, WideDivisionsPass>(B, "wide-divisions");
+  addName<LoopPassManager, LoopInvariantsPass>(B, "invariants");
+  addName<LoopPassManager, LoopInvariantsPass, false>(B, "certain-invariants");
   addName<LoopPassManager, BitCountsPass>(B, "bit-counts");
   addName<LoopPassManager, ChooseFullUnrollingPass>(B, "choose-full-unrolling");
 }

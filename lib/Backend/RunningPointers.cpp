@@ -36,6 +36,7 @@ public:
 
 private:
   std::optional<Line> ofIndex(Value *V, bool Signed, unsigned Depth = 0);
+  const SCEV *ofInvariant(Value *V, bool Signed);
   Line constant(const SCEV *Value) { return {Value, Evolution.getZero(Wide)}; }
   Line sum(Line A, Line B) {
     return {Evolution.getAddExpr(A.First, B.First),
@@ -70,16 +71,35 @@ static bool cannotWrap(const Value *V, bool Signed) {
                               : Operation->hasNoUnsignedWrap());
 }
 
+/// Takes constants out, so that the rows of a tile can share a pointer.
+const SCEV *LineFinder::ofInvariant(Value *V, bool Signed) {
+  Value *Rest = nullptr;
+  ConstantInt *Number = nullptr;
+  if (match(V, m_BinOp(m_Value(Rest), m_ConstantInt(Number))) &&
+      cannotWrap(V, Signed)) {
+    if (match(V, m_AddLike(m_Value(), m_Value())))
+      return Evolution.getAddExpr(ofInvariant(Rest, Signed),
+                                  ofInvariant(Number, Signed));
+    if (isa<MulOperator>(V))
+      return Evolution.getMulExpr(ofInvariant(Rest, Signed),
+                                  ofInvariant(Number, Signed));
+    if (isa<ShlOperator>(V) && Number->getValue().ult(31))
+      return Evolution.getMulExpr(
+          ofInvariant(Rest, Signed),
+          Evolution.getConstant(Wide, 1 << Number->getZExtValue()));
+  }
+  const SCEV *Leaf =
+      isa<Constant>(V) ? Evolution.getSCEV(V) : Evolution.getUnknown(V);
+  return Signed ? Evolution.getNoopOrSignExtend(Leaf, Wide)
+                : Evolution.getNoopOrZeroExtend(Leaf, Wide);
+}
+
 std::optional<Line> LineFinder::ofIndex(Value *V, bool Signed, unsigned Depth) {
   constexpr unsigned MaxDepth = 10;
   if (V->getType()->getIntegerBitWidth() > 64 || Depth == MaxDepth)
     return std::nullopt;
-  if (L.isLoopInvariant(V)) {
-    const SCEV *Leaf =
-        isa<Constant>(V) ? Evolution.getSCEV(V) : Evolution.getUnknown(V);
-    return constant(Signed ? Evolution.getNoopOrSignExtend(Leaf, Wide)
-                           : Evolution.getNoopOrZeroExtend(Leaf, Wide));
-  }
+  if (L.isLoopInvariant(V))
+    return constant(ofInvariant(V, Signed));
   Value *A = nullptr, *B = nullptr;
   if (match(V, m_SExtLike(m_Value(A))) && (Signed || V->getType() == Wide))
     return ofIndex(A, /*Signed=*/true, Depth + 1);
@@ -140,10 +160,12 @@ static Use *addressOf(Instruction &I) {
   Use &Address = I.getOperandUse(isa<StoreInst>(I) ? 1 : 0);
   // Parameters are indexed in place, and local arrays may yet be dissolved.
   unsigned Space = stateSpaceOf(Address);
-  return Space == NVPTXAS::ADDRESS_SPACE_PARAM ||
-                 Space == NVPTXAS::ADDRESS_SPACE_LOCAL
-             ? nullptr
-             : &Address;
+  if (Space == NVPTXAS::ADDRESS_SPACE_PARAM ||
+      Space == NVPTXAS::ADDRESS_SPACE_LOCAL)
+    return nullptr;
+  // ptxas would load the next trips' fragments early, in too many registers.
+  return isMatrixAccess(I) && Space == NVPTXAS::ADDRESS_SPACE_GLOBAL ? nullptr
+                                                                     : &Address;
 }
 
 static void addAccess(SmallVectorImpl<Walk> &Walks, Use &Address, Line Found,
@@ -160,10 +182,27 @@ static void addAccess(SmallVectorImpl<Walk> &Walks, Use &Address, Line Found,
   Walks.push_back({Found, {{&Address, 0}}, IsConditional});
 }
 
+/// LLVM makes `Row * 16 | K` of a sum, and may then forget that it was one.
+static void restoreSums(const Loop &L, ScalarEvolution &Evolution) {
+  auto Fits = [&](Value *Low, Value *High) {
+    return Evolution.getUnsignedRangeMax(Evolution.getSCEV(Low))
+               .getActiveBits() <=
+           Evolution.getMinTrailingZeros(Evolution.getSCEV(High));
+  };
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (auto *Or = dyn_cast<PossiblyDisjointInst>(&I);
+          Or && !Or->isDisjoint() && Or->getType()->isIntegerTy() &&
+          (Fits(I.getOperand(0), I.getOperand(1)) ||
+           Fits(I.getOperand(1), I.getOperand(0))))
+        Or->setIsDisjoint(true);
+}
+
 void addRunningPointers(Loop &L, ScalarEvolution &Evolution,
                         const DominatorTree &Dominators) {
   // Each takes two registers, where the indices may have shared one.
   constexpr unsigned MaxPointers = 4;
+  restoreSums(L, Evolution);
   LineFinder Finder(L, Evolution);
   SmallVector<Walk> Walks;
   for (bool IsConditional : {false, true})

@@ -147,16 +147,16 @@ static const SCEV *distance(LoadInst &Load, StoreInst &Store, const Loop &L,
              : nullptr;
 }
 
-/// Whether \p Distance is known to lie within a few steps, as in `X[I] =
-/// X[I + 1]`. No batch would pass the test at run time.
+/// Whether \p Distance is known to lie within a few steps, as in `X[I + 1] =
+/// X[I]`. No batch would pass the test at run time.
 static bool isNear(const SCEV *Distance, const StoreInst &Store,
                    const StridedLoop &Strided) {
   const auto *Known = dyn_cast<SCEVConstant>(Distance);
-  if (!Known || Known->isZero())
+  if (!Known || Known->getAPInt().isNonPositive())
     return false;
   const auto *Step = dyn_cast<ConstantInt>(Strided.Step);
   uint64_t Size = Store.getDataLayout().getTypeStoreSize(Store.getAccessType());
-  return Known->getAPInt().abs().getLimitedValue() / Size / MaxBatch <
+  return Known->getAPInt().getLimitedValue() / Size / MaxBatch <
          (Step ? Step->getLimitedValue() : 1);
 }
 

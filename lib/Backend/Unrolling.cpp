@@ -272,6 +272,10 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
       hasCostlyTrips(L, Evolution))
     return 1;
   uint64_t Trips = Evolution.getSmallConstantTripCount(&L);
+  // A walk over a tile has no remainder, and its copies share wider loads.
+  if (Trips && Budget == PartialBudget && L.getNumBlocks() == 1 &&
+      indexesArray(L, ADDRESS_SPACE_SHARED, Evolution))
+    Budget *= 2;
   uint64_t Count = bit_floor(Budget / (sizeOf(L) + hiddenSizeOf(L)));
   if (Count == 2 && hasManyLoads(L))
     return 1;
@@ -323,47 +327,6 @@ static bool isWideAndWaits(const Loop &L, ScalarEvolution &Evolution) {
       if (isPlainWrite(I) || (Cost += addressCost(I, L, Evolution)) >= 2)
         return true;
   return false;
-}
-
-/// Whether \p L makes fewer than 2^31 trips.
-static bool tripsFitInt(const Loop &L, ScalarEvolution &Evolution) {
-  if (unsigned Most = Evolution.getSmallConstantMaxTripCount(&L);
-      Most && isInt<32>(Most))
-    return true;
-  // Or it tests an int that grows from zero or more, and does not overflow.
-  ICmpInst *Test = L.getLatchCmpInst();
-  return Test && any_of(L.getHeader()->phis(), [&](PHINode &Counter) {
-           Value *Next = Counter.getIncomingValueForBlock(L.getLoopLatch());
-           return Counter.getType()->isIntegerTy(32) &&
-                  Test->getOperand(0) == Next &&
-                  match(Next,
-                        m_NSWAdd(m_Specific(&Counter), m_StrictlyPositive())) &&
-                  Evolution.isKnownNonNegative(Evolution.getSCEV(
-                      Counter.getIncomingValueForBlock(L.getLoopPreheader())));
-         });
-}
-
-/// The unroller counts the trips from zero, and ends on equality. ptxas's
-/// further copies are shorter with `<`, which means the same below 2^31 trips.
-static void countUpToLimit(const Loop &L, unsigned Count) {
-  ICmpInst *Test = L.getLatchCmpInst();
-  BasicBlock *Latch = L.getLoopLatch();
-  if (!Test || !Test->isEquality() || !Test->hasOneUse() ||
-      L.getExitingBlock() != Latch || !L.getLoopPredecessor() ||
-      !L.isLoopInvariant(Test->getOperand(1)))
-    return;
-  bool GoesOnIfTrue = L.contains(Latch->getTerminator()->getSuccessor(0));
-  if (GoesOnIfTrue != (Test->getPredicate() == CmpInst::ICMP_NE))
-    return;
-  Value *Next = Test->getOperand(0);
-  if (Next->getType()->getScalarSizeInBits() >= 32 &&
-      any_of(L.getHeader()->phis(), [&](PHINode &Counter) {
-        return match(Counter.getIncomingValueForBlock(L.getLoopPredecessor()),
-                     m_Zero()) &&
-               Counter.getIncomingValueForBlock(Latch) == Next &&
-               match(Next, m_Add(m_Specific(&Counter), m_SpecificInt(Count)));
-      }))
-    Test->setPredicate(GoesOnIfTrue ? CmpInst::ICMP_SLT : CmpInst::ICMP_SGE);
 }
 
 /// Whether \p L is a tiny loop that ends when it finds something. Its time goes
@@ -449,6 +412,7 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
     Hidden.emplace(F, Collective);
   bool IsDone = Asked || isWideAndWaits(L, Evolution);
   bool TripsFit = tripsFitInt(L, Evolution);
+  bool IsTiny = sizeOf(L) <= MaxUnrolledRemainder;
   // Or LLVM would obey the pragma for the trips that are left.
   if (Bound)
     setPragma(L, "llvm.loop.unroll.runtime.disable");
@@ -460,8 +424,9 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
                  &Analyses.getResult<TargetIRAnalysis>(F),
                  &Analyses.getResult<OptimizationRemarkEmitterAnalysis>(F),
                  /*PreserveLCSSA=*/true, &Remainder);
-  if (Result == LoopUnrollResult::PartiallyUnrolled && TripsFit)
-    countUpToLimit(L, Options.Count);
+  if (Result == LoopUnrollResult::PartiallyUnrolled &&
+      (TripsFit || (IsTiny && !IsDone)))
+    countUpToLimit(L, Options.Count, TripsFit);
   // ptxas unrolls further unless a loop is marked as done.
   if (Result == LoopUnrollResult::PartiallyUnrolled && IsDone)
     L.setLoopAlreadyUnrolled();

@@ -165,11 +165,13 @@ static unsigned blocksThatFit(StringRef Head, unsigned Registers) {
   return 4 * (512 / llvm::alignTo(Registers, 8)) / warpsPerBlock(Head);
 }
 
-/// Whether \p Body has an exact division or root. ptxas aims at the first step
-/// by itself, but then adds the registers of their rare routines.
-static bool callsRoutine(StringRef Body) {
-  return Body.contains("div.rn.") || Body.contains("rcp.rn.") ||
-         Body.contains("sqrt.rn.");
+/// Whether \p Body has an exact division or root, or SizeDivisions' steps. Else
+/// ptxas has aimed at the first step by itself, and passed it with good reason.
+static bool divides(StringRef Body) {
+  const StringRef Opcodes[] = {"div.rn.", "rcp.rn.", "sqrt.rn.",
+                               "cvt.rp.f32.u32"};
+  return llvm::any_of(Opcodes,
+                      [&](StringRef Name) { return Body.contains(Name); });
 }
 
 /// Heads to try, the likeliest first, each with what it changes.
@@ -184,7 +186,7 @@ listAlternatives(Kernel Text, Usage Used) {
   };
   if (!Used.Spilled) {
     unsigned Step = stepBelow(Used.Registers);
-    if (Step == Steps[0] && !callsRoutine(Text.Body))
+    if (Step == Steps[0] && !divides(Text.Body))
       return Heads;
     // The source may have said how many threads it wants to fit.
     if (!Head.contains(".minnctapersm") && !Head.contains(".maxnreg") &&

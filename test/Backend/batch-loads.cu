@@ -14,7 +14,7 @@ extern "C" __global__ void sum(const float *In, float *Out, int N) {
 
 // The arrays may overlap, so their distance is measured first.
 // CHECK-LABEL: .entry scale(
-// CHECK:     abs.s64
+// CHECK:     sub.s64
 // CHECK-NOT: st.global
 // CHECK:     ld.global
 // CHECK-NOT: st.global
@@ -44,13 +44,15 @@ extern "C" __global__ void fill(const float *In, float *Out) {
   *Out = Tile[threadIdx.y];
 }
 
-// A grid that leaves too few trips goes straight to a plain copy of the loop.
-// CHECK-LABEL: .entry wholeGrid(
-// CHECK:         mul.lo.s32 [[REACH:%r[0-9]+]], %r{{[0-9]+}}, 3;
-// CHECK-NEXT:    setp.{{lt|ge}}.u32 %p{{[0-9]+}}, [[REACH]],
-// CHECK:         "nounroll"
-// CHECK:         abs.s64
-// CHECK:         "nounroll"
+// A grid's first trip waits for no test, and the others come in threes.
+// CHECK-LABEL:   .entry wholeGrid(
+// CHECK:         bra
+// CHECK-NOT:     bra
+// CHECK:         st.global
+// CHECK:         sub.s64
+// CHECK-COUNT-3: ld.global
+// CHECK-NOT:     ld.global
+// CHECK-COUNT-3: st.global
 extern "C" __global__ void wholeGrid(const float *In, float *Out, int N) {
   for (int I = blockIdx.x * blockDim.x + threadIdx.x; I < N;
        I += gridDim.x * blockDim.x)
@@ -92,7 +94,7 @@ extern "C" __global__ void oneTrip(const float *In, float *Out, int N) {
 
 // So are those of an array that is read after another has been written.
 // CHECK-LABEL: .entry two_updates(
-// CHECK:       abs.s64
+// CHECK:       sub.s64
 // CHECK-NOT:   st.global
 // CHECK-COUNT-4: ld.global.b32
 // CHECK-NOT:   st.global
@@ -145,4 +147,17 @@ extern "C" __global__ void gathers(const short *Rows, const float *Table,
   float Sum = 0;
   GRID_LOOP Sum += Table[Rows[I]] * In[I] + Table[Rows[I] + N] * In[I + N];
   *Out = Sum;
+}
+
+// Most threads fill two items of this tile, and only its halo takes a third.
+// CHECK-LABEL:   .entry halo(
+// CHECK-COUNT-3: ld.global
+// CHECK-NOT:     ld.global
+// CHECK:         ret;
+extern "C" __global__ void halo(const float *In, float *Out) {
+  __shared__ float Tile[544];
+  for (int I = threadIdx.x; I < 544; I += 256)
+    Tile[I] = In[I];
+  __syncthreads();
+  *Out = Tile[threadIdx.y];
 }

@@ -42,7 +42,8 @@ extern "C" __global__ void changing(long *Data, int N) {
 // CHECK:     div.u32
 // CHECK-NOT: bra
 // CHECK:     {{mul.lo.s32|rem.u32}}
-extern "C" __global__ void both(long *Data, long Dividend, long Divisor) {
+extern "C" __global__ void both(long *Data, long Dividend) {
+  long Divisor = Data[2];
   Data[0] = Dividend / Divisor;
   Data[1] = Dividend % Divisor;
 }
@@ -53,8 +54,8 @@ extern "C" __global__ void both(long *Data, long Dividend, long Divisor) {
 // CHECK:     div.u32
 // CHECK:     bra
 // CHECK:     div.s64
-extern "C" __global__ void early(long *Data, long Dividend, long Divisor) {
-  *Data = Dividend / Divisor;
+extern "C" __global__ void early(long *Data, long Dividend) {
+  *Data = Dividend / Data[1];
 }
 
 // Three 64-bit reciprocals would take too many registers.

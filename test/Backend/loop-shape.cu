@@ -9,8 +9,10 @@ extern "C" __global__ void largest(const float *In, int *Out, unsigned N) {
   float Most = 0;
   int Best = 0;
   for (unsigned I = 0; I < N; ++I)
-    if (In[I] > Most) {
-      Most = In[I];
+    if (float X = In[I],
+        Y = fabsf(X * X * X - X) * (X + 1) * (X + 2) * (X + 3) * (X + 4);
+        Y > Most) {
+      Most = Y;
       Best = I;
     }
   *Out = Best;
@@ -28,13 +30,16 @@ extern "C" __global__ void clamped(const float *In, float *Out, int From,
   *Out = Sum;
 }
 
-// A tiny loop's remainder comes after it.
+// A tiny loop's remainder comes after it. This one may make 2^31 trips or more,
+// so it starts over until its count is reached.
 // CHECK-LABEL: .entry window(
-// CHECK:     ld.global
-// CHECK-NOT: bra
-// CHECK:     ld.global{{.*}}+12]
-// CHECK-NOT: setp.lt.s32
-// CHECK:     setp.ne.b32
+// CHECK:      ld.global
+// CHECK-NOT:  bra
+// CHECK:      ld.global{{.*}}+12]
+// CHECK:      setp.lt.s32 %p{{[0-9]+}}, [[DONE:%r[0-9]+]], [[ALL:%r[0-9]+]];
+// CHECK-NEXT: bra
+// CHECK:      setp.ne.b32 %p{{[0-9]+}}, [[DONE]], [[ALL]];
+// CHECK-NEXT: bra
 extern "C" __global__ void window(const float *In, float *Out, int From,
                                   int To) {
   float Most = 0;

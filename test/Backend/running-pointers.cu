@@ -43,3 +43,32 @@ extern "C" __global__ void guarded(const float *In, float *Out, int N, int Y,
       Sum += In[Y * N + X + U];
   *Out = Sum;
 }
+
+// The rows of a tile share a pointer, so their loads can be joined.
+// CHECK-LABEL: .entry rows(
+// CHECK:     ld.shared{{.*}}, {{\[}}[[TILE:%r[0-9]+]]];
+// CHECK-DAG: ld.shared{{.*}}, {{\[}}[[TILE]]+256];
+// CHECK-DAG: ld.shared{{.*}}, {{\[}}[[TILE]]+1024];
+extern "C" __global__ void rows(float *Out) {
+  extern __shared__ float Tile[];
+  int Top = threadIdx.x * 8;
+  float Sums[8] = {};
+  for (int K = 0; K < 64; ++K)
+    for (int I = 0; I < 8; ++I)
+      Sums[I] =
+          Sums[I] * Sums[I] * Sums[I] * Sums[I] + Tile[(Top + I) * 64 + K];
+  for (int I = 0; I < 8; ++I)
+    Out[I] = Sums[I];
+}
+
+// The counter is in the middle of the sum, and stays there.
+// CHECK-LABEL: .entry middle(
+// CHECK: ld.global.b32 %r{{[0-9]+}}, {{\[}}[[TAP:%rd[0-9]+]]+12];
+// CHECK: add.s64 [[TAP]], [[TAP]], 16;
+extern "C" __global__ void middle(const float *Taps, float *Out, int Row,
+                                  int Radius) {
+  float Sum = 0;
+  for (int K = -Radius; K <= Radius; ++K)
+    Sum += Taps[Row + K + Radius];
+  *Out = Sum;
+}

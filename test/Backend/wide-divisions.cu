@@ -12,7 +12,7 @@ extern "C" __global__ void tile(int *Out, int Pitch) {
 // CHECK-LABEL: .entry cut(
 // CHECK:      ld.param.b16
 // CHECK:      ld.param.b16
-// CHECK:      div
+// CHECK:      mul.hi.u32
 extern "C" __global__ void cut(unsigned *Out, unsigned A, unsigned B) {
   *Out = static_cast<unsigned short>(A) / static_cast<unsigned short>(B);
 }

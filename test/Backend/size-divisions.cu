@@ -1,0 +1,24 @@
+// A 32-bit division by what all threads have alike takes our own shorter steps.
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+
+// The quotient and the remainder share a reciprocal and one correction.
+// CHECK-LABEL: .entry coordinates(
+// CHECK:     rcp.approx.ftz.f32
+// CHECK:     setp.ge.u32
+// CHECK-NOT: {{div\.|rem\.|rcp\.|setp\.ge\.u32}}
+// CHECK:     ret;
+extern "C" __global__ void coordinates(int2 *Out, int Width) {
+  int I = blockIdx.x * blockDim.x + threadIdx.x;
+  Out[I] = {I % Width, I / Width};
+}
+
+// A dividend above 2^31 may need two.
+// CHECK-LABEL:   .entry large(
+// CHECK-COUNT-2: min.u32
+extern "C" __global__ void large(unsigned *Data, unsigned Size) {
+  *Data %= Size;
+}
+
+// CHECK-LABEL: .entry own(
+// CHECK: div.s32
+extern "C" __global__ void own(int *Data) { Data[0] /= Data[1]; }
