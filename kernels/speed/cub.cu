@@ -96,6 +96,16 @@ CASE(cub_scan_by_key) {
       });
 }
 
+CASE(cub_reduce_by_key) {
+  RandomArray<int> Keys(Size, 0, 1.1), Unique(Size), Runs(1);
+  measureAlgorithm<float>(1, [&](void *Scratch, size_t &Bytes, float *In,
+                                 float *Out, int Count) {
+    return cub::DeviceReduce::ReduceByKey(Scratch, Bytes, Keys.data(),
+                                          Unique.data(), In, Out, Runs.data(),
+                                          cuda::std::plus<>(), Count);
+  });
+}
+
 CASE(cub_merge_sort) {
   measureAlgorithm<float>(1, [](void *Scratch, size_t &Bytes, float *In,
                                 float *Out, int Count) {

@@ -263,3 +263,33 @@ CASE(gemm_batched) {
   RandomArray<float> A(Total), B(Total), C(Total);
   measure(C, [&] { multiplyBatches<<<8192, 192>>>(A, B, C, 24); });
 }
+
+/// Tiles of 64 by 16 as they lie in memory, and 4 by 4 results for a thread.
+__global__ void __launch_bounds__(256)
+    multiplyRowTiles(const float *A, const float *B, float *C, int Side) {
+  __shared__ float Left[64 * 16], Right[16 * 64];
+  int T = threadIdx.x, X = T % 16 * 4, Y = T / 16 * 4;
+  A += blockIdx.y * 64 * Side, B += blockIdx.x * 64;
+  float Sums[4][4] = {};
+  for (int Start = 0; Start < Side; Start += 16) {
+    for (int I = T; I < 1024; I += 256) {
+      Left[I] = A[I / 16 * Side + Start + I % 16];
+      Right[I] = B[(Start + I / 64) * Side + I % 64];
+    }
+    __syncthreads();
+    for (int K = 0; K < 16; ++K)
+      for (int I = 0; I < 4; ++I)
+        for (int J = 0; J < 4; ++J)
+          Sums[I][J] += Left[(Y + I) * 16 + K] * Right[K * 64 + X + J];
+    __syncthreads();
+  }
+  C += (blockIdx.y * 64 + Y) * Side + blockIdx.x * 64 + X;
+  for (int I = 0; I < 4; ++I)
+    for (int J = 0; J < 4; ++J)
+      C[I * Side + J] = Sums[I][J];
+}
+
+CASE(gemm_row_tiles) {
+  RandomArray<float> A(4 * N * N), B(4 * N * N), C(4 * N * N);
+  measure(C, [&] { multiplyRowTiles<<<dim3(32, 32), 256>>>(A, B, C, 2 * N); });
+}

@@ -171,3 +171,12 @@ CASE(tridiagonal) {
     solveTridiagonal<<<Count / 128, 128>>>(Diagonal, Values, Count, N);
   });
 }
+
+__global__ void correctGamma(int N, const float *In, float *Out, float Gamma) {
+  EACH(I, N) Out[I] = powf(In[I], Gamma);
+}
+
+CASE(gamma_correction) {
+  RandomArray<float> In(Size, 0, 1), Out(Size);
+  measure(Out, [&] { correctGamma<<<Size / 512, 512>>>(Size, In, Out, 2.2f); });
+}

@@ -157,18 +157,21 @@ CASE(deform_col2im) {
   });
 }
 
-CASE(deform_offsets_int64) {
+template <typename Index> void measureOffsets() {
   Deformed D;
   constexpr int Count = 2 * Deformed::Taps;
   DeviceArray<float> Out(Count), MaskOut(Deformed::Taps);
   measure(Out, [&] {
-    deform::deformable_col2im_coord_kernel<float, int64_t>
-        <<<Count / 512, 512>>>(Count, D.Columns, D.Image, D.Offsets, D.Mask,
-                               Channels, Side, Side, 3, 3, 1, 1, 1, 1, 1, 1, 1,
-                               2 * 9 * Deformed::Groups, Deformed::Groups, Side,
-                               Side, true, Out, MaskOut);
+    deform::deformable_col2im_coord_kernel<float, Index><<<Count / 512, 512>>>(
+        Count, D.Columns, D.Image, D.Offsets, D.Mask, Channels, Side, Side, 3,
+        3, 1, 1, 1, 1, 1, 1, 1, 2 * 9 * Deformed::Groups, Deformed::Groups,
+        Side, Side, true, Out, MaskOut);
   });
 }
+
+CASE(deform_offsets) { measureOffsets<int>(); }
+
+CASE(deform_offsets_int64) { measureOffsets<int64_t>(); }
 
 CASE(nms) {
   constexpr int Count = 16384, Blocks = Count / 64;

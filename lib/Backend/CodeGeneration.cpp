@@ -3,6 +3,7 @@
 
 #include "Optimizations.h"
 #include "Steps.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
@@ -25,6 +26,23 @@ template <void (*Run)(Function &)> struct OwnPass : FunctionPass {
   bool runOnFunction(Function &F) override {
     Run(F);
     return true;
+  }
+};
+
+/// machine-cse moves what two arms repeat above the first, where it holds its
+/// register for long. It has no option against that, but spares a block that
+/// may leave by `asm goto`.
+template <bool Barred> struct BarHoisting : MachineFunctionPass {
+  static inline char ID;
+  BarHoisting() : MachineFunctionPass(ID) {}
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+  bool runOnMachineFunction(MachineFunction &F) override {
+    for (MachineBasicBlock &Block : F)
+      Block.setIsInlineAsmBrIndirectTarget(Barred);
+    return false;
   }
 };
 
@@ -82,7 +100,11 @@ void EditedPipeline::add(Pass *Next) {
   }
   if (Name == "speculative-execution")
     PassManager::add(new OwnPass<anchorCostlyArms>);
+  if (Name == "machine-cse")
+    PassManager::add(new BarHoisting<true>);
   PassManager::add(Next);
+  if (Name == "machine-cse")
+    PassManager::add(new BarHoisting<false>);
   if (Name == "speculative-execution")
     PassManager::add(new OwnPass<dropAnchors>);
   if (Name == "load-store-vectorizer")

@@ -5,7 +5,9 @@
 
 #include "Optimizations.h"
 #include "Reciprocals.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 
 namespace spancc {
@@ -36,13 +38,35 @@ static Value *expand(Instruction &Division) {
   return MayBeNegative(Sign) ? withSign(B, Result, Sign) : Result;
 }
 
+static bool dividesBySize(Instruction &I) {
+  return I.isIntDivRem() && I.getType()->isIntegerTy(32) &&
+         !isa<Constant>(I.getOperand(1)) && isUniform(I.getOperand(1));
+}
+
+/// ptxas takes our reciprocals out of a loop, which then has too few registers
+/// left for the routine of its 64-bit divisions.
+static bool hasManyWideDivisions(const Loop &L) {
+  constexpr unsigned Many = 6;
+  unsigned Count = 0;
+  for (BasicBlock *Block : L.blocks())
+    Count += count_if(*Block, [](Instruction &I) {
+      return I.isIntDivRem() && I.getType()->isIntegerTy(64) &&
+             !isa<Constant>(I.getOperand(1));
+    });
+  return Count > Many;
+}
+
 void expandSizeDivisions(Function &F) {
-  for (Instruction &I : make_early_inc_range(instructions(F)))
-    if (I.isIntDivRem() && I.getType()->isIntegerTy(32) &&
-        !isa<Constant>(I.getOperand(1)) && isUniform(I.getOperand(1))) {
+  if (none_of(instructions(F), dividesBySize))
+    return;
+  LoopInfo Loops((DominatorTree(F)));
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    Loop *Around = Loops.getLoopFor(I.getParent());
+    if (dividesBySize(I) && !(Around && hasManyWideDivisions(*Around))) {
       I.replaceAllUsesWith(expand(I));
       I.eraseFromParent();
     }
+  }
 }
 
 } // namespace spancc
