@@ -91,6 +91,13 @@ static bool hasOnlyShortArms(const Loop &L) {
 /// ptxas sees for itself that the elements of one array are apart.
 static bool isInPlace(const Hazard &Store) { return Store.Distance->isZero(); }
 
+/// Whether all threads read the same, as over bodies. They seldom wait for it.
+static bool readsAlike(const StridedLoop &Strided, ScalarEvolution &Evolution) {
+  return all_of(Strided.Loads, [&](LoadInst *Load) {
+    return isUniform(Evolution.getSCEV(Load->getPointerOperand()));
+  });
+}
+
 /// Whether unrolling gets the loads as far ahead, at less cost.
 static bool isLeftToUnroller(const StridedLoop &Strided,
                              ScalarEvolution &Evolution) {
@@ -98,7 +105,8 @@ static bool isLeftToUnroller(const StridedLoop &Strided,
   unsigned Most = Evolution.getSmallConstantMaxTripCount(L);
   return isa<Constant>(Strided.Step) && all_of(Strided.Hazards, isInPlace) &&
          Evolution.hasLoopInvariantBackedgeTakenCount(L) &&
-         (!Most || Most > 4) && hasOnlyShortArms(*L) && !countSlowPaths(*L);
+         (!Most || Most > 4) && hasOnlyShortArms(*L) &&
+         (!countSlowPaths(*L) || readsAlike(Strided, Evolution));
 }
 
 /// Whether it is a short loop of guarded loads, as fills a tile. Those cannot

@@ -2,7 +2,7 @@
 // `Y ? X / Y : 0` into a choice between values that every thread computes. A
 // division by zero then takes a long routine, and a rare case is paid for
 // always. While LLVM looks for such arms, these get an operand that cannot
-// move.
+// move. So do tests that it would join into a switch.
 
 #include "OpaqueCopy.h"
 #include "Optimizations.h"
@@ -55,6 +55,41 @@ static unsigned hiddenCost(const Instruction &I) {
   return IsDouble ? DoubleStep : 0;
 }
 
+static void anchor(Use &Operand) {
+  IRBuilder<> B(cast<Instruction>(Operand.getUser()));
+  CallInst *Copy = opaqueCopy(B, Operand, Anchor, "=r,r");
+  Copy->setDoesNotThrow();
+  Copy->addFnAttr(Attribute::WillReturn);
+  Operand = Copy;
+}
+
+/// What \p Block branches on being a constant, or null.
+static Use *caseTestedBy(BasicBlock &Block) {
+  auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
+  auto *Test = Branch && Branch->isConditional()
+                   ? dyn_cast<ICmpInst>(Branch->getCondition())
+                   : nullptr;
+  return Test && Test->isEquality() && isa<ConstantInt>(Test->getOperand(1))
+             ? &Test->getOperandUse(0)
+             : nullptr;
+}
+
+/// ptxas predicates `if (X == 0) ...; if (X == 15) ...`, as loads a tile's
+/// halo, and overlaps the two. The arms of a switch take turns.
+static void anchorSecondTests(Function &F) {
+  SmallVector<Use *> Second;
+  for (BasicBlock &Block : F)
+    if (Use *Own = caseTestedBy(Block);
+        Own && Block.hasNPredecessorsOrMore(2) &&
+        any_of(predecessors(&Block), [&](BasicBlock *Before) {
+          Use *First = caseTestedBy(*Before);
+          return First && First != Own && First->get() == Own->get();
+        }))
+      Second.push_back(Own);
+  for (Use *Tested : Second)
+    anchor(*Tested);
+}
+
 void anchorCostlyArms(Function &F) {
   for (BasicBlock &Block : drop_begin(F)) {
     SmallVector<Instruction *> Steps;
@@ -68,13 +103,8 @@ void anchorCostlyArms(Function &F) {
       continue;
     for (Instruction *I : Steps)
       if (Use *Operand = find_if_not(I->operands(), IsaPred<Constant>);
-          Operand != I->op_end()) {
-        IRBuilder<> B(I);
-        CallInst *Copy = opaqueCopy(B, *Operand, Anchor, "=r,r");
-        Copy->setDoesNotThrow();
-        Copy->addFnAttr(Attribute::WillReturn);
-        *Operand = Copy;
-      }
+          Operand != I->op_end())
+        anchor(*Operand);
   }
 }
 
@@ -91,6 +121,7 @@ void dropAnchors(Function &F) {
 PreservedAnalyses AnchoredPass::run(Function &F,
                                     FunctionAnalysisManager &Analyses) {
   anchorCostlyArms(F);
+  anchorSecondTests(F);
   PreservedAnalyses Kept = Inner.run(F, Analyses);
   dropAnchors(F);
   return Kept;

@@ -120,6 +120,13 @@ static bool isObstacle(const Instruction &I) {
          (Call && !Call->isInlineAsm() && !Call->getIntrinsicID());
 }
 
+/// The routine for a double takes many registers, and so does a loop.
+static int roomAt(const Instruction &I, const LoopInfo &Loops) {
+  return I.getType()->isDoubleTy() && Loops.getLoopFor(I.getParent())
+             ? MaxWaiting / 2
+             : MaxWaiting;
+}
+
 void Hoister::passArms(BasicBlock &Head, BasicBlock &Join) {
   SmallSetVector<BasicBlock *, 8> Arms;
   Arms.insert(&Join);
@@ -188,7 +195,7 @@ void Hoister::walk(BasicBlock *Block) {
       if (isSlowLoad(I))
         raise(cast<LoadInst>(I));
       else if (isObstacle(I))
-        Way.push_back({&I});
+        Way.push_back({&I, roomAt(I, Loops)});
       pass(I);
     }
     BasicBlock *Join = findJoin(Block);
@@ -200,6 +207,7 @@ void Hoister::walk(BasicBlock *Block) {
 
 void hoistLoads(Function &F) {
   if (isLarge(F) || none_of(instructions(F), isSlowLoad) ||
+      (F.size() == 1 && none_of(F.front(), isObstacle)) ||
       Lifetimes(F).peak() > MaxRegisters)
     return;
   Hoister Walker(F);

@@ -8,6 +8,7 @@
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
 
 namespace llvm {
+class SCEV;
 class TargetMachine;
 } // namespace llvm
 
@@ -26,6 +27,7 @@ bool isMatrixAccess(const llvm::Instruction &I);
 
 /// Whether all the threads of a block get the same \p V.
 bool isUniform(const llvm::Value *V, unsigned Depth = 0);
+bool isUniform(const llvm::SCEV *Whole);
 
 /// Whether \p V is a multiple of the number of blocks, as a grid's stride is.
 bool isGridSize(llvm::Value *V);

@@ -228,10 +228,9 @@ bool isUniform(const Value *V, unsigned Depth) {
   return AreUniform(cast<User>(V)->operands());
 }
 
-static bool hasUniformTrips(const Loop &L, ScalarEvolution &Evolution) {
-  const SCEV *Trips = Evolution.getBackedgeTakenCount(&L);
-  return !isa<SCEVCouldNotCompute>(Trips) &&
-         !SCEVExprContains(Trips, [](const SCEV *Part) {
+bool isUniform(const SCEV *Whole) {
+  return !isa<SCEVCouldNotCompute>(Whole) &&
+         !SCEVExprContains(Whole, [](const SCEV *Part) {
            const auto *Leaf = dyn_cast<SCEVUnknown>(Part);
            return Leaf && !isUniform(Leaf->getValue());
          });
@@ -264,12 +263,24 @@ static bool hasManyLoads(const Loop &L) {
   return Loads >= Many;
 }
 
+/// The same for the fragments of matrices, each of which is four loads.
+static bool loadsManyFragments(const Loop &L) {
+  constexpr unsigned Many = 4;
+  unsigned Loads = 0;
+  for (const BasicBlock *Block : L.blocks())
+    Loads += count_if(*Block, [](const Instruction &I) {
+      return isMatrixAccess(I) &&
+             stateSpaceOf(I.getOperand(0)) == ADDRESS_SPACE_GLOBAL;
+    });
+  return Loads >= Many;
+}
+
 /// How many iterations to join, where the source does not say.
 static unsigned chooseCount(const Loop &L, unsigned Budget,
                             ScalarEvolution &Evolution) {
   if (!L.isInnermost() || !L.getExitingBlock() ||
       !Evolution.hasLoopInvariantBackedgeTakenCount(&L) ||
-      hasCostlyTrips(L, Evolution))
+      hasCostlyTrips(L, Evolution) || loadsManyFragments(L))
     return 1;
   uint64_t Trips = Evolution.getSmallConstantTripCount(&L);
   // A walk over a tile has no remainder, and its copies share wider loads.
@@ -391,7 +402,8 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
       !Searches && !Even &&
       Evolution.getSmallConstantTripMultiple(&L) % Options.Count != 0;
   Options.Runtime =
-      NeedsRemainder && (Collective.empty() || hasUniformTrips(L, Evolution));
+      NeedsRemainder &&
+      (Collective.empty() || isUniform(Evolution.getBackedgeTakenCount(&L)));
   if (NeedsRemainder && !Options.Runtime && !Asked)
     return false;
   Options.Force = Options.AllowExpensiveTripCount = Asked.has_value();
