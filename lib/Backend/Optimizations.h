@@ -89,9 +89,15 @@ void splitGuardedLoads(llvm::Function &F);
 /// Gives a loop's remainder counters of its own.
 void separateCounters(llvm::Function &F);
 
-/// Keeps costly arithmetic in its arm of a branch, until dropAnchors.
-void anchorCostlyArms(llvm::Function &F);
+/// Hides \p Operand from LLVM, until dropAnchors.
+void anchor(llvm::Use &Operand);
 void dropAnchors(llvm::Function &F);
+
+/// Keeps costly arithmetic in its arm of a branch.
+void anchorCostlyArms(llvm::Function &F);
+
+/// Keeps an `if` from making a switch with the one before it.
+void anchorSecondTests(llvm::Function &F);
 
 /// Takes a 64-bit number's remainder by a small constant in 32 bits.
 void narrowRemainders(llvm::Function &F);
@@ -432,7 +438,7 @@ struct InclusiveBoundsPass : llvm::PassInfoMixin<InclusiveBoundsPass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
-/// Runs \p Inner, which may speculate, but not on costly arms.
+/// Runs \p Inner, which may speculate and join tests, but not anchored ones.
 struct AnchoredPass : llvm::PassInfoMixin<AnchoredPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);

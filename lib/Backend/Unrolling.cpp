@@ -11,7 +11,6 @@
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -195,47 +194,6 @@ private:
 
 } // namespace
 
-bool isUniform(const Value *V, unsigned Depth) {
-  constexpr unsigned MaxDepth = 6;
-  auto AreUniform = [&](User::const_op_range Operands) {
-    return Depth < MaxDepth && all_of(
-                                   Operands,
-                                   [&](const Value *Operand) {
-                                     return isUniform(Operand, Depth + 1);
-                                   });
-  };
-  if (const auto *Parameter = dyn_cast<Argument>(V))
-    return Parameter->getParent()->getCallingConv() ==
-               CallingConv::PTX_Kernel &&
-           !Parameter->hasByValAttr();
-  if (const auto *Load = dyn_cast<LoadInst>(V)) {
-    const auto *Parameter = dyn_cast<Argument>(
-        Load->getPointerOperand()->stripInBoundsConstantOffsets());
-    return Parameter && Parameter->hasByValAttr() &&
-           Parameter->onlyReadsMemory() &&
-           Parameter->getParent()->getCallingConv() == CallingConv::PTX_Kernel;
-  }
-  if (const auto *Call = dyn_cast<IntrinsicInst>(V)) {
-    StringRef Name = Call->getCalledFunction()->getName();
-    if (Name.consume_front("llvm.nvvm.read.ptx.sreg."))
-      return is_contained({"ntid", "ctaid", "nctaid"}, Name.split('.').first);
-    return isTriviallyVectorizable(Call->getIntrinsicID()) &&
-           AreUniform(Call->args());
-  }
-  if (!isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst,
-           FreezeInst>(V))
-    return isa<ConstantInt, ConstantFP, ConstantPointerNull>(V);
-  return AreUniform(cast<User>(V)->operands());
-}
-
-bool isUniform(const SCEV *Whole) {
-  return !isa<SCEVCouldNotCompute>(Whole) &&
-         !SCEVExprContains(Whole, [](const SCEV *Part) {
-           const auto *Leaf = dyn_cast<SCEVUnknown>(Part);
-           return Leaf && !isUniform(Leaf->getValue());
-         });
-}
-
 /// Whether it takes a division by a variable to count the trips of \p L. One
 /// that gave the loop its bounds, as the size of a chunk, is made already.
 static bool hasCostlyTrips(const Loop &L, ScalarEvolution &Evolution) {
@@ -250,29 +208,14 @@ static bool hasCostlyTrips(const Loop &L, ScalarEvolution &Evolution) {
       });
 }
 
-/// Whether one iteration gives the memory enough to do. A second copy of a
-/// large loop then only takes registers.
-static bool hasManyLoads(const Loop &L) {
-  constexpr unsigned Many = 6;
-  unsigned Loads = 0;
+/// How many instructions of \p L are of \p Kind, and access global memory.
+static unsigned countGlobal(const Loop &L, bool (*Kind)(const Instruction &)) {
+  unsigned Count = 0;
   for (const BasicBlock *Block : L.blocks())
-    Loads += count_if(*Block, [](const Instruction &I) {
-      return isa<LoadInst>(I) &&
-             stateSpaceOf(I.getOperand(0)) == ADDRESS_SPACE_GLOBAL;
+    Count += count_if(*Block, [&](const Instruction &I) {
+      return Kind(I) && stateSpaceOf(I.getOperand(0)) == ADDRESS_SPACE_GLOBAL;
     });
-  return Loads >= Many;
-}
-
-/// The same for the fragments of matrices, each of which is four loads.
-static bool loadsManyFragments(const Loop &L) {
-  constexpr unsigned Many = 4;
-  unsigned Loads = 0;
-  for (const BasicBlock *Block : L.blocks())
-    Loads += count_if(*Block, [](const Instruction &I) {
-      return isMatrixAccess(I) &&
-             stateSpaceOf(I.getOperand(0)) == ADDRESS_SPACE_GLOBAL;
-    });
-  return Loads >= Many;
+  return Count;
 }
 
 /// How many iterations to join, where the source does not say.
@@ -280,7 +223,7 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
                             ScalarEvolution &Evolution) {
   if (!L.isInnermost() || !L.getExitingBlock() ||
       !Evolution.hasLoopInvariantBackedgeTakenCount(&L) ||
-      hasCostlyTrips(L, Evolution) || loadsManyFragments(L))
+      hasCostlyTrips(L, Evolution))
     return 1;
   uint64_t Trips = Evolution.getSmallConstantTripCount(&L);
   // A walk over a tile has no remainder, and its copies share wider loads.
@@ -288,7 +231,11 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
       indexesArray(L, ADDRESS_SPACE_SHARED, Evolution))
     Budget *= 2;
   uint64_t Count = bit_floor(Budget / (sizeOf(L) + hiddenSizeOf(L)));
-  if (Count == 2 && hasManyLoads(L))
+  // If one iteration gives the memory enough to do, copies only take registers.
+  constexpr unsigned ManyLoads = 6, ManyFragments = 4;
+  auto IsLoad = [](const Instruction &I) { return isa<LoadInst>(I); };
+  if ((Count == 2 && countGlobal(L, IsLoad) >= ManyLoads) ||
+      countGlobal(L, isMatrixAccess) >= ManyFragments)
     return 1;
   // A larger count leaves too many iterations to the remainder.
   Count = std::min<uint64_t>(Count, 32);

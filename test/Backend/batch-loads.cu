@@ -161,3 +161,14 @@ extern "C" __global__ void halo(const float *In, float *Out) {
   __syncthreads();
   *Out = Tile[threadIdx.y];
 }
+
+// All threads read the same bodies, so this loop is only unrolled.
+// CHECK-LABEL: .entry bodies(
+// CHECK:       ld.global.b32 %r{{[0-9]+}}, {{\[}}[[BODY:%rd[0-9]+]]+12];
+// CHECK:       add.s64 [[BODY]], [[BODY]], 16;
+extern "C" __global__ void bodies(const float *In, float *Out, int N) {
+  float Sum = 0;
+  for (int J = 0; J < N; ++J)
+    Sum += 1 / sqrtf(In[J] + threadIdx.x);
+  *Out = Sum;
+}

@@ -74,3 +74,16 @@ KERNEL(otherField, , A += 3 * I; A[0] = sqrtf(X); A[2] += X)
 // CHECK:       st.global
 // CHECK:       ld.global
 KERNEL(partlyStored, , A[1] = sqrtf(X); *Out = *(double *)A)
+
+// Fewer wait in a loop, beside the routine for a double.
+// CHECK-LABEL:   .entry fewer(
+// CHECK:         "nounroll"
+// CHECK-COUNT-4: ld.global
+// CHECK-NOT:     ld.global
+// CHECK:         sqrt.rn.f64
+KERNEL(
+    fewer, , double Y = X; _Pragma("unroll 1") for (int K = 0; K < I; ++K) {
+      Y = sqrt(Y);
+      for (int J = 0; J < 12; ++J)
+        Y += B[K + 32 * J];
+    } Out[I] = Y)

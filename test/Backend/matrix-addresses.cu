@@ -15,3 +15,21 @@ __global__ void copy(float *Global, bool Either) {
   load_matrix_sync(Sums, Either ? Global : Shared, 16, mem_row_major);
   store_matrix_sync(Global, Sums, 16, mem_row_major);
 }
+
+// Four fragments from global memory are enough for one trip to wait for.
+// CHECK-LABEL:   .entry fourLoads(
+// CHECK-COUNT-4: wmma.load
+// CHECK-NOT:     wmma.load
+extern "C" __global__ void fourLoads(const half *In, float *Out, int N) {
+  using namespace nvcuda::wmma;
+  fragment<accumulator, 16, 16, 16, float> Sums = {};
+  for (int K = 0; K < N; K += 16)
+    for (int I = 0; I < 2; ++I) {
+      fragment<matrix_a, 16, 16, 16, half, row_major> Left;
+      fragment<matrix_b, 16, 16, 16, half, col_major> Right;
+      load_matrix_sync(Left, In + 32 * I * N + K, N);
+      load_matrix_sync(Right, In + (32 * I + 16) * N + K, N);
+      mma_sync(Sums, Left, Right, Sums);
+    }
+  store_matrix_sync(Out, Sums, 16, mem_row_major);
+}

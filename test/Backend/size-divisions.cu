@@ -22,3 +22,12 @@ extern "C" __global__ void large(unsigned *Data, unsigned Size) {
 // CHECK-LABEL: .entry own(
 // CHECK: div.s32
 extern "C" __global__ void own(int *Data) { Data[0] /= Data[1]; }
+
+// A loop with many 64-bit divisions has no registers for their reciprocals.
+// CHECK-LABEL: .entry crowded(
+// CHECK: div.u32
+extern "C" __global__ void crowded(long *Data, int N, long A, long B, long C,
+                                   long D, long E, long F, long G) {
+  for (int I = 0; I < N; ++I)
+    Data[I] = Data[I] / A / B / C / D / E / F / G;
+}

@@ -18,18 +18,23 @@
 // Nor if no more blocks of its size would fit.
 // RUN: %{claiming} USED=72 %{compile} -DBOUNDS=384 2>&1 | not grep would
 
-// The step at 32 is for an exact division, on a GPU that has the threads for it.
+// The step at 32 is for an exact division or one by a size, on
+// a GPU that has the threads for it.
 // RUN: %{claiming} USED=34 %{compile} -DTYPE=float 2>&1 | FileCheck %s -DUSED=34 -DSTEP=32
+// RUN: %{claiming} USED=34 %{compile} -DDIVISOR=blockDim.x 2>&1 | FileCheck %s -DUSED=34 -DSTEP=32
 // RUN: %{claiming} USED=34 %{compile} 2>&1 | not grep would
 // RUN: %{claiming} USED=34 %nvcc -arch=sm_86 -cubin %s -v -DTYPE=float 2>&1 | not grep would
 
 #ifndef TYPE
 #define TYPE int
 #endif
+#ifndef DIVISOR
+#define DIVISOR Data[2]
+#endif
 #define BOTH 256, 1
 #ifndef BOUNDS
 #define BOUNDS 256
 #endif
 extern "C" __global__ void __launch_bounds__(BOUNDS) copy(TYPE *Data) {
-  Data[0] = Data[1] / Data[2];
+  Data[0] = Data[1] / DIVISOR;
 }
