@@ -76,8 +76,8 @@ static void startOver(const Loop &L, ICmpInst &Test) {
   BasicBlock *Check = SplitBlockPredecessors(Exit, Latch, "");
   for (PHINode &Phi : Header->phis()) {
     PHINode *Outer = PHINode::Create(Phi.getType(), 2, "", Start->begin());
-    Outer->addIncoming(Phi.getIncomingValueForBlock(Start),
-                       Start->getSinglePredecessor());
+    for (BasicBlock *Before : predecessors(Start))
+      Outer->addIncoming(Phi.getIncomingValueForBlock(Start), Before);
     Outer->addIncoming(Phi.getIncomingValueForBlock(Latch), Check);
     IRBuilder<> B(Start->getTerminator());
     // With nothing between their starts, ptxas makes one loop of the two.
@@ -94,14 +94,14 @@ static void startOver(const Loop &L, ICmpInst &Test) {
 }
 
 void startLoopsOver(Function &F) {
-  for (Instruction *Test : to_vector(make_pointer_range(
-           make_filter_range(instructions(F), [](Instruction &I) {
-             return I.hasMetadata(MayStartOver);
-           })))) {
-    LoopInfo Loops((DominatorTree(F)));
-    if (Loop *L = Loops.getLoopFor(Test->getParent()); L && findEnd(*L) == Test)
-      startOver(*L, *cast<ICmpInst>(Test));
-  }
+  auto IsMarked = [](Instruction &I) { return I.hasMetadata(MayStartOver); };
+  if (none_of(instructions(F), IsMarked))
+    return;
+  LoopInfo Loops((DominatorTree(F)));
+  for (Loop *L : Loops.getLoopsInPreorder())
+    if (ICmpInst *Test = L->isInnermost() ? findEnd(*L) : nullptr;
+        Test && IsMarked(*Test))
+      startOver(*L, *Test);
 }
 
 } // namespace spancc
