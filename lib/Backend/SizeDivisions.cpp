@@ -5,6 +5,7 @@
 
 #include "Optimizations.h"
 #include "Reciprocals.h"
+#include "SlowPaths.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
@@ -47,13 +48,7 @@ static bool dividesBySize(Instruction &I) {
 /// left for the routine of its 64-bit divisions.
 static bool hasManyWideDivisions(const Loop &L) {
   constexpr unsigned Many = 6;
-  unsigned Count = 0;
-  for (BasicBlock *Block : L.blocks())
-    Count += count_if(*Block, [](Instruction &I) {
-      return I.isIntDivRem() && I.getType()->isIntegerTy(64) &&
-             !isa<Constant>(I.getOperand(1));
-    });
-  return Count > Many;
+  return countIn(L, isWideDivision) > Many;
 }
 
 void expandSizeDivisions(Function &F) {

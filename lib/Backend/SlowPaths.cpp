@@ -26,10 +26,18 @@ bool hasSlowPath(const Instruction &I) {
           Name.starts_with("rcp.r"));
 }
 
-unsigned countSlowPaths(const Loop &L) {
+unsigned countSlowPaths(const Loop &L) { return countIn(L, hasSlowPath); }
+
+bool isWideDivision(const Instruction &I) {
+  return I.isIntDivRem() && I.getType()->isIntegerTy(64) &&
+         !isa<Constant>(I.getOperand(1));
+}
+
+unsigned countIn(const Loop &L,
+                 function_ref<bool(const Instruction &)> Matches) {
   unsigned Count = 0;
   for (const BasicBlock *Block : L.blocks())
-    Count += count_if(*Block, hasSlowPath);
+    Count += count_if(*Block, Matches);
   return Count;
 }
 

@@ -17,6 +17,12 @@ constexpr llvm::StringLiteral RoughDivision = "spancc-rough-division",
 bool hasSlowPath(const llvm::Instruction &I);
 unsigned countSlowPaths(const llvm::Loop &L);
 
+/// Whether \p I divides 64-bit integers by a variable, which is a routine too.
+bool isWideDivision(const llvm::Instruction &I);
+
+unsigned countIn(const llvm::Loop &L,
+                 llvm::function_ref<bool(const llvm::Instruction &)> Matches);
+
 /// Repeats in \p Tail the products of \p Head that its sums need. They fuse
 /// only within a block.
 void followSums(llvm::BasicBlock &Head, llvm::BasicBlock &Tail);

@@ -1,5 +1,6 @@
 #include "StridedLoop.h"
 #include "Optimizations.h"
+#include "SlowPaths.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -240,9 +241,7 @@ std::optional<StridedLoop> findStridedLoop(Loop &L,
       if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->cannotDuplicate())
         return std::nullopt;
       // A 64-bit division is a routine, which needs many registers.
-      if (++Strided->Size > MaxInstructions ||
-          (I.isIntDivRem() && I.getType()->isIntegerTy(64) &&
-           !isa<Constant>(I.getOperand(1))))
+      if (++Strided->Size > MaxInstructions || isWideDivision(I))
         return std::nullopt;
     }
   for (BasicBlock *Block : L.blocks())

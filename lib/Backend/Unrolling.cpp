@@ -72,10 +72,7 @@ static uint64_t hiddenSizeOf(const Loop &L) {
     StringRef Name = Call ? Call->getCalledFunction()->getName() : "";
     return Name.contains(".approx") && !Name.contains(".ftz");
   };
-  uint64_t Size = SlowPath * countSlowPaths(L);
-  for (const BasicBlock *Block : L.blocks())
-    Size += Scaling * count_if(*Block, Scales);
-  return Size;
+  return SlowPath * countSlowPaths(L) + Scaling * countIn(L, Scales);
 }
 
 static bool followsCounter(const Value *V, const Loop &L,
@@ -210,12 +207,9 @@ static bool hasCostlyTrips(const Loop &L, ScalarEvolution &Evolution) {
 
 /// How many instructions of \p L are of \p Kind, and access global memory.
 static unsigned countGlobal(const Loop &L, bool (*Kind)(const Instruction &)) {
-  unsigned Count = 0;
-  for (const BasicBlock *Block : L.blocks())
-    Count += count_if(*Block, [&](const Instruction &I) {
-      return Kind(I) && stateSpaceOf(I.getOperand(0)) == ADDRESS_SPACE_GLOBAL;
-    });
-  return Count;
+  return countIn(L, [&](const Instruction &I) {
+    return Kind(I) && stateSpaceOf(I.getOperand(0)) == ADDRESS_SPACE_GLOBAL;
+  });
 }
 
 /// How many iterations to join, where the source does not say.
