@@ -29,19 +29,17 @@ template <void (*Run)(Function &)> struct OwnPass : FunctionPass {
   }
 };
 
-/// machine-cse moves what two arms repeat above the first, where it holds its
-/// register for long. It has no option against that, but spares a block that
-/// may leave by `asm goto`.
-template <bool Barred> struct BarHoisting : MachineFunctionPass {
+/// One that changes nothing that an analysis knows of.
+template <void (*Run)(MachineFunction &)>
+struct OwnMachinePass : MachineFunctionPass {
   static inline char ID;
-  BarHoisting() : MachineFunctionPass(ID) {}
+  OwnMachinePass() : MachineFunctionPass(ID) {}
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
     Usage.setPreservesAll();
     MachineFunctionPass::getAnalysisUsage(Usage);
   }
   bool runOnMachineFunction(MachineFunction &F) override {
-    for (MachineBasicBlock &Block : F)
-      Block.setIsInlineAsmBrIndirectTarget(Barred);
+    Run(F);
     return false;
   }
 };
@@ -51,9 +49,18 @@ struct EditedPipeline : legacy::PassManager {
   void add(Pass *Next) override;
   /// From then on, SROA would make the accesses that it touches generic again.
   bool HasStateSpaces = false;
+  bool IsHopper = false;
 };
 
 } // namespace
+
+/// machine-cse moves what two arms repeat above the first, where it holds its
+/// register for long. It has no option against that, but spares a block that
+/// may leave by `asm goto`.
+template <bool Barred> static void barHoisting(MachineFunction &F) {
+  for (MachineBasicBlock &Block : F)
+    Block.setIsInlineAsmBrIndirectTarget(Barred);
+}
 
 /// NVPTX gives no state space to a local variable that a phi or select chooses.
 static void castChosenLocals(Function &F) {
@@ -94,17 +101,25 @@ void EditedPipeline::add(Pass *Next) {
   if (Name == "load-store-vectorizer")
     PassManager::add(new OwnPass<veilWidenedIndices>);
   if (Name == "codegenprepare") {
+    if (IsHopper)
+      PassManager::add(new OwnPass<markWholeLines>);
+    PassManager::add(new OwnPass<loadNextTiles>);
+    PassManager::add(new OwnPass<gatherHalos>);
     PassManager::add(new OwnPass<narrowRemainders>);
     PassManager::add(new OwnPass<hoistLoads>);
+    if (IsHopper)
+      PassManager::add(new OwnPass<fetchForLaterBlocks>);
     PassManager::add(new OwnPass<shareReciprocals>);
   }
   if (Name == "speculative-execution")
     PassManager::add(new OwnPass<anchorCostlyArms>);
   if (Name == "machine-cse")
-    PassManager::add(new BarHoisting<true>);
+    PassManager::add(new OwnMachinePass<barHoisting<true>>);
+  if (Name == "nvptx-asm-printer")
+    PassManager::add(new OwnMachinePass<labelWholeLines>);
   PassManager::add(Next);
   if (Name == "machine-cse")
-    PassManager::add(new BarHoisting<false>);
+    PassManager::add(new OwnMachinePass<barHoisting<false>>);
   if (Name == "speculative-execution")
     PassManager::add(new OwnPass<dropAnchors>);
   if (Name == "load-store-vectorizer")
@@ -142,10 +157,11 @@ std::string emitPTX(Module &M, TargetMachine &Machine) {
   initializeSpeculativeExecutionLegacyPassPass(
       *PassRegistry::getPassRegistry());
   EditedPipeline Passes;
+  Passes.IsHopper = Machine.getTargetCPU().starts_with("sm_90");
   Machine.addPassesToEmitFile(Passes, Out, nullptr,
                               CodeGenFileType::AssemblyFile);
   Passes.run(M);
-  return nameStackSlots(M, PTX);
+  return nameStackSlots(M, hintWholeLines(PTX));
 }
 
 } // namespace spancc

@@ -70,9 +70,7 @@ static bool isFromTable(const LoadInst &Load) {
 
 static bool isSlowLoad(const Instruction &I) {
   const auto *Load = dyn_cast<LoadInst>(&I);
-  return Load && Load->isSimple() &&
-         Load->getPointerAddressSpace() == ADDRESS_SPACE_GLOBAL &&
-         !isFromTable(*Load);
+  return isGlobalLoad(I) && Load->isSimple() && !isFromTable(*Load);
 }
 
 static bool mayChange(const StoreInst &Store, const LoadInst &Load) {

@@ -9,6 +9,13 @@ namespace spancc {
 
 using namespace llvm;
 
+int readBound(const Function &F, StringRef Name, int Default) {
+  int Value = 0;
+  F.getFnAttribute(Name).getValueAsString().split(',').first.getAsInteger(
+      10, Value);
+  return Value ? Value : Default;
+}
+
 Instruction *userOf(const Use &U) {
   auto *Phi = dyn_cast<PHINode>(U.getUser());
   return Phi ? Phi->getIncomingBlock(U)->getTerminator()

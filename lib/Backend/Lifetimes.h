@@ -12,6 +12,15 @@ namespace spancc {
 /// With fewer values alive, ptxas has registers enough.
 constexpr int Crowded = 56;
 
+/// The registers of a multiprocessor.
+constexpr int RegisterFile = 1 << 16;
+
+/// The module's flag for `-maxrregcount`.
+constexpr llvm::StringLiteral FewRegisters = "spancc-few-registers";
+
+/// The launch bound of \p F that has this \p Name, or else \p Default.
+int readBound(const llvm::Function &F, llvm::StringRef Name, int Default);
+
 /// Where \p U needs its value: for a phi, at the end of the incoming block.
 llvm::Instruction *userOf(const llvm::Use &U);
 

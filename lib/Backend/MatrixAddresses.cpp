@@ -27,6 +27,11 @@ SmallVector<const Value *, 4> arraysOf(const Value *Pointer) {
   return Arrays;
 }
 
+bool isGlobalLoad(const Instruction &I) {
+  const auto *Load = dyn_cast<LoadInst>(&I);
+  return Load && Load->getPointerAddressSpace() == ADDRESS_SPACE_GLOBAL;
+}
+
 unsigned stateSpaceOf(const Value *Pointer) {
   auto Objects = arraysOf(Pointer);
   auto Spaces = map_range(Objects, [](const Value *Object) -> unsigned {

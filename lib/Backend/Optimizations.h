@@ -8,6 +8,7 @@
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
 
 namespace llvm {
+class MachineFunction;
 class SCEV;
 class TargetMachine;
 } // namespace llvm
@@ -22,6 +23,9 @@ llvm::SmallVector<const llvm::Value *, 4> arraysOf(const llvm::Value *Pointer);
 /// is not known.
 unsigned stateSpaceOf(const llvm::Value *Pointer);
 
+/// Whether \p I loads through a pointer that has the global state space.
+bool isGlobalLoad(const llvm::Instruction &I);
+
 /// Whether \p I loads or stores a matrix fragment, at its first operand.
 bool isMatrixAccess(const llvm::Instruction &I);
 
@@ -34,6 +38,13 @@ bool isGridSize(llvm::Value *V);
 
 /// Whether \p I may involve other threads, as a barrier or a shuffle does.
 bool isCollective(const llvm::Instruction &I);
+
+/// Whether \p I is a barrier that all threads of a block meet at, as
+/// `__syncthreads` is.
+bool isAlignedBarrier(const llvm::Instruction &I);
+
+/// Whether \p I may write global memory, or show what another block wrote.
+bool mayWriteGlobal(const llvm::Instruction &I);
 
 /// Whether \p I writes memory without ordering any other access.
 bool isPlainWrite(const llvm::Instruction &I);
@@ -122,6 +133,22 @@ void shareReciprocals(llvm::Function &F);
 
 /// Issues loads before the branches that would hold them back.
 void hoistLoads(llvm::Function &F);
+
+/// Loads a loop's next tile while the block works on this one.
+void loadNextTiles(llvm::Function &F);
+
+/// Lets the guarded loads of a tile's halo overlap.
+void gatherHalos(llvm::Function &F);
+
+/// Has the L2 cache fetch whole lines for the loads that read along an array.
+/// LLVM has no such hint, so the loads are marked, their instructions labelled,
+/// and the labels replaced in the PTX.
+void markWholeLines(llvm::Function &F);
+void labelWholeLines(llvm::MachineFunction &F);
+std::string hintWholeLines(llvm::StringRef PTX);
+
+/// Has each block fetch into the L2 cache what a later one will read.
+void fetchForLaterBlocks(llvm::Function &F);
 
 /// Keeps the branch around a step that few of a block's warps take.
 void letIdleWarpsBranch(llvm::Function &F);

@@ -23,10 +23,21 @@ using namespace llvm::NVPTXAS;
 
 /// All threads meet at the same such barrier, so none of them can have written
 /// in a scope that another one has yet to enter.
-static bool isAlignedBarrier(const Instruction &I) {
+bool isAlignedBarrier(const Instruction &I) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   StringRef Name = Call ? Call->getCalledFunction()->getName() : "";
   return Name.starts_with("llvm.nvvm.barrier.cta.") && Name.contains("aligned");
+}
+
+bool mayWriteGlobal(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (!I.mayWriteToMemory() || isAlignedBarrier(I) ||
+      isa<LifetimeIntrinsic>(I) ||
+      (Call && Call->onlyAccessesInaccessibleMemory()))
+    return false;
+  return !isPlainWrite(I) ||
+         !is_contained({ADDRESS_SPACE_SHARED, ADDRESS_SPACE_LOCAL},
+                       stateSpaceOf(I.getOperand(isa<StoreInst>(I) ? 1 : 0)));
 }
 
 /// An array that is written, the scopes that the write stays out of, and
@@ -38,19 +49,13 @@ using Write = std::tuple<const Value *, MDNode *, char>;
 static std::optional<SmallSetVector<Write, 4>> findWrites(Function &F) {
   SmallSetVector<Write, 4> Writes;
   for (Instruction &I : instructions(F)) {
-    auto *Call = dyn_cast<CallBase>(&I);
-    if (!I.mayWriteToMemory() || isAlignedBarrier(I) ||
-        isa<LifetimeIntrinsic>(I) ||
-        (Call && Call->onlyAccessesInaccessibleMemory()))
+    if (!mayWriteGlobal(I))
       continue;
     if (!isPlainWrite(I))
       return std::nullopt;
-    Value *Address = I.getOperand(isa<StoreInst>(I) ? 1 : 0);
-    unsigned Space = stateSpaceOf(Address);
-    if (Space != ADDRESS_SPACE_SHARED && Space != ADDRESS_SPACE_LOCAL)
-      for (const Value *Array : arraysOf(Address))
-        Writes.insert({Array, I.getMetadata(LLVMContext::MD_noalias),
-                       !isa<StoreInst>(I)});
+    for (const Value *Array : arraysOf(I.getOperand(isa<StoreInst>(I) ? 1 : 0)))
+      Writes.insert(
+          {Array, I.getMetadata(LLVMContext::MD_noalias), !isa<StoreInst>(I)});
   }
   return Writes;
 }

@@ -115,14 +115,9 @@ static unsigned costOf(ArrayRef<Instruction *> Steps) {
 
 /// The most registers that a thread of \p F may have.
 static int registerLimit(const Function &F) {
-  auto Read = [&](StringRef Name, int Default) {
-    int Value = 0;
-    F.getFnAttribute(Name).getValueAsString().split(',').first.getAsInteger(
-        10, Value);
-    return Value ? Value : Default;
-  };
-  return std::min(Read("nvvm.maxnreg", 255),
-                  65536 / Read("nvvm.maxntid", 1) / Read("nvvm.minctasm", 1));
+  return std::min(readBound(F, "nvvm.maxnreg", 255),
+                  RegisterFile / readBound(F, "nvvm.maxntid", 1) /
+                      readBound(F, "nvvm.minctasm", 1));
 }
 
 /// Lists what to repeat for \p I. It starts from values that are alive

@@ -226,10 +226,13 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
     Budget *= 2;
   uint64_t Count = bit_floor(Budget / (sizeOf(L) + hiddenSizeOf(L)));
   // If one iteration gives the memory enough to do, copies only take registers.
-  constexpr unsigned ManyLoads = 6, ManyFragments = 4;
+  // The sums of eight fragments take most of them anyway.
+  constexpr unsigned ManyLoads = 6, ManyFragments = 4, LargeTile = 8;
+  if (unsigned Fragments = countGlobal(L, isMatrixAccess);
+      Fragments >= ManyFragments)
+    return Fragments >= LargeTile && Count > 1 ? 2 : 1;
   auto IsLoad = [](const Instruction &I) { return isa<LoadInst>(I); };
-  if ((Count == 2 && countGlobal(L, IsLoad) >= ManyLoads) ||
-      countGlobal(L, isMatrixAccess) >= ManyFragments)
+  if (Count == 2 && countGlobal(L, IsLoad) >= ManyLoads)
     return 1;
   // A larger count leaves too many iterations to the remainder.
   Count = std::min<uint64_t>(Count, 32);
@@ -240,10 +243,12 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
 }
 
 /// A tiny loop over neighbours often has but a few trips, and a remainder that
-/// comes first must hand on its pointers.
-static bool wantsRemainderLast(const Loop &L) {
+/// comes first must hand on its pointers. Over a filter's taps, of which all
+/// threads have as many, that is still the faster order.
+static bool wantsRemainderLast(const Loop &L, ScalarEvolution &Evolution) {
   constexpr unsigned Tiny = 6;
-  return sizeOf(L) <= Tiny && any_of(L.getHeader()->phis(), [&](PHINode &Phi) {
+  return sizeOf(L) <= Tiny && !isUniform(Evolution.getBackedgeTakenCount(&L)) &&
+         any_of(L.getHeader()->phis(), [&](PHINode &Phi) {
            return match(Phi.getIncomingValueForBlock(L.getLoopLatch()),
                         m_Add(m_Specific(&Phi), m_One()));
          });
@@ -355,7 +360,7 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   Options.SCEVExpansionBudget = 24;
 
   std::optional<TemporaryOption> RemainderLast;
-  if (wantsRemainderLast(L))
+  if (wantsRemainderLast(L, Evolution))
     RemainderLast.emplace("unroll-runtime-epilog");
   if (L.isInnermost() && !Even)
     addRunningPointers(L, Evolution,

@@ -240,6 +240,11 @@ static void readDeviceOptions(const Arguments &Args, DeviceOptions &Device) {
   Device.RestrictPointers = Args.has(OPT_restrict);
   Device.KeepDeviceFunctions =
       Args.has(OPT_keep_device_functions, OPT_tools_patch);
+  Device.LimitsRegisters =
+      Args.has(OPT_max_registers) ||
+      llvm::any_of(Args.toolWords(OPT_Xptxas), [](StringRef Word) {
+        return Word.contains("-maxrregcount");
+      });
   Device.Entries = Args.items(OPT_entries);
 }
 

@@ -1,4 +1,4 @@
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
 
 // Each row is one step from the last, and the tile has one address.
 // CHECK-LABEL: .entry rows(

@@ -1,5 +1,5 @@
 // No load moves ahead where that could change what it reads, or make it fault.
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t
 // RUN: FileCheck %s --implicit-check-not="ld.{{.*}}global.{{.}}16" < %t
 
 #define KERNEL(Name, ...)                                                      \

@@ -1,5 +1,5 @@
 // A strided loop issues the loads of four iterations before it uses the first.
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
 
 #define GRID_LOOP for (int I = threadIdx.x; I < N; I += blockDim.x)
 

@@ -1,6 +1,6 @@
 // What a trip stores reaches the next one in a register, if nothing else may
 // have been written there.
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
 
 #define KERNEL(Name, Promise, ...)                                             \
   extern "C" __global__ void Name(short *Promise Y, char *X, int N,            \

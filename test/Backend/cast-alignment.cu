@@ -1,5 +1,5 @@
 // A cast to a vector type gives a vector access, whatever it is applied to.
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
 
 // CHECK-LABEL: .entry pointer(
 // CHECK: ld.global.v4.b32

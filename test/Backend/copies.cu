@@ -1,5 +1,5 @@
 // Structs are copied and cleared as widely as their alignment allows.
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
 
 template <typename T, int Size> struct Record {
   T Values[Size];

@@ -1,7 +1,7 @@
 // One index into an array of floats and of float4 gives two addresses. This
 // needs a kernel that is short of registers: in others, an earlier pass counts
 // one of the addresses from the other.
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
 
 // CHECK-LABEL: .entry loads(
 // CHECK-DAG:   mul.wide.s32 {{.*}}, 4;

@@ -1,5 +1,5 @@
 // A product is fused where nvcc fuses it, so that all its uses see one value.
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
 
 // CHECK-LABEL: .entry alone(
 // CHECK: fma.rn.f32

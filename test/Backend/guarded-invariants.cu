@@ -1,6 +1,6 @@
 // A load that a loop repeats under a guard comes before the loop, if the guard
 // tells there whether it is ever made.
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
 
 #define KERNEL(Name, Guard, ...)                                               \
   extern "C" __global__ void Name(short *Own, int *Others, int *Out, int N) {  \

@@ -1,5 +1,5 @@
 // In a run of more guards than a thread has predicates, each holds only its load.
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
 
 #define KERNEL(Name, Count, ...)                                               \
   extern "C" __global__ void Name(float *In, float *Out, int N) {              \

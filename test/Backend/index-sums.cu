@@ -1,5 +1,5 @@
 // The parts of an index are added in the order that costs least.
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
 
 // CHECK-LABEL: .entry next_column(
 // CHECK-NOT:     cvt.s64.s32

@@ -1,5 +1,5 @@
 // The last element of an aligned run is reached as the others are.
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
 
 // CHECK-LABEL: .entry row(
 // CHECK:         ld.global.b32 {{.*}}, [[[ROW:%rd[0-9]+]]];

@@ -1,5 +1,5 @@
 // An unrolled loop has the counters that ptxas handles best.
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
 
 // CHECK-LABEL: .entry largest(
 // CHECK-NOT: or.b32
@@ -43,8 +43,22 @@ extern "C" __global__ void clamped(const float *In, float *Out, int From,
 extern "C" __global__ void window(const float *In, float *Out, int From,
                                   int To) {
   float Most = 0;
-  for (int I = From; I < To; ++I)
+  for (int I = From + threadIdx.x; I < To; ++I)
     Most = fmaxf(Most, In[I]);
+  *Out = Most;
+}
+
+// It comes first where all threads make as many trips.
+// CHECK-LABEL: .entry taps(
+// CHECK:       ld.global
+// CHECK:       bra
+// CHECK:       ld.global{{.*}}+12]
+// CHECK-NOT:   ld.global
+// CHECK:       ret;
+extern "C" __global__ void taps(const float *In, float *Out, int Radius) {
+  float Most = 0;
+  for (int I = -Radius; I <= Radius; ++I)
+    Most = fmaxf(Most, In[int(threadIdx.x) + I]);
   *Out = Most;
 }
 

@@ -1,5 +1,5 @@
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
-// RUN: %nvcc -arch=sm_90 -ptx -lineinfo %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_80 -ptx -lineinfo %s -o %t && FileCheck %s < %t
 
 // Each copy of sinf has one conversion from double, for large angles.
 

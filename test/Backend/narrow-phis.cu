@@ -18,7 +18,7 @@ extern "C" __global__ void row(char *Out, const int *Rows, int I, int Stride) {
 // Only the load is under the test: a half can stand for the other value.
 // CHECK-LABEL: .entry guarded(
 // CHECK:       mov.b16 [[BITS:%rs[0-9]+]], -1024;
-// CHECK:       ld.global.b16 [[BITS]],
+// CHECK:       ld.global{{.*}}.b16 [[BITS]],
 // CHECK-NEXT:  $L__
 // CHECK:       cvt.f32.f16 {{.*}}, [[BITS]];
 extern "C" __global__ void guarded(float *Out, const half *In, unsigned N) {

@@ -1,6 +1,6 @@
 // Threads may share an array through a __restrict__ pointer: no access is moved
 // across a barrier or a fence, or dropped because of one beyond it.
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
 
 #define ROTATE(Ring, Meet)                                                     \
   Ring[threadIdx.x] = Value;                                                   \

@@ -1,8 +1,8 @@
 // __restrict__ gives read-only loads wherever it covers all of a kernel's
 // writes, and nowhere else.
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t
 // RUN: FileCheck %s --implicit-check-not=ld.global < %t
-// RUN: %nvcc -arch=sm_90 -G -cubin %s -o %t
+// RUN: %nvcc -arch=sm_80 -G -cubin %s -o %t
 
 struct Arrays {
   int *In, *Out;

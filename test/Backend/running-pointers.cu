@@ -1,5 +1,5 @@
 // An unrolled loop walks its arrays with pointers, unless its index may wrap.
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
 
 // CHECK-LABEL: .entry product(
 // CHECK:     {{^\$L__BB[0-9_]+}}:

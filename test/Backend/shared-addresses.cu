@@ -1,4 +1,4 @@
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
 
 // All the guarded accesses count from one address for each array.
 // CHECK-LABEL: .entry guarded(

@@ -1,5 +1,5 @@
 // Loops are unrolled as under nvcc. Each copy of a body has one 16-bit load.
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t
 // RUN: FileCheck %s --implicit-check-not="ld.global.{{.}}16" < %t
 
 #define KERNEL(Name)                                                           \

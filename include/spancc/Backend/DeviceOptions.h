@@ -25,13 +25,15 @@ struct DeviceOptions {
   bool FuseMultiplyAdd = true;      ///< --fmad.
   bool RestrictPointers = false;    ///< --restrict.
   bool KeepDeviceFunctions = false; ///< --keep-device-functions.
+  bool LimitsRegisters = false;     ///< -maxrregcount, also for ptxas.
   std::vector<std::string> Entries; ///< --entries; empty keeps every kernel.
 
   /// The cache's keys are made of these.
   auto fields() {
     return std::tie(Optimize, DebugInfo, Relocatable, FastMath, FlushDenormals,
                     PreciseDivision, PreciseSqrt, FuseMultiplyAdd,
-                    RestrictPointers, KeepDeviceFunctions, Entries);
+                    RestrictPointers, KeepDeviceFunctions, LimitsRegisters,
+                    Entries);
   }
 };
 

@@ -238,6 +238,31 @@ class Statements(Expressions):
         inner = f"{unrolled(item, length)} {step}"
         return f"{head} {self.body([inner])}"
 
+    def tile_copy(self) -> str:
+        """Guarded loads into shared memory, as of a halo, and then a barrier."""
+        lines = []
+        for _ in range(self.dice.randint(1, 4)):
+            tile, kind = self.dice.choice([("Tile", "int"), ("Row", "float")])
+            with self.nested():
+                self.scope.arrays = [each for each in self.scope.arrays if not each.length]
+                load, test = self.load([kind], self.index()), self.new_test(0)
+            place = f"{tile}[{self.one('Thread', self.counter(), self.small())} & 7]"
+            edge = self.one("", f"if (Thread == {self.one('0', '0', '1', 'P')}) ")
+            padded = f"{place} = {test} ? {load} : {self.one('0', '0', 'K')};"
+            lines.append(edge + self.one(f"{place} = {load};", padded, padded, f"if ({test}) {place} = {load};"))
+            lines += [self.statement(0)] if self.chance(0.1) else []
+        return "\n".join([*lines, BARRIER])
+
+    def tile_walk(self) -> str:
+        """A loop that copies a tile and works on it."""
+        counter, step = self.name("I"), self.one("1", "2", "32", "P")
+        head = f"for ({self.one(*WIDE)} {counter} = 0; {counter} < {self.size()}; {counter} += {step})"
+        with self.nested(counter):
+            work = f"Bits = Bits * 3 + Tile[{self.index()} & 7]; Real += Row[{self.index()} & 7];"
+            lines = [self.tile_copy(), work, self.one("", "", self.statement(0))]
+        lines.insert(self.dice.choice([0, 3, 3]), BARRIER)
+        return f"{self.pragma()}{head} {self.body(lines)}"
+
     def views(self, depth: int) -> str:
         """Two short pieces of arrays, which are promised to lie apart for one block only."""
         arrays = [array for array in self.scope.arrays if not array.length and array.writable]
@@ -311,6 +336,8 @@ class Statements(Expressions):
             (1 * has_pointers, lambda: f"atomicAdd(&A[{self.index()}], (int){self.integer(1)});"),
             (self.meets * (4 + 8 * inside), lambda: BARRIER),
             (self.meets * 4, lambda: "\n".join([self.assignment(), BARRIER, self.assignment(), BARRIER])),
+            (6 * self.meets * deep * has_pointers, self.tile_copy),
+            (6 * self.meets * loops * has_pointers, self.tile_walk),
             (15 * deep * self.alone * has_pointers, lambda: self.views(depth)),
             (2 * deep, lambda: self.chosen_array(depth)),
             (5, self.neighbours),

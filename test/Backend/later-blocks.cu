@@ -1,0 +1,74 @@
+// On Hopper, a short-lived block has the cache fetch what a later one reads.
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t
+// RUN: FileCheck %s --implicit-check-not=prefetch < %t
+// RUN: %nvcc -arch=sm_90 -cubin %s -o %t
+
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s --check-prefix=NONE < %t
+// RUN: %nvcc -arch=sm_90 -G -ptx %s -o %t
+// RUN: FileCheck %s --check-prefix=NONE < %t
+// NONE:     .entry
+// NONE-NOT: prefetch
+
+#define KERNEL(Name, Type, ...)                                                \
+  extern "C" __global__ void Name(const Type *A, const Type *B, Type *Out,     \
+                                  int N) {                                     \
+    int I = blockIdx.x * blockDim.x + threadIdx.x;                             \
+    __VA_ARGS__;                                                               \
+  }
+
+// 2^19 threads ahead, if the grid has as many left and reads over 24 MB.
+// CHECK-LABEL: .entry scale(
+// CHECK:       ld.global
+// CHECK:       %nctaid.x
+// CHECK:       524288
+// CHECK:       max.u32 {{.*}}, 6291456;
+// CHECK:       @%p{{[0-9]+}} prefetch.global.L2 [%rd{{[0-9]+}}+2097152];
+KERNEL(scale, float, if (I < N) Out[I] = 2 * A[I])
+
+// CHECK-LABEL: .entry add(
+// CHECK-COUNT-2: ld.global
+// CHECK-COUNT-2: prefetch.global.L2 [%rd{{[0-9]+}}+1048576];
+KERNEL(add, short, Out[I] = A[I] + B[I])
+
+// CHECK-LABEL: .entry stencil(
+// CHECK-COUNT-3: ld.global
+// CHECK:       %nctaid.y
+// CHECK:       prefetch
+KERNEL(stencil, float, I += blockIdx.y * N; Out[I] = A[I - 1] + A[I] + A[I + N])
+
+// All rows share B.
+// CHECK-LABEL: .entry weighted(
+// CHECK:       prefetch
+KERNEL(weighted, float, Out[blockIdx.y * N + I] = A[blockIdx.y * N + I] * B[I])
+
+// CHECK-LABEL: .entry repeating(
+// CHECK:       prefetch
+KERNEL(repeating, float, Out[I] = A[I] + B[I % N] + B[I & 1023])
+
+// Both guarded loads stay short enough for ptxas to predicate.
+// CHECK-LABEL: .entry guarded(
+// CHECK-COUNT-2: ld.global
+// CHECK:       prefetch
+KERNEL(guarded, float, float First = I < N ? A[I] : 0;
+       Out[I] = First + (I + 1 < N ? A[I + 1] : 0))
+
+// Of the loop's copies, only the one for single trips.
+// CHECK-LABEL: .entry row(
+// CHECK:       prefetch
+KERNEL(row, float, float Sum = 0;
+       for (int J = threadIdx.x; J < N; J += blockDim.x) Sum +=
+       A[blockIdx.x * N + J];
+       Out[I] = Sum)
+
+// CHECK-LABEL: .entry wide(
+KERNEL(wide, double, Out[I] = A[I] + B[I])
+
+// CHECK-LABEL: .entry column(
+KERNEL(column, float, Out[I] = A[I * N])
+
+// CHECK-LABEL: .entry slice(
+KERNEL(slice, float, Out[I] = A[I / 8 * N + I % 8])
+
+// CHECK-LABEL: .entry longLived(
+KERNEL(longLived, float, float Sum = 0;
+       for (int J = 0; J < N; ++J) Sum += A[J * N + I]; Out[I] = Sum + B[I])
