@@ -49,6 +49,7 @@ struct EditedPipeline : legacy::PassManager {
   void add(Pass *Next) override;
   /// From then on, SROA would make the accesses that it touches generic again.
   bool HasStateSpaces = false;
+  /// Some passes are tuned for it, and measured on no other GPU.
   bool IsHopper = false;
 };
 
@@ -136,6 +137,7 @@ void EditedPipeline::add(Pass *Next) {
     PassManager::add(new OwnPass<hoistShortDivisions>);
     PassManager::add(new OwnPass<prepareLocalArrays>);
     PassManager::add(new OwnPass<letIdleWarpsBranch>);
+    PassManager::add(new OwnPass<sinkGuardedCounts>);
     PassManager::add(new OwnPass<testMargins>);
     PassManager::add(new OwnPass<splitGuardedLoads>);
     PassManager::add(new OwnPass<shortenRareSkips>);
@@ -149,7 +151,8 @@ void EditedPipeline::add(Pass *Next) {
   }
 }
 
-std::string emitPTX(Module &M, TargetMachine &Machine) {
+std::string emitPTX(Module &M, TargetMachine &Machine,
+                    const DeviceOptions &Options) {
   TimeTraceScope Timer("Emit PTX");
   SmallString<0> PTX;
   raw_svector_ostream Out(PTX);
@@ -157,11 +160,16 @@ std::string emitPTX(Module &M, TargetMachine &Machine) {
   initializeSpeculativeExecutionLegacyPassPass(
       *PassRegistry::getPassRegistry());
   EditedPipeline Passes;
-  Passes.IsHopper = Machine.getTargetCPU().starts_with("sm_90");
+  Passes.IsHopper =
+      Options.Optimize && Machine.getTargetCPU().starts_with("sm_90");
   Machine.addPassesToEmitFile(Passes, Out, nullptr,
                               CodeGenFileType::AssemblyFile);
   Passes.run(M);
-  return nameStackSlots(M, hintWholeLines(PTX));
+  std::string Text = Passes.IsHopper ? hintWholeLines(PTX) : std::string(PTX);
+  // Other files may fill the constant memory of relocatable code.
+  if (Passes.IsHopper && !Options.Relocatable)
+    Text = tabulateCoefficients(M, Text);
+  return nameStackSlots(M, Text);
 }
 
 } // namespace spancc

@@ -13,6 +13,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -187,6 +188,19 @@ static Value *isWorthFetching(IRBuilderBase &B, const Stream &Main,
                                      InUnits(Least)));
 }
 
+/// Whether a thread makes so many tests and choices before it stores that they
+/// take longer than the memory. They run at half the rate of other work.
+static bool isBusy(Function &F, const DominatorTree &Dominators) {
+  constexpr int MaxTests = 50;
+  auto Store = find_if(instructions(F), mayWriteGlobal);
+  if (Store == inst_end(F) || any_of(instructions(F), isCollective))
+    return false;
+  return count_if(instructions(F), [&](const Instruction &I) {
+           return isa<CmpInst, SelectInst, MinMaxIntrinsic>(I) &&
+                  Dominators.dominates(I.getParent(), Store->getParent());
+         }) > MaxTests;
+}
+
 static void prefetch(IRBuilderBase &B, Value *Wanted, Value *Address,
                      uint64_t Offset) {
   auto *Type = FunctionType::get(
@@ -214,6 +228,8 @@ void fetchForLaterBlocks(Function &F) {
     Bytes += Next.BytesPerThread;
   if (!Bytes || (Bytes > MaxBytesPerThread &&
                  (Streams.size() != MaxArrays || Bytes > 4 * MaxArrays)))
+    return;
+  if (isBusy(F, Dominators))
     return;
   for (Stream &Next : Streams)
     findPlace(Next, Dominators);

@@ -150,6 +150,12 @@ std::string hintWholeLines(llvm::StringRef PTX);
 /// Has each block fetch into the L2 cache what a later one will read.
 void fetchForLaterBlocks(llvm::Function &F);
 
+/// Reads the constants of double arithmetic from a table.
+std::string tabulateCoefficients(const llvm::Module &M, llvm::StringRef PTX);
+
+/// Puts `++Count` back under its guard.
+void sinkGuardedCounts(llvm::Function &F);
+
 /// Keeps the branch around a step that few of a block's warps take.
 void letIdleWarpsBranch(llvm::Function &F);
 

@@ -69,6 +69,11 @@ KERNEL(column, float, Out[I] = A[I * N])
 // CHECK-LABEL: .entry slice(
 KERNEL(slice, float, Out[I] = A[I / 8 * N + I % 8])
 
+// CHECK-LABEL: .entry busy(
+KERNEL(busy, int, int V = A[I]; _Pragma("unroll") for (int J = 0; J < 30; ++J)
+                                    V = max(min(V * 3, N), J *N);
+       Out[I] = V)
+
 // CHECK-LABEL: .entry longLived(
 KERNEL(longLived, float, float Sum = 0;
        for (int J = 0; J < N; ++J) Sum += A[J * N + I]; Out[I] = Sum + B[I])

@@ -16,15 +16,12 @@ __global__ void copy(float *Global, bool Either) {
   store_matrix_sync(Global, Sums, 16, mem_row_major);
 }
 
-// Four fragments from global memory are enough for one trip to wait for.
-// CHECK-LABEL:   .entry fourLoads(
-// CHECK-COUNT-4: wmma.load
-// CHECK-NOT:     wmma.load
-extern "C" __global__ void fourLoads(const half *In, float *Out, int N) {
+template <int Pairs>
+__device__ void multiply(const half *In, float *Out, int N) {
   using namespace nvcuda::wmma;
   fragment<accumulator, 16, 16, 16, float> Sums = {};
   for (int K = 0; K < N; K += 16)
-    for (int I = 0; I < 2; ++I) {
+    for (int I = 0; I < Pairs; ++I) {
       fragment<matrix_a, 16, 16, 16, half, row_major> Left;
       fragment<matrix_b, 16, 16, 16, half, col_major> Right;
       load_matrix_sync(Left, In + 32 * I * N + K, N);
@@ -32,4 +29,20 @@ extern "C" __global__ void fourLoads(const half *In, float *Out, int N) {
       mma_sync(Sums, Left, Right, Sums);
     }
   store_matrix_sync(Out, Sums, 16, mem_row_major);
+}
+
+// Four fragments from global memory are enough for one trip to wait for.
+// CHECK-LABEL:   .entry fourLoads(
+// CHECK-COUNT-4: wmma.load
+// CHECK-NOT:     wmma.load
+extern "C" __global__ void fourLoads(const half *In, float *Out, int N) {
+  multiply<2>(In, Out, N);
+}
+
+// Eight make two copies, and a remainder.
+// CHECK-LABEL:    .entry eightLoads(
+// CHECK-COUNT-24: wmma.load
+// CHECK-NOT:      wmma.load
+extern "C" __global__ void eightLoads(const half *In, float *Out, int N) {
+  multiply<4>(In, Out, N);
 }

@@ -51,7 +51,7 @@ __global__ void addNeighbours(const unsigned *In, unsigned *Out, int N) {
   int T = threadIdx.x, I = blockIdx.x * blockDim.x + T;
   Tile[T + 1] = I < N ? In[I] : 7;
   if (T == 0)
-    Tile[0] = I > 0 ? In[I - 1] : 5;
+    Tile[0] = I > 0 && I <= N ? In[I - 1] : 5;
   if (T == 255)
     Tile[257] = I + 1 < N ? In[I + 1] : 7;
   __syncthreads();

@@ -239,6 +239,10 @@ def translate(ptx: str) -> str:
     Other functions take the addresses of their result and their parameters.
     """
     ptx = re.sub(r"//.*", "", ptx)
+    if table := re.search(r"__spancc_coefficients\[\] = \{(.*)\}", ptx):
+        numbers = [f"0d{int(bits, 16):016X}" for bits in table[1].split(", ")]
+        load = r"ld\.const\.f64 (\S+) \[__spancc_coefficients\+(\d+)\]"
+        ptx = re.sub(load, lambda found: f"mov.b64 {found[1]} {numbers[int(found[2]) // 8]}", ptx)
     heads, bodies = ['#include "Machine.h"', *statements(" ".join(re.findall(r"^\.shared.*", ptx, re.MULTILINE)))], []
     for kind, head, body in re.findall(r"\.(entry|func) ([^;{]*)^\{\n(.*?)^\}", ptx, re.DOTALL | re.MULTILINE):
         name = re.findall(r"([\w$]+)\(", head)[0]
