@@ -132,6 +132,31 @@ CASE(jacobi_halo) {
   });
 }
 
+__global__ void relaxWithEdges(const float *In, float *Out, int N) {
+  __shared__ float Tile[18][18];
+  int X = blockIdx.x * 16 + threadIdx.x, Y = blockIdx.y * 16 + threadIdx.y;
+  int Row = threadIdx.y + 1, Column = threadIdx.x + 1, I = Y * N + X;
+  Tile[Row][Column] = In[I];
+  if (Column == 1)
+    Tile[Row][0] = X > 0 ? In[I - 1] : 0;
+  if (Column == 16)
+    Tile[Row][17] = X + 1 < N ? In[I + 1] : 0;
+  if (Row == 1)
+    Tile[0][Column] = Y > 0 ? In[I - N] : 0;
+  if (Row == 16)
+    Tile[17][Column] = Y + 1 < N ? In[I + N] : 0;
+  __syncthreads();
+  Out[I] = 0.25f * (Tile[Row - 1][Column] + Tile[Row + 1][Column] +
+                    Tile[Row][Column - 1] + Tile[Row][Column + 1]);
+}
+
+CASE(jacobi_edges) {
+  RandomArray<float> In(Size), Out(Size);
+  measure(Out, [&] {
+    relaxWithEdges<<<dim3(256, 256), dim3(16, 16)>>>(In, Out, 4096);
+  });
+}
+
 __constant__ float Differences[5] = {-2.847f, 1.6f, -0.2f, 0.0254f, -0.0018f};
 
 __global__ void advanceWave(const float *__restrict__ Now,

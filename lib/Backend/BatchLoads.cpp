@@ -11,6 +11,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/LoopPeel.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -73,6 +74,13 @@ static bool isPoorValue(const StridedLoop &Strided) {
   return (Strided.Loads.size() < Strided.Waits + Strided.Guarded ||
           !Strided.Loop->isOutermost()) &&
          countSlowPaths(*Strided.Loop);
+}
+
+/// Whether \p I is a 64-bit atomic on shared memory. That is a loop of
+/// attempts, and more of those fail in a batch.
+static bool isRetried(const Instruction &I) {
+  return isa<AtomicRMWInst>(I) && I.getType()->getPrimitiveSizeInBits() == 64 &&
+         stateSpaceOf(I.getOperand(0)) == NVPTXAS::ADDRESS_SPACE_SHARED;
 }
 
 /// ptxas predicates a few instructions that only read, and moves loads past
@@ -166,7 +174,8 @@ static void addCandidates(Function &F, FunctionAnalysisManager &Analyses,
     unsigned Count = batchSize(*Strided, Evolution);
     if (Count > 1 &&
         (!Strided->Loads.empty() || fillsTile(*Strided, Evolution)) &&
-        !isPoorValue(*Strided) && !isLeftToUnroller(*Strided, Evolution))
+        !isPoorValue(*Strided) && !countIn(*L, isRetried) &&
+        !isLeftToUnroller(*Strided, Evolution))
       Found.push_back({*Strided, Count,
                        Count == MaxBatch && leavesManyOver(*Strided, Evolution),
                        followsOwnTest(*Strided, Loops)});

@@ -2,28 +2,29 @@
 // waiting, and all the blocks that fit on the GPU ask for half of what the
 // memory could deliver. So each block also has the L2 cache fetch what a later
 // one will read.
+//
+// A prefetch cannot fault, but one past the mapped memory takes as long as 25
+// others. So the last threads of a stream make none.
 
+#include "Dependents.h"
 #include "Guard.h"
 #include "Hoisting.h"
-#include "LaneSteps.h"
 #include "Optimizations.h"
 #include "Preview.h"
-#include "Slopes.h"
 #include "SlowPaths.h"
-#include "llvm/ADT/MapVector.h"
+#include "Streams.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicsNVPTX.h"
-#include "llvm/IR/PatternMatch.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 namespace spancc {
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
-/// Threads that read more keep the memory busy themselves. More arrays are
-/// often read in turn.
+/// Threads that read more keep the memory busy themselves, unless it is from
+/// this many arrays of words, which are often read in turn.
 constexpr uint64_t MaxBytesPerThread = 12, MaxArrays = 4;
 /// The most bytes and threads that are fetched ahead: about two waves of
 /// blocks.
@@ -35,63 +36,43 @@ constexpr uint64_t LineBytes = 128;
 
 namespace {
 
-/// The outermost dimension of the grid that a kernel asks for, and the slopes
-/// along all those.
-struct Grid {
-  explicit Grid(Function &F);
-  Intrinsic::ID Index = 0, Count = 0;
-  SmallVector<Slopes, 3> Dimensions;
+struct Place {
+  Instruction *Before = nullptr;
+  /// The load's guard, if that lies behind.
+  std::optional<Condition> Test;
 };
 
-/// The first load of an array of which each block reads a part of its own.
-struct Stream {
-  LoadInst *Load;
-  Slope Growth;
-  uint64_t BytesPerThread, LaneStep;
-  /// Where to fetch, and the guard of the load if that lies behind.
-  Instruction *Place = nullptr;
-  std::optional<Condition> Test;
+/// How much of the first stream the grid has read with this block, and reads in
+/// all. Both count in units of its scale, which saves a product.
+struct Progress {
+  Progress(IRBuilderBase &B, const Stream &First, const Grid &Blocks);
+  Value *Done, *Whole;
 };
 
 } // namespace
 
-Grid::Grid(Function &F) {
-  using namespace Intrinsic;
-  for (auto [NextIndex, NextCount] :
-       {std::pair(nvvm_read_ptx_sreg_ctaid_x, nvvm_read_ptx_sreg_nctaid_x),
-        {nvvm_read_ptx_sreg_ctaid_y, nvvm_read_ptx_sreg_nctaid_y},
-        {nvvm_read_ptx_sreg_ctaid_z, nvvm_read_ptx_sreg_nctaid_z}})
-    if (Slopes Along(F, NextIndex); !Along.empty()) {
-      Dimensions.push_back(std::move(Along));
-      Index = NextIndex;
-      Count = NextCount;
-    }
+Progress::Progress(IRBuilderBase &B, const Stream &First, const Grid &Blocks) {
+  Value *Units = B.getInt32(1);
+  for (auto [Index, Factor] : enumerate(First.Growth.Factors)) {
+    Value *Next = B.CreateZExtOrTrunc(Factor, B.getInt32Ty());
+    Units = Index ? B.CreateMul(Units, Next) : Next;
+  }
+  Done = B.CreateAdd(B.CreateMul(B.CreateIntrinsic(Blocks.Index, {}), Units),
+                     Units);
+  Whole = B.CreateMul(B.CreateIntrinsic(Blocks.Count, {}), Units);
 }
 
-/// What a thread reads of the array of \p Load, which has \p Growth from block
-/// to block in a row of the grid.
-static uint64_t bytesPerThread(LoadInst &Load, const Slope &Growth) {
-  constexpr double UsualThreads = 256;
-  double Share = Growth.Factors.empty() ? Growth.Scale / UsualThreads : 0;
-  if (Growth.Factors.size() == 1 &&
-      match(Growth.Factors[0],
-            m_ZExtOrSelf(m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_ntid_x>())))
-    Share = Growth.Scale;
-  return std::max<uint64_t>(
-      Load.getDataLayout().getTypeStoreSize(Load.getType()), uint64_t(Share));
+/// \p Bytes in steps of \p Unit, as a number like \p Like.
+static Constant *inUnits(double Bytes, double Unit, const Value *Like) {
+  return ConstantInt::get(
+      Like->getType(),
+      uint64_t(std::min<double>(std::ceil(Bytes / Unit), INT32_MAX)));
 }
 
-/// Whether the threads of \p L share out a row, in perhaps a trip or two.
-static bool walksRow(const Loop &L, const LaneSteps &Steps) {
-  ICmpInst *End = L.getLatchCmpInst();
-  return End && L.isInnermost() && any_of(End->operand_values(), [&](Value *V) {
-           return Steps.of(V).value_or(0) != 0;
-         });
-}
-
-/// Sets the place of \p Found after the loads that are under way together, and
+/// A place after the loads that are under way together, and
 /// outside any arm that ptxas would predicate.
-static void findPlace(Stream &Found, const DominatorTree &Dominators) {
+static Place findPlace(LoadInst &Load, const DominatorTree &Dominators) {
+  Place Found;
   constexpr unsigned MaxArm = 12;
   auto Waits = [](const Instruction &I) {
     return isCollective(I) || hasSlowPath(I) || mayWriteGlobal(I);
@@ -102,90 +83,25 @@ static void findPlace(Stream &Found, const DominatorTree &Dominators) {
                ? G
                : std::nullopt;
   };
-  BasicBlock *Block = Found.Load->getParent();
-  Instruction *Next = Found.Load->getNextNode();
+  BasicBlock *Block = Load.getParent();
+  Instruction *Next = Load.getNextNode();
   if (auto G = ShortGuard(Block->getSinglePredecessor());
       G && G->Arm == Block &&
-      Preview(G->Branch, Dominators).knows(Found.Load->getPointerOperand())) {
-    hoist(Found.Load->getPointerOperand(), G->Branch, Dominators);
+      Preview(G->Branch, Dominators).knows(Load.getPointerOperand())) {
+    hoist(Load.getPointerOperand(), G->Branch, Dominators);
     Found.Test = {G->Branch->getCondition(),
                   G->Branch->getSuccessor(0) == Block};
     Next = &*G->Join->getFirstNonPHIIt();
   }
-  for (Found.Place = Next; Next && !Waits(*Next);) {
+  for (Found.Before = Next; Next && !Waits(*Next);) {
     bool Loads = isGlobalLoad(*Next);
     auto G =
         Next->isTerminator() ? ShortGuard(Next->getParent()) : std::nullopt;
     Next = G ? &*G->Join->getFirstNonPHIIt() : Next->getNextNode();
     if (Loads || (G && any_of(*G->Arm, isGlobalLoad)))
-      Found.Place = Next;
+      Found.Before = Next;
   }
-}
-
-static SmallVector<Stream> findStreams(Function &F, const Grid &Blocks,
-                                       const DominatorTree &Dominators) {
-  LaneSteps Steps(F);
-  LoopInfo Loops(Dominators);
-  SmallVector<Stream> Streams;
-  SmallPtrSet<const Value *, 4> Arrays;
-  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
-    Loop *L = Loops.getLoopFor(Block);
-    // The blocks of a kernel with any other loop are not short-lived.
-    if (L && !walksRow(*L, Steps)) {
-      if (any_of(*Block, [](Instruction &I) { return isa<LoadInst>(I); }))
-        break;
-      continue;
-    }
-    for (Instruction &I : *Block) {
-      if (!Steps.readsAlong(I))
-        continue;
-      auto &Load = cast<LoadInst>(I);
-      Value *Address = Load.getPointerOperand();
-      const Value *Array = arraysOf(Address).front();
-      auto ReadsArray = [&](const Instruction &Other) {
-        return isa<LoadInst>(Other) &&
-               arraysOf(Other.getOperand(0)).front() == Array;
-      };
-      auto Grows = [&](const Slopes &Along) {
-        return Along.of(Address).value_or(Slope()).Scale > 0;
-      };
-      // A batch of trips asks for enough.
-      if (all_of(Blocks.Dimensions, Grows) &&
-          (!L || countIn(*L, ReadsArray) == 1) && Arrays.insert(Array).second)
-        Streams.push_back(
-            {&Load, *Blocks.Dimensions.back().of(Address),
-             bytesPerThread(Load, *Blocks.Dimensions.front().of(Address)),
-             uint64_t(std::abs(*Steps.of(Address)))});
-    }
-  }
-  return Streams;
-}
-
-/// Whether the grid has more than \p Least threads, and \p Lead of them after
-/// this block; to judge by the array of \p Main.
-static Value *isWorthFetching(IRBuilderBase &B, const Stream &Main,
-                              const Grid &Blocks, uint64_t Least,
-                              uint64_t Lead) {
-  // Counting in units of the scale saves a product.
-  Value *Index = B.CreateIntrinsic(Blocks.Index, {}),
-        *Count = B.CreateIntrinsic(Blocks.Count, {}), *Units = nullptr;
-  for (Value *Factor : Main.Growth.Factors) {
-    Factor = B.CreateZExtOrTrunc(Factor, B.getInt32Ty());
-    Units = Units ? B.CreateMul(Units, Factor) : Factor;
-  }
-  if (Units) {
-    Index = B.CreateMul(Index, Units);
-    Count = B.CreateMul(Count, Units);
-  }
-  auto InUnits = [&](uint64_t Threads) {
-    return B.getInt32(uint32_t(std::min(
-        std::ceil(double(Threads * Main.BytesPerThread) / Main.Growth.Scale),
-        double(INT32_MAX))));
-  };
-  return B.CreateICmpUGT(
-      Count, B.CreateBinaryIntrinsic(Intrinsic::umax,
-                                     B.CreateAdd(Index, InUnits(Lead)),
-                                     InUnits(Least)));
+  return Found;
 }
 
 /// Whether a thread makes so many tests and choices before it stores that they
@@ -199,6 +115,35 @@ static bool isBusy(Function &F, const DominatorTree &Dominators) {
            return isa<CmpInst, SelectInst, MinMaxIntrinsic>(I) &&
                   Dominators.dominates(I.getParent(), Store->getParent());
          }) > MaxTests;
+}
+
+/// Whether \p I reads global memory, other than a table of the math library.
+static bool readsData(const Instruction &I) {
+  return isGlobalLoad(I) &&
+         !isa<GlobalVariable>(arraysOf(I.getOperand(0)).front());
+}
+
+/// Whether a thread spends its time in a loop that only computes.
+static bool iterates(const DominatorTree &Dominators) {
+  constexpr unsigned MaxSize = 50;
+  return any_of(LoopInfo(Dominators), [](const Loop *L) {
+    return !countIn(*L, readsData) && !countIn(*L, isCollective) &&
+           !countIn(*L, mayWriteGlobal) &&
+           countIn(*L, [](const Instruction &I) {
+             return I.getType()->isFloatingPointTy();
+           }) > MaxSize;
+  });
+}
+
+/// Whether a stream gives the index of another load. Its table needs the cache.
+static bool gathers(Function &F, ArrayRef<Stream> Streams) {
+  Dependents Loaded;
+  Loaded.insert_range(map_range(Streams, std::mem_fn(&Stream::Load)));
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
+    for (Instruction &I : *Block)
+      if (Loaded.follow(I) && readsData(I))
+        return true;
+  return false;
 }
 
 static void prefetch(IRBuilderBase &B, Value *Wanted, Value *Address,
@@ -215,6 +160,60 @@ static void prefetch(IRBuilderBase &B, Value *Wanted, Value *Address,
   Call->setDoesNotThrow();
 }
 
+/// Fetches what lies \p Lead threads ahead, if the grid has over \p Least.
+static void fetch(ArrayRef<Stream> Streams, const Grid &Blocks, uint64_t Lead,
+                  uint64_t Least, const DominatorTree &Dominators) {
+  const Stream &First = Streams.front();
+  auto Places = map_to_vector(Streams, [&](const Stream &Next) {
+    return findPlace(*Next.Load, Dominators);
+  });
+  IRBuilder<> B(
+      beforeAll(map_range(Places, std::mem_fn(&Place::Before)), Dominators));
+  if (!all_of(First.Growth.Factors, [&](Value *Factor) {
+        return Dominators.dominates(Factor, &*B.GetInsertPoint());
+      }))
+    return;
+  auto [Done, Whole] = Progress(B, First, Blocks);
+  double Scale = First.Growth.Scale,
+         Distance = double(Lead * First.BytesPerThread);
+  Value *IsLarge = B.CreateICmpUGT(
+      Whole, inUnits(double(Least * First.BytesPerThread), Scale, Whole));
+  Value *Wanted = nullptr;
+  const Stream *Last = nullptr;
+  for (auto [Next, Where] : zip(Streams, Places)) {
+    double Offset = Distance * Next.Growth.Scale / Scale;
+    // The grid may pass through another array at quite another pace.
+    if (Next.Growth.Factors != First.Growth.Factors || Offset > LeadBytes)
+      continue;
+    B.SetInsertPoint(Where.Before);
+    Value *Address = Next.Load->getPointerOperand();
+    if (!Last || Last->LaneStep != Next.LaneStep || Last->End != Next.End ||
+        !Dominators.dominates(Wanted, Where.Before)) {
+      const std::optional<StreamEnd> &End = Next.End;
+      Value *HasMore =
+          End ? B.CreateICmp(End->Order,
+                             B.CreateAdd(End->Index, inUnits(Offset, End->Bytes,
+                                                             End->Index)),
+                             End->Bound)
+              : B.CreateICmpULE(
+                    B.CreateAdd(Done, inUnits(Distance, Scale, Done)), Whole);
+      // One thread asks for each line.
+      Value *IsFirst =
+          B.CreateIsNull(B.CreateAnd(B.CreatePtrToInt(Address, B.getInt32Ty()),
+                                     LineBytes - bit_ceil(Next.LaneStep)));
+      Wanted = B.CreateAnd({HasMore, IsFirst, IsLarge});
+      Last = &Next;
+    }
+    prefetch(
+        B,
+        Where.Test
+            ? B.CreateAnd(Wanted,
+                          Preview(Where.Before, Dominators).meets(*Where.Test))
+            : Wanted,
+        Address, uint64_t(Offset));
+  }
+}
+
 void fetchForLaterBlocks(Function &F) {
   if (F.getCallingConv() != CallingConv::PTX_Kernel || isLarge(F))
     return;
@@ -226,40 +225,12 @@ void fetchForLaterBlocks(Function &F) {
   uint64_t Bytes = 0;
   for (const Stream &Next : Streams)
     Bytes += Next.BytesPerThread;
-  if (!Bytes || (Bytes > MaxBytesPerThread &&
-                 (Streams.size() != MaxArrays || Bytes > 4 * MaxArrays)))
-    return;
-  if (isBusy(F, Dominators))
-    return;
-  for (Stream &Next : Streams)
-    findPlace(Next, Dominators);
-  const Stream &Main = Streams.front();
-  IRBuilder<> B(
-      beforeAll(map_range(Streams, std::mem_fn(&Stream::Place)), Dominators));
-  if (!all_of(Main.Growth.Factors, [&](Value *Factor) {
-        return Dominators.dominates(Factor, &*B.GetInsertPoint());
-      }))
-    return;
-  uint64_t Lead = std::min(bit_floor(LeadBytes / Bytes), LeadThreads);
-  Value *IsWorth = isWorthFetching(
-      B, Main, Blocks, std::max(FewThreads, FewBytes / Bytes), Lead);
-  SmallDenseMap<uint64_t, Value *> Firsts;
-  for (const Stream &Next : Streams) {
-    B.SetInsertPoint(Next.Place);
-    Value *Address = Next.Load->getPointerOperand();
-    // One thread asks for each line.
-    Value *&First = Firsts[Next.LaneStep];
-    if (!First || !Dominators.dominates(First, Next.Place))
-      First = B.CreateAnd(
-          IsWorth,
-          B.CreateIsNull(B.CreateAnd(B.CreatePtrToInt(Address, B.getInt32Ty()),
-                                     LineBytes - bit_ceil(Next.LaneStep))));
-    Value *Wanted = First;
-    if (Next.Test)
-      Wanted = B.CreateAnd(Wanted,
-                           Preview(Next.Place, Dominators).meets(*Next.Test));
-    prefetch(B, Wanted, Address, Lead * Next.BytesPerThread);
-  }
+  uint64_t Most =
+      Streams.size() == MaxArrays ? 4 * MaxArrays : MaxBytesPerThread;
+  if (Bytes && Bytes <= Most && !isBusy(F, Dominators) &&
+      !iterates(Dominators) && !gathers(F, Streams))
+    fetch(Streams, Blocks, std::min(bit_floor(LeadBytes / Bytes), LeadThreads),
+          std::max(FewThreads, FewBytes / Bytes), Dominators);
 }
 
 } // namespace spancc

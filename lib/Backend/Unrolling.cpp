@@ -228,9 +228,10 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
   // If one iteration gives the memory enough to do, copies only take registers.
   // The sums of eight fragments take most of them anyway.
   constexpr unsigned ManyLoads = 6, ManyFragments = 4, LargeTile = 8;
-  if (unsigned Fragments = countGlobal(L, isMatrixAccess);
-      Fragments >= ManyFragments)
-    return Fragments >= LargeTile && Count > 1 ? 2 : 1;
+  if (unsigned Fragments = countGlobal(L, isMatrixAccess))
+    return Count < 2 || (Fragments >= ManyFragments && Fragments < LargeTile)
+               ? 1
+               : 2;
   auto IsLoad = [](const Instruction &I) { return isa<LoadInst>(I); };
   if (Count == 2 && countGlobal(L, IsLoad) >= ManyLoads)
     return 1;

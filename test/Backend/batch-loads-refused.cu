@@ -43,6 +43,11 @@ KERNEL(shuffle, Sum += __shfl_xor_sync(-1, In[I], 1))
 // CHECK: ld.global.{{.}}16
 KERNEL(atomic, atomicAdd(Out + I, In[I]))
 
+// CHECK-LABEL: .entry wideSharedAtomic(
+// CHECK: ld.global.{{.}}16
+KERNEL(wideSharedAtomic, __shared__ unsigned long long Bins[64];
+       atomicAdd(Bins + In[I], 1))
+
 // CHECK-LABEL: .entry scatter(
 // CHECK: ld.global.{{.}}16
 KERNEL(scatter, In[In[I]] = 1)

@@ -16,17 +16,21 @@
     __VA_ARGS__;                                                               \
   }
 
-// 2^19 threads ahead, if the grid has as many left and reads over 24 MB.
+// 2^19 threads ahead, if the grid reads over 24 MB and the array goes on.
 // CHECK-LABEL: .entry scale(
 // CHECK:       ld.global
 // CHECK:       %nctaid.x
-// CHECK:       524288
-// CHECK:       max.u32 {{.*}}, 6291456;
+// CHECK:       setp.gt.u32 {{.*}}, 6291456;
+// CHECK:       add.s32 [[LATER:%r[0-9]+]], {{.*}}, 524288;
+// CHECK:       setp.lt.s32 {{.*}}, [[LATER]],
 // CHECK:       @%p{{[0-9]+}} prefetch.global.L2 [%rd{{[0-9]+}}+2097152];
 KERNEL(scale, float, if (I < N) Out[I] = 2 * A[I])
 
+// Without a test of its own, it ends where the grid does.
 // CHECK-LABEL: .entry add(
 // CHECK-COUNT-2: ld.global
+// CHECK:       add.s32 [[LATER:%r[0-9]+]], {{.*}}, 524288;
+// CHECK:       setp.le.u32 {{.*}}, [[LATER]],
 // CHECK-COUNT-2: prefetch.global.L2 [%rd{{[0-9]+}}+1048576];
 KERNEL(add, short, Out[I] = A[I] + B[I])
 
@@ -40,6 +44,10 @@ KERNEL(stencil, float, I += blockIdx.y * N; Out[I] = A[I - 1] + A[I] + A[I + N])
 // CHECK-LABEL: .entry weighted(
 // CHECK:       prefetch
 KERNEL(weighted, float, Out[blockIdx.y * N + I] = A[blockIdx.y * N + I] * B[I])
+
+// CHECK-LABEL: .entry otherPitch(
+// CHECK:       prefetch
+KERNEL(otherPitch, float, Out[I] = A[blockIdx.x * N + threadIdx.x] + B[I])
 
 // CHECK-LABEL: .entry repeating(
 // CHECK:       prefetch
@@ -73,6 +81,13 @@ KERNEL(slice, float, Out[I] = A[I / 8 * N + I % 8])
 KERNEL(busy, int, int V = A[I]; _Pragma("unroll") for (int J = 0; J < 30; ++J)
                                     V = max(min(V * 3, N), J *N);
        Out[I] = V)
+
+// CHECK-LABEL: .entry gather(
+KERNEL(gather, int, Out[I] = B[A[I]])
+
+// CHECK-LABEL: .entry iterating(
+KERNEL(iterating, float, float V = A[I];
+       for (int J = 0; J < N; ++J) V = sinf(V) + logf(V) + expf(V); Out[I] = V)
 
 // CHECK-LABEL: .entry longLived(
 KERNEL(longLived, float, float Sum = 0;

@@ -31,6 +31,14 @@ __device__ void multiply(const half *In, float *Out, int N) {
   store_matrix_sync(Out, Sums, 16, mem_row_major);
 }
 
+// Two copies, and a remainder.
+// CHECK-LABEL:   .entry twoLoads(
+// CHECK-COUNT-6: wmma.load
+// CHECK-NOT:     wmma.load
+extern "C" __global__ void twoLoads(const half *In, float *Out, int N) {
+  multiply<1>(In, Out, N);
+}
+
 // Four fragments from global memory are enough for one trip to wait for.
 // CHECK-LABEL:   .entry fourLoads(
 // CHECK-COUNT-4: wmma.load
@@ -39,7 +47,7 @@ extern "C" __global__ void fourLoads(const half *In, float *Out, int N) {
   multiply<2>(In, Out, N);
 }
 
-// Eight make two copies, and a remainder.
+// Eight have two copies again.
 // CHECK-LABEL:    .entry eightLoads(
 // CHECK-COUNT-24: wmma.load
 // CHECK-NOT:      wmma.load
