@@ -1,9 +1,9 @@
 // Exact divisions share their divisor's reciprocal.
-// RUN: %nvcc -arch=sm_90 -ptx %s -o %t && FileCheck %s < %t
-// RUN: %nvcc -arch=sm_90 --prec-div=false -ptx %s -o - \
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
+// RUN: %nvcc -arch=sm_80 --prec-div=false -ptx %s -o - \
 // RUN:   | FileCheck %s --check-prefix=ROUGH
-// RUN: %nvcc -arch=sm_90 -ftz=true -ptx %s -o - | FileCheck %s --check-prefix=FTZ
-// RUN: %nvcc -arch=sm_90 --prec-sqrt=false -ptx %s -o - \
+// RUN: %nvcc -arch=sm_80 -ftz=true -ptx %s -o - | FileCheck %s --check-prefix=FTZ
+// RUN: %nvcc -arch=sm_80 --prec-sqrt=false -ptx %s -o - \
 // RUN:   | FileCheck %s --check-prefix=ROOT
 
 #define KERNEL(Name, Type, ...)                                                \
