@@ -212,6 +212,21 @@ static unsigned countGlobal(const Loop &L, bool (*Kind)(const Instruction &)) {
   });
 }
 
+/// How many copies suit a loop that loads matrix fragments from global memory.
+/// Four fragments give the memory enough to do, and copies only take registers.
+/// The sums of eight take most of those anyway.
+static std::optional<unsigned> mostForFragments(const Loop &L) {
+  constexpr unsigned Many = 4, LargeTile = 8;
+  unsigned Fragments = countGlobal(L, isMatrixAccess);
+  if (Fragments >= Many)
+    return Fragments < LargeTile ? 1 : 2;
+  auto IsDeep = [](const Instruction &I) {
+    return isMatrixAccess(I) &&
+           cast<CallBase>(I).getCalledFunction()->getName().contains("k16");
+  };
+  return countGlobal(L, IsDeep) ? std::optional(2U) : std::nullopt;
+}
+
 /// How many iterations to join, where the source does not say.
 static unsigned chooseCount(const Loop &L, unsigned Budget,
                             ScalarEvolution &Evolution) {
@@ -226,17 +241,12 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
     Budget *= 2;
   uint64_t Count = bit_floor(Budget / (sizeOf(L) + hiddenSizeOf(L)));
   // If one iteration gives the memory enough to do, copies only take registers.
-  // The sums of eight fragments take most of them anyway.
-  constexpr unsigned ManyLoads = 6, ManyFragments = 4, LargeTile = 8;
-  if (unsigned Fragments = countGlobal(L, isMatrixAccess))
-    return Count < 2 || (Fragments >= ManyFragments && Fragments < LargeTile)
-               ? 1
-               : 2;
+  constexpr unsigned ManyLoads = 6;
   auto IsLoad = [](const Instruction &I) { return isa<LoadInst>(I); };
   if (Count == 2 && countGlobal(L, IsLoad) >= ManyLoads)
     return 1;
+  Count = std::min<uint64_t>(Count, mostForFragments(L).value_or(32));
   // A larger count leaves too many iterations to the remainder.
-  Count = std::min<uint64_t>(Count, 32);
   while (Count > 4 && (!Trips || Trips % Count))
     Count /= 2;
   uint64_t Most = Evolution.getSmallConstantMaxTripCount(&L);
