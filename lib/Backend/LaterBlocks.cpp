@@ -3,8 +3,8 @@
 // memory could deliver. So each block also has the L2 cache fetch what a later
 // one will read.
 //
-// A prefetch cannot fault, but one past the mapped memory takes as long as 25
-// others. So the last threads of a stream make none.
+// A prefetch cannot fault, but one past the mapped memory is very slow. So the
+// last threads of a stream make none.
 
 #include "Dependents.h"
 #include "Guard.h"
@@ -69,8 +69,8 @@ static Constant *inUnits(double Bytes, double Unit, const Value *Like) {
       uint64_t(std::min<double>(std::ceil(Bytes / Unit), INT32_MAX)));
 }
 
-/// A place after the loads that are under way together, and
-/// outside any arm that ptxas would predicate.
+/// A place after the loads that are under way together, and outside any arm
+/// that ptxas would predicate.
 static Place findPlace(LoadInst &Load, const DominatorTree &Dominators) {
   Place Found;
   constexpr unsigned MaxArm = 12;

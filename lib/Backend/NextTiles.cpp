@@ -63,8 +63,20 @@ static std::optional<TileCopy> findCopy(Loop &L, Flow &Blocks) {
   return std::nullopt;
 }
 
-/// Whether nothing changes what \p Copy reads until \p L is over. All threads
-/// of the block are in the loop, and none of them waits for another block.
+/// Whether warps that take another branch than \p L may write global memory and
+/// meet its threads at a barrier of their own, as GPUs since Volta let them.
+static bool hasProducers(const Loop &L) {
+  SmallPtrSet<BasicBlock *, 32> Related;
+  Related.insert_range(depth_first(L.getHeader()));
+  Related.insert_range(inverse_depth_first(L.getHeader()));
+  auto Others = make_filter_range(
+      instructions(*L.getHeader()->getParent()),
+      [&](Instruction &I) { return !Related.contains(I.getParent()); });
+  return any_of(Others, mayWriteGlobal) && any_of(Others, isCollective);
+}
+
+/// Whether nothing changes what \p Copy reads until \p L is over. Another block
+/// could show its writes only through a fence or an atomic.
 static bool readsSettled(const TileCopy &Copy, const Loop &L) {
   auto IsReadOnly = [](const GuardedLoad &Next) {
     return Next.Load->hasMetadata(LLVMContext::MD_invariant_load);
@@ -73,11 +85,13 @@ static bool readsSettled(const TileCopy &Copy, const Loop &L) {
         return all_of(Group.Loads, IsReadOnly);
       }))
     return true;
+  auto Writes = [](BasicBlock *Block) {
+    return any_of(*Block, mayWriteGlobal);
+  };
   return Copy.Barrier->getFunction()->getCallingConv() ==
              CallingConv::PTX_Kernel &&
-         none_of(inverse_depth_first(L.getHeader()), [](BasicBlock *Block) {
-           return any_of(*Block, mayWriteGlobal);
-         });
+         none_of(inverse_depth_first(L.getHeader()), Writes) &&
+         !hasProducers(L);
 }
 
 /// How many threads the block has at most, if they store to places of their
@@ -98,8 +112,9 @@ static uint64_t estimateThreads(const TileCopy &Copy) {
       return Most;
     Room += F.getDataLayout().getTypeAllocSize(Variable->getValueType());
   }
-  return Stored ? std::min(Most, std::max(alignDown(Room / Stored, Warp), Warp))
-                : Most;
+  return std::min(
+      Most,
+      std::max(alignDown(Room / std::max<uint64_t>(Stored, 1), Warp), Warp));
 }
 
 /// Whether the loads' registers leave room for two blocks on a multiprocessor,

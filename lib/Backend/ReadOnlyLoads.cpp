@@ -21,8 +21,6 @@ namespace spancc {
 using namespace llvm;
 using namespace llvm::NVPTXAS;
 
-/// All threads meet at the same such barrier, so none of them can have written
-/// in a scope that another one has yet to enter.
 bool isAlignedBarrier(const Instruction &I) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   StringRef Name = Call ? Call->getCalledFunction()->getName() : "";
@@ -45,7 +43,9 @@ bool mayWriteGlobal(const Instruction &I) {
 using Write = std::tuple<const Value *, MDNode *, char>;
 
 /// The writes to global memory. None if the kernel may write in ways that we
-/// cannot see, or wait for another's writes.
+/// cannot see, or wait for another's writes. All threads meet at the same
+/// aligned barrier, so none of them can have written in a scope that another
+/// one has yet to enter.
 static std::optional<SmallSetVector<Write, 4>> findWrites(Function &F) {
   SmallSetVector<Write, 4> Writes;
   for (Instruction &I : instructions(F)) {

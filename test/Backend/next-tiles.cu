@@ -66,6 +66,23 @@ KERNEL(writtenBefore, , Out[N + T] = 0, In[I + T], 8)
 // CHECK:       ret;
 KERNEL(writtenMeanwhile, , , In[I + T], 8, Out[I + T] = Sum)
 
+// CHECK-LABEL: .entry writtenByOthers(
+// CHECK:       st.shared
+// CHECK:       bar.sync
+// CHECK-NOT:   ld.global
+// CHECK:       ret;
+KERNEL(
+    writtenByOthers, ,
+    if (T >= 256) {
+      _Pragma("unroll 1") for (int I = 0; I < N; I += 256) {
+        __syncthreads();
+        Out[I + T] = 1;
+        __syncthreads();
+      }
+      return;
+    },
+    In[I + T], 8)
+
 // CHECK-LABEL: .entry fenced(
 // CHECK:       bar.sync
 // CHECK-NOT:   ld.global
