@@ -1,4 +1,3 @@
-#include "Lifetimes.h"
 #include "SlowPaths.h"
 #include "Steps.h"
 #include "spancc/Backend/Marks.h"
@@ -64,8 +63,6 @@ static void applyOptions(Module &M, const DeviceOptions &Options) {
     M.setModuleFlag(Module::Override, RoughDivision, 1);
   if (!Options.PreciseSqrt)
     M.setModuleFlag(Module::Override, RoughRoot, 1);
-  if (Options.LimitsRegisters)
-    M.setModuleFlag(Module::Override, FewRegisters, 1);
   for (Function &F : M) {
     for (StringRef Name : {"target-cpu", "target-features", "frame-pointer"})
       F.removeFnAttr(Name);

@@ -51,6 +51,7 @@ struct EditedPipeline : legacy::PassManager {
   bool HasStateSpaces = false;
   /// Some passes are tuned for it, and measured on no other GPU.
   bool IsHopper = false;
+  bool LimitsRegisters = false;
 };
 
 } // namespace
@@ -104,7 +105,8 @@ void EditedPipeline::add(Pass *Next) {
   if (Name == "codegenprepare") {
     if (IsHopper)
       PassManager::add(new OwnPass<markWholeLines>);
-    PassManager::add(new OwnPass<loadNextTiles>);
+    if (!LimitsRegisters)
+      PassManager::add(new OwnPass<loadNextTiles>);
     PassManager::add(new OwnPass<gatherHalos>);
     PassManager::add(new OwnPass<narrowRemainders>);
     PassManager::add(new OwnPass<hoistLoads>);
@@ -162,6 +164,7 @@ std::string emitPTX(Module &M, TargetMachine &Machine,
   EditedPipeline Passes;
   Passes.IsHopper =
       Options.Optimize && Machine.getTargetCPU().starts_with("sm_90");
+  Passes.LimitsRegisters = Options.LimitsRegisters;
   Machine.addPassesToEmitFile(Passes, Out, nullptr,
                               CodeGenFileType::AssemblyFile);
   Passes.run(M);

@@ -124,9 +124,9 @@ static bool readsData(const Instruction &I) {
 }
 
 /// Whether a thread spends its time in a loop that only computes.
-static bool iterates(const DominatorTree &Dominators) {
+static bool iterates(const LoopInfo &Loops) {
   constexpr unsigned MaxSize = 50;
-  return any_of(LoopInfo(Dominators), [](const Loop *L) {
+  return any_of(Loops, [](const Loop *L) {
     return !countIn(*L, readsData) && !countIn(*L, isCollective) &&
            !countIn(*L, mayWriteGlobal) &&
            countIn(*L, [](const Instruction &I) {
@@ -221,14 +221,15 @@ void fetchForLaterBlocks(Function &F) {
   if (Blocks.Dimensions.empty())
     return;
   DominatorTree Dominators(F);
-  SmallVector<Stream> Streams = findStreams(F, Blocks, Dominators);
+  LoopInfo Loops(Dominators);
+  SmallVector<Stream> Streams = findStreams(F, Blocks, Dominators, Loops);
   uint64_t Bytes = 0;
   for (const Stream &Next : Streams)
     Bytes += Next.BytesPerThread;
   uint64_t Most =
       Streams.size() == MaxArrays ? 4 * MaxArrays : MaxBytesPerThread;
-  if (Bytes && Bytes <= Most && !isBusy(F, Dominators) &&
-      !iterates(Dominators) && !gathers(F, Streams))
+  if (Bytes && Bytes <= Most && !isBusy(F, Dominators) && !iterates(Loops) &&
+      !gathers(F, Streams))
     fetch(Streams, Blocks, std::min(bit_floor(LeadBytes / Bytes), LeadThreads),
           std::max(FewThreads, FewBytes / Bytes), Dominators);
 }

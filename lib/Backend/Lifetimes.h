@@ -15,9 +15,6 @@ constexpr int Crowded = 56;
 /// The registers of a multiprocessor.
 constexpr int RegisterFile = 1 << 16;
 
-/// The module's flag for `-maxrregcount`.
-constexpr llvm::StringLiteral FewRegisters = "spancc-few-registers";
-
 /// The launch bound of \p F that has this \p Name, or else \p Default.
 int readBound(const llvm::Function &F, llvm::StringRef Name, int Default);
 

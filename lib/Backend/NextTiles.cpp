@@ -214,8 +214,7 @@ static bool loadAhead(Loop &L, Flow &Blocks) {
 }
 
 void loadNextTiles(Function &F) {
-  if (F.getParent()->getModuleFlag(FewRegisters) ||
-      none_of(instructions(F), isAlignedBarrier))
+  if (none_of(instructions(F), isAlignedBarrier))
     return;
   std::optional<Flow> Blocks(F);
   SmallVector<BasicBlock *> Headers;

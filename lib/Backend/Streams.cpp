@@ -100,9 +100,9 @@ static bool isBatched(const LoadInst &Load, const Loop *L) {
 }
 
 SmallVector<Stream> findStreams(Function &F, const Grid &Blocks,
-                                const DominatorTree &Dominators) {
+                                const DominatorTree &Dominators,
+                                const LoopInfo &Loops) {
   LaneSteps Steps(F);
-  LoopInfo Loops(Dominators);
   SmallVector<Stream> Streams;
   SmallPtrSet<const Value *, 4> Arrays;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {

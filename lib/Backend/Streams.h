@@ -5,6 +5,7 @@
 #define SPANCC_LIB_BACKEND_STREAMS_H
 
 #include "Slopes.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 
 namespace spancc {
@@ -37,7 +38,8 @@ struct Stream {
 
 /// Those that come before any long loop.
 llvm::SmallVector<Stream> findStreams(llvm::Function &F, const Grid &Blocks,
-                                      const llvm::DominatorTree &Dominators);
+                                      const llvm::DominatorTree &Dominators,
+                                      const llvm::LoopInfo &Loops);
 
 } // namespace spancc
 

@@ -36,10 +36,10 @@ void labelWholeLines(MachineFunction &F) {
 }
 
 std::string hintWholeLines(StringRef PTX) {
-  std::string Text;
+  std::string Text, Start = ("$L__" + Label).str();
   bool IsLabelled = false;
   for (StringRef Line : split(PTX.drop_back(), '\n')) {
-    if (Line.starts_with(("$L__" + Label).str())) {
+    if (Line.starts_with(Start)) {
       IsLabelled = true;
       continue;
     }
