@@ -48,15 +48,31 @@ static unsigned mostWorthBatching(const StridedLoop &Strided,
   return Most ? std::min(Most, MaxBatch) : MaxBatch;
 }
 
+/// Roughly how many registers the loads of one iteration take.
+static uint64_t registersLoaded(const StridedLoop &Strided) {
+  uint64_t Registers = 0;
+  for (LoadInst *Load : Strided.Loads)
+    Registers +=
+        divideCeil(Load->getDataLayout().getTypeStoreSize(Load->getType()), 4);
+  return Registers;
+}
+
+/// Whether the grid reduces a word or two in each trip. Three trips still ask
+/// for too little, and more copies of so short a loop cost little.
+static bool reducesWords(const StridedLoop &Strided) {
+  constexpr unsigned Short = 16;
+  return isGridSize(Strided.Step) && registersLoaded(Strided) <= 2 &&
+         Strided.Size <= Short && Strided.Loop->getNumBlocks() == 1 &&
+         !countSlowPaths(*Strided.Loop) &&
+         !countIn(*Strided.Loop, std::mem_fn(&Instruction::mayWriteToMemory));
+}
+
 /// As many iterations as keep the loaded values within 16 registers; more if
 /// some are indices, which are soon done with. A slow path needs many itself,
 /// and if the grid leaves one trip, those only keep other threads out.
 static unsigned batchSize(const StridedLoop &Strided,
                           ScalarEvolution &Evolution) {
-  uint64_t Registers = 0;
-  for (LoadInst *Load : Strided.Loads)
-    Registers +=
-        divideCeil(Load->getDataLayout().getTypeStoreSize(Load->getType()), 4);
+  uint64_t Registers = registersLoaded(Strided);
   // One iteration then keeps the memory as busy as it can be.
   if (Registers >= 8 && !Strided.Hazards.empty())
     return 1;
@@ -145,16 +161,16 @@ namespace {
 
 struct Candidate {
   StridedLoop Strided;
-  unsigned Count;
-  bool HasPair; ///< Whether a batch of two follows.
+  /// The size of a batch, and maybe of a second for what that leaves over.
+  SmallVector<unsigned, 2> Sizes;
   bool JoinsTests;
 
   Function &function() const { return *Strided.Index->getFunction(); }
   /// Roughly how many instructions batching adds.
   unsigned growth() const {
     constexpr unsigned Checks = 60, SlowPath = 20;
-    return Checks * (1 + HasPair) +
-           (Count + 2 * HasPair + isGridSize(Strided.Step)) *
+    return Checks * Sizes.size() +
+           (sum_of(Sizes) + isGridSize(Strided.Step)) *
                (Strided.Size + SlowPath * countSlowPaths(*Strided.Loop));
   }
 };
@@ -172,18 +188,31 @@ static void addCandidates(Function &F, FunctionAnalysisManager &Analyses,
       continue;
     auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
     unsigned Count = batchSize(*Strided, Evolution);
-    if (Count > 1 &&
-        (!Strided->Loads.empty() || fillsTile(*Strided, Evolution)) &&
-        !isPoorValue(*Strided) && !countIn(*L, isRetried) &&
-        !isLeftToUnroller(*Strided, Evolution))
-      Found.push_back({*Strided, Count,
-                       Count == MaxBatch && leavesManyOver(*Strided, Evolution),
-                       followsOwnTest(*Strided, Loops)});
+    if (Count < 2 ||
+        (Strided->Loads.empty() && !fillsTile(*Strided, Evolution)) ||
+        isPoorValue(*Strided) || countIn(*L, isRetried) ||
+        isLeftToUnroller(*Strided, Evolution))
+      continue;
+    SmallVector<unsigned, 2> Sizes = {Count};
+    if (reducesWords(*Strided))
+      Sizes = {2 * Count + 1, Count};
+    else if (Count == MaxBatch && leavesManyOver(*Strided, Evolution))
+      Sizes = {Count, 2};
+    Found.push_back({*Strided, Sizes, followsOwnTest(*Strided, Loops)});
   }
 }
 
+/// Whether the index has a step that is no constant, and cannot overflow. nvcc
+/// then counts the trips with a division, and unrolls the loop.
+static bool isUnrolledByNvcc(const StridedLoop &Strided) {
+  auto *Next = cast<OverflowingBinaryOperator>(
+      Strided.Index->getIncomingValueForBlock(Strided.Loop->getLoopLatch()));
+  return !isa<Constant>(Strided.Step) && Next->hasNoSignedWrap();
+}
+
 /// The copies double the time that a small kernel takes to compile, so a file
-/// may grow only so far. Short loops come first, as they also gain the most.
+/// may grow only so far beyond nvcc's. Short loops come first, as they also
+/// gain the most.
 static void keepAffordable(std::vector<Candidate> &All, Module &M) {
   constexpr unsigned Allowance = 2000, Share = 4;
   unsigned Room = Allowance + M.getInstructionCount() / Share;
@@ -192,9 +221,10 @@ static void keepAffordable(std::vector<Candidate> &All, Module &M) {
     Sorted.emplace(std::pair(Next.growth(), Next.function().getName()), Next);
   All.clear();
   for (Candidate &Next : make_second_range(Sorted)) {
-    if (Next.growth() > Room)
-      break;
-    Room -= Next.growth();
+    unsigned Cost = isUnrolledByNvcc(Next.Strided) ? 0 : Next.growth();
+    if (Cost > Room)
+      continue;
+    Room -= Cost;
     All.push_back(Next);
   }
 }
@@ -227,12 +257,12 @@ PreservedAnalyses BatchLoadsPass::run(Module &M,
   for (const Candidate &Next : Chosen) {
     SCEVExpander Expander(
         OfFunctions.getResult<ScalarEvolutionAnalysis>(Next.function()), "");
-    Batchers.emplace_back(Next.Strided, Next.Count, Expander);
+    Batchers.emplace_back(Next.Strided, Next.Sizes.front(), Expander);
   }
   for (auto [Index, Next] : enumerate(Chosen)) {
     Batchers[Index].run();
-    if (Next.HasPair)
-      Batchers.emplace_back(Batchers[Index], 2).run();
+    if (Next.Sizes.size() > 1)
+      Batchers.emplace_back(Batchers[Index], Next.Sizes.back()).run();
   }
   for (Batcher &Next : Batchers)
     Next.sinkSetup();

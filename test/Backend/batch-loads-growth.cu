@@ -15,6 +15,14 @@ extern "C" __global__ void longest(float *Data, int N) {
   GRID_LOOP Data[I] = expf(Data[I]);
 }
 
+// nvcc unrolls this one, as its index cannot overflow.
+// CHECK-LABEL: .entry counted(
+// CHECK-COUNT-5: ex2.approx
+extern "C" __global__ void counted(float *Data, int N, int Step) {
+  for (int I = threadIdx.x; I < N; I += Step)
+    Data[I] = expf(Data[I]);
+}
+
 // CHECK-LABEL: .entry shortest(
 // CHECK-COUNT-5: ld.global
 // CHECK:         ret;

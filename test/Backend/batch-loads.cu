@@ -59,6 +59,23 @@ extern "C" __global__ void wholeGrid(const float *In, float *Out, int N) {
     Out[I] = 2 * In[I];
 }
 
+// A grid's reduction takes seven at a time, and then three.
+// CHECK-LABEL:   .entry gridSum(
+// CHECK:         add.f32
+// CHECK-COUNT-7: ld.global
+// CHECK-NOT:     ld.global
+// CHECK-COUNT-7: add.f32
+// CHECK-COUNT-3: ld.global
+// CHECK-NOT:     ld.global
+// CHECK-COUNT-3: add.f32
+extern "C" __global__ void gridSum(const float *In, float *Out, int N) {
+  float Sum = 1;
+  for (int I = blockIdx.x * blockDim.x + threadIdx.x; I < N;
+       I += gridDim.x * blockDim.x)
+    Sum += In[I];
+  *Out = Sum;
+}
+
 // Guarded loads stay in place, but no test for the end separates their copies.
 // CHECK-LABEL: .entry guarded_tile(
 // CHECK-COUNT-5: ld.global.b32
