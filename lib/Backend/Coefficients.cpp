@@ -3,6 +3,7 @@
 // constant memory it takes two.
 
 #include "Optimizations.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
@@ -14,11 +15,13 @@ namespace spancc {
 using namespace llvm;
 
 constexpr StringLiteral Name = "__spancc_coefficients";
-/// More would not stay in the cache.
-constexpr size_t MaxEntries = 512;
+/// They must fit in what hasRoom() leaves.
+constexpr size_t MaxEntries = 1536;
 
-/// The place in the table of each number, by its bits.
-using Table = MapVector<uint64_t, size_t>;
+/// The place in the table of each number, by its bits and the number of `else`
+/// arms that it is used in. What both arms of an `if` read from one place,
+/// ptxas keeps for later in a thread's own registers, at two moves each.
+using Table = MapVector<std::pair<uint64_t, unsigned>, size_t>;
 
 /// Whether the source surely leaves room in the 64 KB of constant memory.
 static bool hasRoom(const Module &M) {
@@ -32,7 +35,8 @@ static bool hasRoom(const Module &M) {
 }
 
 /// Appends \p Line to \p Text, with loads for its constants if it computes.
-static void addLine(StringRef Line, Table &Places, std::string &Text) {
+static void addLine(StringRef Line, unsigned Arms, Table &Places,
+                    std::string &Text) {
   auto [Opcode, Operands] = Line.ltrim().split(' ');
   std::string Loads;
   SmallVector<std::string, 4> Parts;
@@ -44,8 +48,9 @@ static void addLine(StringRef Line, Table &Places, std::string &Text) {
       if (uint64_t Bits = 0;
           Operand.consume_front("0d") && to_integer(Operand, Bits, 16) &&
           Lo_32(Bits) &&
-          (Places.size() < MaxEntries || Places.contains(Bits))) {
-        size_t Place = Places.try_emplace(Bits, Places.size()).first->second;
+          (Places.size() < MaxEntries || Places.contains({Bits, Arms}))) {
+        size_t Place =
+            Places.try_emplace({Bits, Arms}, Places.size()).first->second;
         Parts.back() = "%coefficient" + utostr(Parts.size());
         Loads += formatv(".reg .f64 {0}; ld.const.f64 {0}, [{1}+{2}]; ",
                          Parts.back(), Name, sizeof(double) * Place);
@@ -63,11 +68,20 @@ std::string tabulateCoefficients(const Module &M, StringRef PTX) {
   Table Places;
   std::string Text;
   bool IsOwn = true;
+  // An `else` reaches from a jump forwards to its label.
+  DenseSet<StringRef> Passed, Awaited;
   for (StringRef Line : split(PTX.drop_back(), '\n')) {
     if (Line.ends_with(" inline asm"))
       IsOwn = Line == "\t// end inline asm";
+    if (StringRef Label = Line.split(':').first; Label.starts_with("$L__")) {
+      Passed.insert(Label);
+      Awaited.erase(Label);
+    } else if (Label.consume_front("\tbra.uni \t") && Label.consume_back(";") &&
+               !Passed.contains(Label)) {
+      Awaited.insert(Label);
+    }
     if (IsOwn)
-      addLine(Line, Places, Text);
+      addLine(Line, Awaited.size(), Places, Text);
     else
       Text += Line;
     Text += '\n';
@@ -75,7 +89,7 @@ std::string tabulateCoefficients(const Module &M, StringRef PTX) {
   if (Places.empty())
     return Text;
   auto Values = map_range(make_first_range(Places),
-                          [](uint64_t Bits) { return "0x" + utohexstr(Bits); });
+                          [](auto Key) { return "0x" + utohexstr(Key.first); });
   return Text.insert(Text.find('\n', Text.find(".address_size")),
                      formatv("\n.const .align 8 .b64 {0}[] = {{{1}};", Name,
                              join(Values, ", ")));

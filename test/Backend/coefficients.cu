@@ -37,16 +37,32 @@ extern "C" __global__ void assembly(double *X) {
   asm("add.f64 %0, %0, 0d3FB999999999999A;" : "+d"(*X));
 }
 
-// The table has 512 entries.
+// The arms of an `if` have entries of their own.
+// CHECK-LABEL: .entry arms(
+// CHECK:       [__spancc_coefficients+0]
+// CHECK:       bra.uni
+// CHECK:       [__spancc_coefficients+16]
+// CHECK:       {{^\$L__.*}}:
+// CHECK:       [__spancc_coefficients+0]
+extern "C" __global__ void arms(double *X) {
+  double V = *X;
+  if (V > 1)
+    V = sqrt(fma(V, 0.1, 1));
+  else
+    V = 1 / fma(V, V, 0.1);
+  *X = V * 0.1;
+}
+
+// The table has 1,536 entries.
 // CHECK-LABEL: .entry many(
-// CHECK:       [__spancc_coefficients+4088]
+// CHECK:       [__spancc_coefficients+12280]
 // CHECK-NOT:   ld.const
 // CHECK:       fma.rn.f64 {{.*}}, 0d
 // CHECK-NOT:   ld.const
 extern "C" __global__ void many(double *X) {
   double Sum = 0;
 #pragma unroll
-  for (int I = 0; I < 600; ++I)
+  for (int I = 0; I < 1600; ++I)
     Sum = fma(Sum, *X, I + 0.7);
   *X = Sum;
 }
