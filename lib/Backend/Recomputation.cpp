@@ -20,6 +20,8 @@ using namespace llvm::PatternMatch;
 
 /// With fewer values alive, registers keep no thread from running.
 constexpr int Roomy = 28;
+/// With no more, ptxas tends to make do with 64 registers.
+constexpr int Moderate = 48;
 /// In instructions: how far apart uses must be, and how much may be repeated.
 constexpr unsigned MinGap = 40, MaxSteps = 8;
 
@@ -339,7 +341,7 @@ void recomputeValues(Function &F) {
   int All = registerLimit(F);
   // ptxas needs the last third for loads in flight and its own values.
   int Spilling = All * 2 / 3;
-  int Limit = std::min(Crowded, Spilling);
+  int Limit = std::min(Moderate, Spilling);
   Recomputer State(F);
   // Where sums fill the registers, as in attention, a spilled index is cheaper
   // than a dear repeat. Those are worth it only if they decide whether any is.
