@@ -118,9 +118,10 @@ static uint64_t estimateThreads(const TileCopy &Copy) {
 }
 
 /// Whether the loads' registers leave room for two blocks on a multiprocessor,
-/// or for as many as there were or must be.
+/// or for as many as there were or must be. Small blocks cover each other's
+/// waits, so none of those may have to go.
 static bool hasRoom(const TileCopy &Copy, const Loop &L) {
-  constexpr int MaxLoaded = 32, Most = 240;
+  constexpr int MaxLoaded = 32, Most = 240, SmallBlock = 64;
   // ptxas needs a few of its own, and holds only so many beside the sums.
   constexpr int Extra = 8, MaxOperands = 64;
   Function &F = *Copy.Barrier->getFunction();
@@ -129,11 +130,12 @@ static bool hasRoom(const TileCopy &Copy, const Loop &L) {
     Sums += registersOf(Phi);
   int Needed = std::min(Lifetimes(F).peak(), Sums + MaxOperands) + Extra;
   int Wanted = Needed + Copy.Registers;
-  int Shares = RegisterFile / int(estimateThreads(Copy));
+  int Threads = int(estimateThreads(Copy)), Shares = RegisterFile / Threads;
+  int Kept = std::min(Shares / Needed, Threads > SmallBlock ? 2 : INT_MAX);
   int Asked = readBound(F, "nvvm.minctasm", 1);
   return Copy.Registers <= MaxLoaded &&
          Wanted <= readBound(F, "nvvm.maxnreg", Most) &&
-         Shares / Wanted >= std::max(std::min(Shares / Needed, 2), Asked);
+         Shares / Wanted >= std::max(Kept, Asked);
 }
 
 /// About how many instructions a trip of \p L runs.

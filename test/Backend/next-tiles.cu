@@ -150,3 +150,13 @@ extern "C" __global__ void __launch_bounds__(256)
     smallBlock(const float4 *In, float *Out, int N) {
   sumTiles<42>(In, Out, N);
 }
+
+// Fewer of its blocks would fit.
+// CHECK-LABEL: .entry tinyBlock(
+// CHECK:       bar.sync
+// CHECK-NOT:   ld.global
+// CHECK:       ret;
+extern "C" __global__ void __launch_bounds__(64)
+    tinyBlock(const float4 *In, float *Out, int N) {
+  sumTiles<42>(In, Out, N);
+}
