@@ -227,12 +227,19 @@ static std::optional<unsigned> mostForFragments(const Loop &L) {
   return countGlobal(L, IsDeep) ? std::optional(2U) : std::nullopt;
 }
 
+/// Each level of a recursion saves the registers that it uses, so copies cost
+/// even where they never run.
+static bool recurses(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call && Call->getCalledFunction() == I.getFunction();
+}
+
 /// How many iterations to join, where the source does not say.
 static unsigned chooseCount(const Loop &L, unsigned Budget,
                             ScalarEvolution &Evolution) {
   if (!L.isInnermost() || !L.getExitingBlock() ||
       !Evolution.hasLoopInvariantBackedgeTakenCount(&L) ||
-      hasCostlyTrips(L, Evolution))
+      hasCostlyTrips(L, Evolution) || countIn(L, recurses))
     return 1;
   uint64_t Trips = Evolution.getSmallConstantTripCount(&L);
   // A walk over a tile has no remainder, and its copies share wider loads.
@@ -241,10 +248,13 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
     Budget *= 2;
   uint64_t Count = bit_floor(Budget / (sizeOf(L) + hiddenSizeOf(L)));
   // If one iteration gives the memory enough to do, copies only take registers.
-  constexpr unsigned ManyLoads = 6;
+  constexpr unsigned ManyLoads = 6, VeryMany = 10;
   auto IsLoad = [](const Instruction &I) { return isa<LoadInst>(I); };
-  if (Count == 2 && countGlobal(L, IsLoad) >= ManyLoads)
+  unsigned Loads = countGlobal(L, IsLoad);
+  if (Count == 2 && Loads >= ManyLoads)
     return 1;
+  if (Count > 2 && Loads >= VeryMany)
+    Count = 2;
   Count = std::min<uint64_t>(Count, mostForFragments(L).value_or(32));
   // A larger count leaves too many iterations to the remainder.
   while (Count > 4 && (!Trips || Trips % Count))

@@ -241,3 +241,15 @@ extern "C" __global__ void dividesOften(float *Out, float X, int N) {
       X = 3 / (X + J);
   *Out = X;
 }
+
+// Two copies give the memory enough to do; a third is the remainder.
+// CHECK-LABEL: .entry manyLoads(
+// CHECK-COUNT-30: ld.global.{{.}}16
+KERNEL(manyLoads) {
+  int Sum = 0;
+  for (int I = 0; I < N; ++I)
+#pragma unroll
+    for (int J = 0; J < 10; ++J)
+      Sum += In[I + 1000 * J];
+  *Out = Sum;
+}
