@@ -123,25 +123,42 @@ static bool readsData(const Instruction &I) {
          !isa<GlobalVariable>(arraysOf(I.getOperand(0)).front());
 }
 
-/// Whether a thread spends its time in a loop that only computes.
+/// Whether a thread spends its time in a loop that only computes: a long one,
+/// or one that makes do with registers.
 static bool iterates(const LoopInfo &Loops) {
   constexpr unsigned MaxSize = 50;
   return any_of(Loops, [](const Loop *L) {
+    unsigned Size = countIn(*L, [](const Instruction &I) {
+      return I.getType()->isFloatingPointTy();
+    });
     return !countIn(*L, readsData) && !countIn(*L, isCollective) &&
            !countIn(*L, mayWriteGlobal) &&
-           countIn(*L, [](const Instruction &I) {
-             return I.getType()->isFloatingPointTy();
-           }) > MaxSize;
+           Size > (countIn(*L, IsaPred<LoadInst>) ? MaxSize : 0);
   });
 }
 
-/// Whether a stream gives the index of another load. Its table needs the cache.
+/// Whether a stream's loop has so many exact divisions and roots that it waits
+/// for those, and has no registers to spare.
+static bool divides(ArrayRef<Stream> Streams, const LoopInfo &Loops) {
+  constexpr unsigned Many = 4;
+  return any_of(Streams, [&](const Stream &Next) {
+    const Loop *L = Loops.getLoopFor(Next.Load->getParent());
+    return L && countSlowPaths(*L) >= Many;
+  });
+}
+
+/// Whether a stream gives the index of another load, or of a global atomic. Its
+/// table needs the cache.
 static bool gathers(Function &F, ArrayRef<Stream> Streams) {
   Dependents Loaded;
   Loaded.insert_range(map_range(Streams, std::mem_fn(&Stream::Load)));
+  auto IsIndexedAtomic = [&](Instruction &I) {
+    return isa<AtomicRMWInst>(I) && mayWriteGlobal(I) &&
+           Loaded.contains(dyn_cast<Instruction>(I.getOperand(0)));
+  };
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *Block)
-      if (Loaded.follow(I) && readsData(I))
+      if (Loaded.follow(I) && (readsData(I) || IsIndexedAtomic(I)))
         return true;
   return false;
 }
@@ -229,7 +246,7 @@ void fetchForLaterBlocks(Function &F) {
   uint64_t Most =
       Streams.size() == MaxArrays ? 4 * MaxArrays : MaxBytesPerThread;
   if (Bytes && Bytes <= Most && !isBusy(F, Dominators) && !iterates(Loops) &&
-      !gathers(F, Streams))
+      !divides(Streams, Loops) && !gathers(F, Streams))
     fetch(Streams, Blocks, std::min(bit_floor(LeadBytes / Bytes), LeadThreads),
           std::max(FewThreads, FewBytes / Bytes), Dominators);
 }

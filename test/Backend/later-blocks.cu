@@ -85,9 +85,21 @@ KERNEL(busy, int, int V = A[I]; _Pragma("unroll") for (int J = 0; J < 30; ++J)
 // CHECK-LABEL: .entry gather(
 KERNEL(gather, int, Out[I] = B[A[I]])
 
+// CHECK-LABEL: .entry scatter(
+KERNEL(scatter, int, atomicAdd(Out + A[I], 1))
+
+// CHECK-LABEL: .entry dividing(
+KERNEL(dividing, float,
+       _Pragma("unroll 1") for (; I < N; I += gridDim.x * blockDim.x)
+           Out[I] = sqrtf(1 / A[I] + 1) / sqrtf(B[I]))
+
 // CHECK-LABEL: .entry iterating(
 KERNEL(iterating, float, float V = A[I];
        for (int J = 0; J < N; ++J) V = sinf(V) + logf(V) + expf(V); Out[I] = V)
+
+// CHECK-LABEL: .entry iteratingBriefly(
+KERNEL(iteratingBriefly, float, float V = A[I];
+       for (int J = 0; J < N; ++J) V = V * V + 1; Out[I] = V)
 
 // CHECK-LABEL: .entry longLived(
 KERNEL(longLived, float, float Sum = 0;
