@@ -4,6 +4,9 @@
 // whose low half is zero, and no pass that reasons from it comes after this.
 
 #include "Optimizations.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -25,14 +28,37 @@ static bool isShortDivision(const BasicBlock &Arm) {
          });
 }
 
+/// Whether a loop carries the divisor of \p I, as in a search for factors or in
+/// Euclid's algorithm. Such numbers are no indices, and are often long.
+static bool hasRunningDivisor(Instruction &I, const LoopInfo &Loops) {
+  constexpr unsigned MaxDepth = 4;
+  if (!I.isIntDivRem())
+    return false;
+  Value *Divisor = I.getOperand(1), *Part = nullptr;
+  for (unsigned Depth = 0;
+       Depth < MaxDepth &&
+       match(Divisor, m_CombineOr(m_ZExtOrSExt(m_Value(Part)),
+                                  m_AddLike(m_Value(Part), m_ConstantInt())));
+       ++Depth)
+    Divisor = Part;
+  auto *Phi = dyn_cast<PHINode>(Divisor);
+  return Phi && Loops.isLoopHeader(Phi->getParent());
+}
+
 void hoistShortDivisions(Function &F) {
+  if (none_of(instructions(F), [](Instruction &I) { return I.isIntDivRem(); }))
+    return;
+  LoopInfo Loops{DominatorTree(F)};
+  auto IsLikelyLong = [&](Instruction &I) {
+    return hasRunningDivisor(I, Loops);
+  };
   auto HighHalf = m_And(m_Value(), m_SpecificInt(~uint64_t(0) << 32));
   for (BasicBlock &Block : F) {
     Instruction *Branch = Block.getTerminator();
     BasicBlock *Short = nullptr, *Long = nullptr;
     if (match(Branch, m_Br(m_SpecificICmp(CmpInst::ICMP_EQ, HighHalf, m_Zero()),
                            Short, Long)) &&
-        isShortDivision(*Short) &&
+        isShortDivision(*Short) && none_of(*Long, IsLikelyLong) &&
         Short->getSingleSuccessor() == Long->getSingleSuccessor())
       Block.splice(Branch->getIterator(), Short, Short->begin(),
                    Short->getTerminator()->getIterator());

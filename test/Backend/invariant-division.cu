@@ -101,3 +101,19 @@ extern "C" __global__ void outer(long *Data, long Divisor, int N) {
     for (long J = Data[I] / Divisor; Data[J]; ++J)
       Data[J] = 0;
 }
+
+// It does where the numbers are no indices.
+// CHECK-LABEL: .entry euclid(
+// CHECK:       "nounroll"
+// CHECK-NOT:   rem.u32
+// CHECK:       bra
+// CHECK:       rem.u32
+extern "C" __global__ void euclid(size_t *Out, size_t A, size_t B) {
+#pragma unroll 1
+  while (B) {
+    size_t Rest = A % B;
+    A = B;
+    B = Rest;
+  }
+  *Out = A;
+}
