@@ -165,12 +165,13 @@ static unsigned blocksThatFit(StringRef Head, unsigned Registers) {
   return 4 * (512 / llvm::alignTo(Registers, 8)) / warpsPerBlock(Head);
 }
 
-/// Whether \p Body has an exact division or root, or SizeDivisions' steps. Else
+/// Whether \p Body has an exact division or root, or SizeDivisions' steps; or
+/// reads the size of its grid, which may be chosen to fill the GPU once. Else
 /// ptxas has aimed at the first step by itself, and passed it with good reason.
-static bool divides(StringRef Body) {
-  const StringRef Opcodes[] = {"div.rn.", "rcp.rn.", "sqrt.rn.",
-                               "cvt.rp.f32.u32"};
-  return llvm::any_of(Opcodes,
+static bool wantsFirstStep(StringRef Body) {
+  const StringRef Signs[] = {"div.rn.", "rcp.rn.", "sqrt.rn.", "cvt.rp.f32.u32",
+                             "%nctaid.x"};
+  return llvm::any_of(Signs,
                       [&](StringRef Name) { return Body.contains(Name); });
 }
 
@@ -186,7 +187,7 @@ listAlternatives(Kernel Text, Usage Used) {
   };
   if (!Used.Spilled) {
     unsigned Step = stepBelow(Used.Registers);
-    if (Step == Steps[0] && !divides(Text.Body))
+    if (Step == Steps[0] && !wantsFirstStep(Text.Body))
       return Heads;
     // The source may have said how many threads it wants to fit.
     if (!Head.contains(".minnctapersm") && !Head.contains(".maxnreg") &&

@@ -18,8 +18,9 @@
 // Nor if no more blocks of its size would fit.
 // RUN: %{claiming} USED=72 %{compile} -DBOUNDS=384 2>&1 | not grep would
 
-// The step at 32 is for an exact division or one by a size, on a GPU that has
-// the threads for it.
+// The step at 32 is for an exact division, one by a size or a kernel that reads
+// its grid's size, on a GPU that has the threads for it.
+// RUN: %{claiming} USED=34 %{compile} '-DDIVISOR=2+gridDim.x' 2>&1 | FileCheck %s -DUSED=34 -DSTEP=32
 // RUN: %{claiming} USED=34 %{compile} -DTYPE=float 2>&1 | FileCheck %s -DUSED=34 -DSTEP=32
 // RUN: %{claiming} USED=34 %{compile} -DDIVISOR=blockDim.x 2>&1 | FileCheck %s -DUSED=34 -DSTEP=32
 // RUN: %{claiming} USED=34 %{compile} 2>&1 | not grep would
