@@ -34,6 +34,7 @@ PreservedAnalyses AnchoredPass::run(Function &F,
                                     FunctionAnalysisManager &Analyses) {
   anchorCostlyArms(F);
   anchorSecondTests(F);
+  anchorSpecialCases(F);
   PreservedAnalyses Kept = Inner.run(F, Analyses);
   dropAnchors(F);
   return Kept;

@@ -114,8 +114,10 @@ void EditedPipeline::add(Pass *Next) {
       PassManager::add(new OwnPass<fetchForLaterBlocks>);
     PassManager::add(new OwnPass<shareReciprocals>);
   }
-  if (Name == "speculative-execution")
+  if (Name == "speculative-execution") {
     PassManager::add(new OwnPass<anchorCostlyArms>);
+    PassManager::add(new OwnPass<anchorSpecialCases>);
+  }
   if (Name == "machine-cse")
     PassManager::add(new OwnMachinePass<barHoisting<true>>);
   if (Name == "nvptx-asm-printer")
@@ -134,6 +136,8 @@ void EditedPipeline::add(Pass *Next) {
   }
   if (Name == "codegenprepare") {
     PassManager::add(new OwnPass<packPhis>);
+    PassManager::add(new OwnPass<testBitsInPlace>);
+    PassManager::add(new OwnPass<narrowSwitches>);
     PassManager::add(new OwnPass<shareAddresses>);
     PassManager::add(new OwnPass<reorderSums>);
     PassManager::add(new OwnPass<hoistShortDivisions>);

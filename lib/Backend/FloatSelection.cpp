@@ -75,6 +75,18 @@ static void squareWithoutMagnitude(Instruction &I) {
     }
 }
 
+/// LLVM moves a sign from a use of `1 / X` to the one. That makes a division of
+/// a reciprocal, which is shorter.
+static void keepReciprocal(Instruction &I) {
+  Value *Divisor = nullptr;
+  if (!I.getType()->isFloatTy() || !hasSlowPath(I) ||
+      !match(&I, m_FDiv(m_SpecificFP(-1), m_Value(Divisor))))
+    return;
+  IRBuilder<> B(&I);
+  I.setOperand(0, ConstantFP::get(I.getType(), 1));
+  I.setOperand(1, B.CreateArithmeticFence(B.CreateFNeg(Divisor), I.getType()));
+}
+
 /// The `X` of a term `C ? -X : X` or `C ? X : -X`, if only a sum needs the term
 /// and that has no product to fuse.
 static Value *matchSignedTerm(SelectInst &Choice) {
@@ -128,7 +140,10 @@ PreservedAnalyses FloatSelectionPass::run(Function &F,
       I.setHasAllowContract(false);
     keepSignChangeFree(I);
     squareWithoutMagnitude(I);
-    if (isa<SelectInst>(I) && I.getType()->isDoubleTy())
+    keepReciprocal(I);
+    // ptxas would predicate special cases that have no branch of their own.
+    if (isa<SelectInst>(I) &&
+        (I.getType()->isDoubleTy() || holdsSpecialCases(I.getParent())))
       Choices.push_back(cast<SelectInst>(&I));
   }
   for (SelectInst *Choice : Choices)

@@ -110,6 +110,18 @@ void anchorCostlyArms(llvm::Function &F);
 /// Keeps an `if` from making a switch with the one before it.
 void anchorSecondTests(llvm::Function &F);
 
+/// Marks the math library's branches around several special cases.
+struct SpecialCasesPass : llvm::PassInfoMixin<SpecialCasesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Whether \p Block is the arm of such a branch.
+bool holdsSpecialCases(const llvm::BasicBlock *Block);
+
+/// Keeps those cases under their branch.
+void anchorSpecialCases(llvm::Function &F);
+
 /// Takes a 64-bit number's remainder by a small constant in 32 bits.
 void narrowRemainders(llvm::Function &F);
 
@@ -171,6 +183,12 @@ std::string nameStackSlots(const llvm::Module &M, llvm::StringRef PTX);
 /// Keeps a choice by `A && B` from becoming two choices.
 void keepTestsJoined(llvm::Function &F);
 
+/// Keeps ptxas from making jump tables of short switches.
+void narrowSwitches(llvm::Function &F);
+
+/// Does not shift down the bits that inline PTX only tests.
+void testBitsInPlace(llvm::Function &F);
+
 /// Unmarks the guarded read-only loads that come before all stores. ptxas would
 /// move each down to its own store, and wait for one after another.
 void pinEarlyLoads(llvm::Function &F);
@@ -222,6 +240,12 @@ struct ArraysInLoopsPass : llvm::PassInfoMixin<ArraysInLoopsPass> {
 
 /// Gives back their 32 bits to the divisions that LLVM has just narrowed.
 struct WideDivisionsPass : llvm::PassInfoMixin<WideDivisionsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Divides 128-bit integers by words.
+struct LongDivisionsPass : llvm::PassInfoMixin<LongDivisionsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };

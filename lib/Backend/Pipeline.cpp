@@ -39,8 +39,8 @@ static void tuneLikeNvcc() {
       {"disable-lftr", true},
       // A 64-bit counter takes two registers and two additions.
       {"indvars-widen-indvars", false},
-      // Threads that a table sends apart take turns; ptxas builds its own
-      // tables where they pay.
+      // Threads that a table sends apart take turns, and ptxas builds its own
+      // tables for a long switch.
       {"min-jump-table-entries", 1 << 30},
       // `#pragma unroll` is how arrays get into registers, so it must be
       // obeyed.
@@ -52,7 +52,8 @@ static void tuneLikeNvcc() {
 constexpr StringLiteral Prepare = R"(
   globaldce, flatten, target-start,
   function<eager-inv>(
-    call-effects, lower-expect, anchored(simplifycfg), sroa, early-cse),
+    call-effects, lower-expect, special-cases, anchored(simplifycfg), sroa,
+    early-cse),
   math-calls, ipsccp, globalopt, always-inline,
   require<globals-aa>, function(invalidate<aa>),)";
 
@@ -96,10 +97,10 @@ constexpr StringLiteral Simplify = R"(
 /// branches are more than ptxas predicates.
 constexpr StringLiteral Finish = R"(
   function(
-    lower-constant-intrinsics, nvvm-intr-range, equal-phis, normal-arguments,
-    product-order, copies, read-only-loads, unswitching, loop(loop-rotate),
-    bounds-checks, accumulators, loop-simplify, guarded-invariants,
-    inclusive-bounds, carried-stores),
+    lower-constant-intrinsics, nvvm-intr-range, long-divisions, equal-phis,
+    normal-arguments, product-order, copies, read-only-loads, unswitching,
+    loop(loop-rotate), bounds-checks, accumulators, loop-simplify,
+    guarded-invariants, inclusive-bounds, carried-stores),
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
@@ -181,6 +182,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, InvariantDivisionPass>(B, "invariant-division");
   addName<OnFunctions, LastOffsetsPass>(B, "last-offsets");
   addName<OnFunctions, LeftoverCopiesPass>(B, "leftover-copies");
+  addName<OnFunctions, LongDivisionsPass>(B, "long-divisions");
   addName<OnFunctions, LoopShapePass>(B, "loop-shape");
   addName<OnFunctions, MatrixAddressesPass>(B, "matrix-addresses");
   addName<OnFunctions, NestedGuardsPass>(B, "nested-guards");
@@ -191,6 +193,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, QuotientsPass>(B, "quotients");
   addName<OnFunctions, ReadOnlyLoadsPass>(B, "read-only-loads");
   addName<OnFunctions, RepeatedGuardsPass>(B, "repeated-guards");
+  addName<OnFunctions, SpecialCasesPass>(B, "special-cases");
   addName<OnFunctions, SwapsPass>(B, "swaps");
   addName<OnFunctions, UnswitchingPass>(B, "unswitching");
   addName<OnFunctions, ValueNumberingPass>(B, "value-numbering");

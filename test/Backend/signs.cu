@@ -27,3 +27,15 @@ extern "C" __global__ void products(float2 *Out, float X, float Y, bool Flip) {
 extern "C" __global__ void negativeSquare(float *Out, float X) {
   *Out = fabsf(X) * -fabsf(X);
 }
+
+// LLVM moves the next trip's sign to the one.
+// CHECK-LABEL: .entry sigmoids(
+// CHECK-NOT:   div
+// CHECK:       rcp.rn.f32
+// CHECK-NOT:   div
+// CHECK:       ret;
+extern "C" __global__ void sigmoids(float *Out, float X, float Weight) {
+  for (int I = 0; I < 4; ++I)
+    X = 1 / (1 + expf(-X * Weight));
+  *Out = X;
+}

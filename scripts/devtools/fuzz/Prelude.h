@@ -36,6 +36,16 @@ template <typename T, typename U> __device__ auto most(T A, U B) {
   return A < B ? B : A;
 }
 
+/// Divides numbers of up to 128 bits, which are spread from the given ones.
+template <typename T>
+__device__ size_t divideLong(size_t Dividend, size_t Divisor, int Zeros) {
+  constexpr auto Spread =
+      ~static_cast<unsigned __int128>(0) / 0x1234567 * 0xfedcba + 1;
+  T Whole = Dividend * Spread, Part = T(Divisor * Spread) >> (Zeros & 127);
+  T Both = (Whole / Part) ^ (Whole % Part);
+  return size_t(Both) + size_t(Both >> 64);
+}
+
 /// The host checks a reference's alignment, but not that of a struct it copies.
 template <typename T> __device__ void copy(T &To, const T &From) { To = From; }
 

@@ -153,6 +153,10 @@ class Expressions:
         def part() -> str:
             return self.integer(depth - 1)
 
+        def long_division() -> str:
+            kind, zeros = self.one("__int128", "unsigned __int128"), self.one(part(), str(self.dice.randrange(128)))
+            return f"divideLong<{kind}>({part()}, {self.divisor()}, {zeros})"
+
         extremes = ["-1", "255", "65535", "0x7fffffff", "0x80000000u", "0x9e3779b9u", "0x100000001ll"]
         deep = int(depth > 0)
         return self.weighted(
@@ -162,6 +166,7 @@ class Expressions:
             (2, lambda: self.one(self.small(), self.size(), *self.dice.sample(extremes, 1))),
             (10 * deep, lambda: f"({part()} {self.one('+', '+', '-', '*', '^', '&', '|')} {part()})"),
             (3 * deep, lambda: f"({part()} {self.one('/', '%')} {self.one(self.divisor(), 'W', 'Z')})"),
+            (1 * deep, long_division),
             (1 * deep, lambda: f"({part()} {self.one('>>', '<<')} ({self.one(self.small(), part())} & 31))"),
             (2 * deep, lambda: f"(({self.one(*INTEGERS)}){part()})"),
             (3 * deep, lambda: f"({self.test(depth - 1)} ? {part()} : {self.one('0', part())})"),

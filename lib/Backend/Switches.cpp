@@ -1,0 +1,42 @@
+// ptxas turns three comparisons of one 32-bit number into a jump through a
+// table, which takes far longer than they do. It leaves 16-bit numbers alone.
+
+#include "Optimizations.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace spancc {
+
+using namespace llvm;
+
+static void narrow(SwitchInst &Switch) {
+  // With more, a table saves many comparisons.
+  constexpr unsigned MaxCases = 16;
+  Value *Number = Switch.getCondition();
+  if (Number->getType()->getIntegerBitWidth() <= 16 ||
+      Switch.getNumCases() < 3 || Switch.getNumCases() > MaxCases)
+    return;
+  APInt Least = Switch.case_begin()->getCaseValue()->getValue(), Most = Least;
+  for (auto Case : Switch.cases()) {
+    Least = APIntOps::smin(Least, Case.getCaseValue()->getValue());
+    Most = APIntOps::smax(Most, Case.getCaseValue()->getValue());
+  }
+  if ((Most - Least).uge(INT16_MAX))
+    return;
+  IRBuilder<> B(&Switch);
+  // All the numbers that have no case become the one after the last.
+  Value *Place = B.CreateBinaryIntrinsic(Intrinsic::umin,
+                                         B.CreateSub(Number, B.getInt(Least)),
+                                         B.getInt(Most - Least + 1));
+  Switch.setCondition(B.CreateTrunc(Place, B.getInt16Ty()));
+  for (auto Case : Switch.cases())
+    Case.setValue(
+        B.getInt((Case.getCaseValue()->getValue() - Least).trunc(16)));
+}
+
+void narrowSwitches(Function &F) {
+  for (BasicBlock &Block : F)
+    if (auto *Switch = dyn_cast<SwitchInst>(Block.getTerminator()))
+      narrow(*Switch);
+}
+
+} // namespace spancc
