@@ -30,3 +30,13 @@ extern "C" __global__ void handedOn(unsigned *Out, unsigned Guards) {
   asm("{ .reg .pred p; setp.ne.b32 p, %0, 0; @p trap; }" : "+r"(Bit));
   *Out = Bit;
 }
+
+// The statement's semicolon comes from the next piece of PTX.
+// CHECK-LABEL: .entry usedLast(
+// CHECK:       bfe.u32 {{.*}}, 5, 1;
+extern "C" __global__ void usedLast(unsigned *Out, unsigned Guards) {
+  asm volatile("{ .reg .pred p; setp.ne.b32 p, %1, 0; @p mov.b32 %0, %1"
+               : "+r"(*Out)
+               : "r"(Guards >> 5 & 1));
+  asm volatile("; }");
+}
