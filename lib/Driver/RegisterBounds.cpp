@@ -5,8 +5,8 @@
 // It may also end a few registers past a number at which many more threads fit
 // on the GPU, where that number would do.
 //
-// A kernel never gets more registers than it had, so it launches wherever it
-// did.
+// A kernel gets more registers than it had only if its largest block still
+// fits, so it launches wherever it did.
 
 #include "RegisterBounds.h"
 #include "llvm/ADT/MapVector.h"
@@ -25,6 +25,10 @@ constexpr size_t Allowance = 2 << 20;
 constexpr unsigned Steps[] = {32, 64, 128};
 /// A larger file is not worth assembling twice for the sake of a step.
 constexpr size_t MaxSizeForSteps = 512 << 10;
+/// The same, where the bounds tell that a second or third block is at stake.
+constexpr size_t MaxSizeForBlocks = 2 << 20;
+/// No thread can have more registers.
+constexpr unsigned Most = 255;
 
 namespace {
 
@@ -36,6 +40,11 @@ struct Usage {
 /// The text of a kernel: from its name, and from its opening brace.
 struct Kernel {
   StringRef Head, Body;
+};
+
+/// A file, and what ptxas said of it.
+struct Assembled {
+  StringRef PTX, Log;
 };
 
 } // namespace
@@ -70,7 +79,7 @@ bool takesLess(StringRef After, StringRef Before) {
   bool IsLess = totalSpill(New) < totalSpill(Old);
   for (const auto &[Name, Used] : Old) {
     unsigned Registers = New.lookup(Name).Registers;
-    if (Registers > Used.Registers)
+    if (Registers > Used.Registers && !Used.Spilled)
       return false;
     IsLess |= !Used.Spilled && Registers < Used.Registers;
   }
@@ -141,14 +150,6 @@ static std::string withoutDirective(StringRef Head, StringRef Directive) {
   return (Before + After.substr(After.find('\n'))).str();
 }
 
-/// The step that \p Registers is at most an eighth past, or zero.
-static unsigned stepBelow(unsigned Registers) {
-  for (unsigned Step : Steps)
-    if (Registers > Step && Registers <= Step + Step / 8)
-      return Step;
-  return 0;
-}
-
 /// The warps in a block of the size that \p Head gives; one if it gives none.
 static unsigned warpsPerBlock(StringRef Head) {
   unsigned Threads = 1;
@@ -165,6 +166,33 @@ static unsigned blocksThatFit(StringRef Head, unsigned Registers) {
   return 4 * (512 / llvm::alignTo(Registers, 8)) / warpsPerBlock(Head);
 }
 
+/// The step that \p Registers is at most an eighth past, or zero.
+static unsigned stepBelow(unsigned Registers) {
+  for (unsigned Step : Steps)
+    if (Registers > Step && Registers <= Step + Step / 8)
+      return Step;
+  return 0;
+}
+
+/// Where only one or two large blocks fit, the registers at which another does.
+/// Zero unless \p Registers is at most a sixth past that.
+static unsigned stepForBlock(StringRef Head, unsigned Registers) {
+  constexpr unsigned Large = 8;
+  unsigned Blocks = blocksThatFit(Head, Registers);
+  if (warpsPerBlock(Head) < Large || Blocks > 2)
+    return 0;
+  for (unsigned Step = llvm::alignDown(Registers, 8);
+       Step > Steps[0] && Registers <= Step + Step / 6; Step -= 8)
+    if (blocksThatFit(Head, Step) > Blocks)
+      return Step;
+  return 0;
+}
+
+/// Whether the source has said how many threads it wants to fit.
+static bool statesRegisters(StringRef Head) {
+  return Head.contains(".minnctapersm") || Head.contains(".maxnreg");
+}
+
 /// Whether \p Body has an exact division or root, or SizeDivisions' steps; or
 /// reads the size of its grid, which may be chosen to fill the GPU once. Else
 /// ptxas has aimed at the first step by itself, and passed it with good reason.
@@ -175,35 +203,15 @@ static bool wantsFirstStep(StringRef Body) {
                       [&](StringRef Name) { return Body.contains(Name); });
 }
 
-/// Heads to try, the likeliest first, each with what it changes.
-static std::vector<std::pair<std::string, std::string>>
-listAlternatives(Kernel Text, Usage Used) {
-  StringRef Head = Text.Head;
-  std::vector<std::pair<std::string, std::string>> Heads;
-  auto AddLimit = [&](unsigned Registers) {
-    std::string Limit = ".maxnreg " + std::to_string(Registers);
-    Heads.emplace_back(withoutDirective(Head, ".maxnreg") + Limit + " ",
-                       "with " + Limit);
-  };
-  if (!Used.Spilled) {
-    unsigned Step = stepBelow(Used.Registers);
-    if (Step == Steps[0] && !wantsFirstStep(Text.Body))
-      return Heads;
-    // The source may have said how many threads it wants to fit.
-    if (!Head.contains(".minnctapersm") && !Head.contains(".maxnreg") &&
-        blocksThatFit(Head, Step) > blocksThatFit(Head, Used.Registers))
-      AddLimit(Step);
-    return Heads;
-  }
-  if (Head.contains(".minnctapersm"))
-    Heads.emplace_back(withoutDirective(Head, ".minnctapersm"),
-                       "without .minnctapersm");
-  // A stated limit is not the same to ptxas as one that it chose.
-  constexpr unsigned Most = 255;
-  for (unsigned Fewer : {1, 3, 7, 15, 0})
-    if (Fewer <= Used.Registers / 8 && Used.Registers - Fewer != Most)
-      AddLimit(Used.Registers - Fewer);
-  return Heads;
+/// The most registers that a kernel may get to end a spill. Where ptxas chose
+/// the number itself, that is eight more if five blocks in six still fit.
+static unsigned mostRegisters(StringRef Head, Usage Used) {
+  unsigned More = llvm::alignTo(Used.Registers, 8) + 8;
+  bool MayGrow =
+      Used.Spilled && More < Most && Head.contains(".maxntid") &&
+      !statesRegisters(Head) &&
+      6 * blocksThatFit(Head, More) >= 5 * blocksThatFit(Head, Used.Registers);
+  return MayGrow ? More : Used.Registers;
 }
 
 /// Whether the GPU that \p Log is about runs 2,048 threads on a multiprocessor.
@@ -214,17 +222,57 @@ static bool gainsFromFirstStep(StringRef Log) {
   return Arch < 75 || llvm::is_contained({80U, 90U, 100U, 103U}, Arch);
 }
 
+/// Fewer registers at which many more threads of \p Text fit, or zero.
+static unsigned chooseStep(Kernel Text, unsigned Registers, Assembled File) {
+  if (statesRegisters(Text.Head))
+    return 0;
+  if (unsigned Step = stepForBlock(Text.Head, Registers))
+    return Step;
+  unsigned Step = stepBelow(Registers);
+  if (!Step || File.PTX.size() > MaxSizeForSteps ||
+      blocksThatFit(Text.Head, Step) == blocksThatFit(Text.Head, Registers))
+    return 0;
+  return Step > Steps[0] ||
+                 (gainsFromFirstStep(File.Log) && wantsFirstStep(Text.Body))
+             ? Step
+             : 0;
+}
+
+/// Heads to try, the likeliest first, each with what it changes.
+static std::vector<std::pair<std::string, std::string>>
+listAlternatives(Kernel Text, Usage Used, Assembled File) {
+  StringRef Head = Text.Head;
+  std::vector<std::pair<std::string, std::string>> Heads;
+  auto AddLimit = [&](unsigned Registers) {
+    std::string Limit = ".maxnreg " + std::to_string(Registers);
+    Heads.emplace_back(withoutDirective(Head, ".maxnreg") + Limit + " ",
+                       "with " + Limit);
+  };
+  if (!Used.Spilled) {
+    if (unsigned Step = chooseStep(Text, Used.Registers, File))
+      AddLimit(Step);
+    return Heads;
+  }
+  if (Head.contains(".minnctapersm"))
+    Heads.emplace_back(withoutDirective(Head, ".minnctapersm"),
+                       "without .minnctapersm");
+  // A stated limit is not the same to ptxas as one that it chose.
+  for (unsigned Fewer : {1, 3, 7, 15, 0})
+    if (Fewer <= Used.Registers / 8 && Used.Registers - Fewer != Most)
+      AddLimit(Used.Registers - Fewer);
+  if (unsigned More = mostRegisters(Head, Used); More > Used.Registers)
+    AddLimit(More);
+  return Heads;
+}
+
 /// The kernels that other bounds may help: the smallest spills first, and last
-/// those that are past a step.
+/// those that may be past a step.
 static auto listCandidates(StringRef PTX, StringRef Log) {
   auto Found = readReport(Log).takeVector();
   llvm::erase_if(Found, [&](const auto &Function) {
     auto [Spilled, Registers] = Function.second;
-    if (Spilled)
-      return Spilled > MaxSpill;
-    unsigned Step = stepBelow(Registers);
-    return !Step || PTX.size() > MaxSizeForSteps ||
-           (Step == Steps[0] && !gainsFromFirstStep(Log));
+    return Spilled ? Spilled > MaxSpill
+                   : Registers <= Steps[0] || PTX.size() > MaxSizeForBlocks;
   });
   auto Rank = [](const auto &Function) {
     unsigned Spilled = Function.second.Spilled;
@@ -255,7 +303,7 @@ std::optional<Rebounded> chooseBounds(StringRef PTX, StringRef Log, Trial Try) {
     // Warps that trade registers count on the number that they start with.
     if (Old.Body.empty() || Old.Body.contains("setmaxnreg"))
       continue;
-    for (const auto &[Head, Change] : listAlternatives(Old, Used)) {
+    for (const auto &[Head, Change] : listAlternatives(Old, Used, {PTX, Log})) {
       if (Old.Body.size() > Room)
         break;
       Room -= Old.Body.size();
@@ -269,7 +317,8 @@ std::optional<Rebounded> chooseBounds(StringRef PTX, StringRef Log, Trial Try) {
               Name);
       Report Outcome = readReport(Said);
       unsigned Registers = Outcome.lookup(Name).Registers;
-      if (totalSpill(Outcome) || !Registers || Registers > Used.Registers)
+      if (totalSpill(Outcome) || !Registers ||
+          Registers > mostRegisters(Old.Head, Used))
         continue;
       Heads[Name] = Head;
       Result.Changes.push_back(

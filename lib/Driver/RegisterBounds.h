@@ -30,7 +30,8 @@ using Trial = llvm::function_ref<std::string(StringRef PTX, StringRef Kernel)>;
 std::optional<Rebounded> chooseBounds(StringRef PTX, StringRef Log, Trial Try);
 
 /// Whether ptxas reports in \p After fewer spills, or fewer registers for a
-/// kernel that had none, and nowhere more of either.
+/// kernel that had none; and neither more spills, nor more registers for such a
+/// kernel.
 bool takesLess(StringRef After, StringRef Before);
 
 /// \p Log without what ptxas says only under `--verbose`.

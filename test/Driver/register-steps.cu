@@ -18,6 +18,12 @@
 // Nor if no more blocks of its size would fit.
 // RUN: %{claiming} USED=72 %{compile} -DBOUNDS=384 2>&1 | not grep would
 
+// A large block's size may put a step elsewhere, at which a third one fits.
+// RUN: %{claiming} USED=65 %{compile} -DBOUNDS=384 2>&1 | FileCheck %s -DUSED=65 -DSTEP=56
+// RUN: %{claiming} USED=93 %{compile} 2>&1 | FileCheck %s -DUSED=93 -DSTEP=80
+// RUN: %{claiming} USED=94 %{compile} 2>&1 | not grep would
+// RUN: %{claiming} USED=170 %{compile} -DBOUNDS=128 2>&1 | not grep would
+
 // The step at 32 is for an exact division, one by a size or a kernel that reads
 // its grid's size, on a GPU that has the threads for it.
 // RUN: %{claiming} USED=34 %{compile} '-DDIVISOR=2+gridDim.x' 2>&1 | FileCheck %s -DUSED=34 -DSTEP=32

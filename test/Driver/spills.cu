@@ -33,6 +33,15 @@
 // RUN: %{spilling} SPILL=0 SPANCC_PLAIN=1 %nvcc %{flags} -Xptxas -v 2>&1 | sed -n 's/.*Used \([0-9]*\) .*/\1/p' > chosen
 // RUN: %{spilling} MENDS="maxnreg %{readfile:%t/chosen} " SPANCC_PLAIN=1 %nvcc %{flags} -v -Xptxas -v 2>&1 | FileCheck %s
 
+// At last it gets more than ptxas chose, but not if the source states how many
+// blocks are to fit, or leaves their size open.
+// RUN: %{spilling} SPILL=0 SPANCC_PLAIN=1 %nvcc %{flags} -DBOUNDS='__launch_bounds__(64)' -Xptxas -v 2>&1 \
+// RUN:   | awk '/Used/ { printf "%%d", int(($5 + 15) / 8) * 8 }' > more
+// DEFINE: %{wanting-more} = %{spilling} MENDS="maxnreg %{readfile:%t/more} " SPANCC_PLAIN=1 %nvcc %{flags} -v -Xptxas -v
+// RUN: %{wanting-more} -DBOUNDS='__launch_bounds__(64)' 2>&1 | FileCheck %s
+// RUN: %{wanting-more} 2>&1 | FileCheck %s --check-prefix=STAYS
+// RUN: %{wanting-more} -DBOUNDS= 2>&1 | FileCheck %s --check-prefix=STAYS
+
 // Where no bound helps, the first cubin stands.
 // RUN: %{spilling} MENDS=nothing SPANCC_PLAIN=1 %nvcc %{flags} -v -Xptxas -v 2>&1 | FileCheck %s --check-prefix=STAYS
 // STAYS:     8 bytes spill stores
@@ -46,8 +55,10 @@
 // RUN: %{spilling} SPANCC_PLAIN=1 %nvcc -arch=sm_70 -cubin spills.ptx -Xptxas -v
 // RUN: count 4 < runs
 
-extern "C" __global__ void __launch_bounds__(64, 2)
-    crowded(volatile int *Data) {
+#ifndef BOUNDS
+#define BOUNDS __launch_bounds__(64, 2)
+#endif
+extern "C" __global__ void BOUNDS crowded(volatile int *Data) {
   int Values[48];
   for (int &Value : Values)
     Value = *Data;
