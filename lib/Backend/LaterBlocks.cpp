@@ -18,6 +18,7 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace spancc {
 
@@ -69,9 +70,24 @@ static Constant *inUnits(double Bytes, double Unit, const Value *Like) {
       uint64_t(std::min<double>(std::ceil(Bytes / Unit), INT32_MAX)));
 }
 
+/// Lets a guarded load that \p Head ends with have a join of its own, where it
+/// is the last thing under an outer test.
+static void partJoin(BasicBlock &Head, DominatorTree &Dominators) {
+  auto *Branch = dyn_cast<BranchInst>(Head.getTerminator());
+  if (!Branch || !Branch->isConditional() || readGuard(Head))
+    return;
+  for (unsigned Side : {0, 1})
+    if (BasicBlock *Arm = guardedBy(*Branch, Side);
+        Arm && any_of(*Arm, isGlobalLoad)) {
+      SplitBlockPredecessors(Arm->getSingleSuccessor(), {&Head, Arm}, "",
+                             &Dominators);
+      return;
+    }
+}
+
 /// A place after the loads that are under way together, and outside any arm
 /// that ptxas would predicate.
-static Place findPlace(LoadInst &Load, const DominatorTree &Dominators) {
+static Place findPlace(LoadInst &Load, DominatorTree &Dominators) {
   Place Found;
   constexpr unsigned MaxArm = 12;
   auto Waits = [](const Instruction &I) {
@@ -95,6 +111,8 @@ static Place findPlace(LoadInst &Load, const DominatorTree &Dominators) {
   }
   for (Found.Before = Next; Next && !Waits(*Next);) {
     bool Loads = isGlobalLoad(*Next);
+    if (Next->isTerminator())
+      partJoin(*Next->getParent(), Dominators);
     auto G =
         Next->isTerminator() ? ShortGuard(Next->getParent()) : std::nullopt;
     Next = G ? &*G->Join->getFirstNonPHIIt() : Next->getNextNode();
@@ -115,6 +133,13 @@ static bool isBusy(Function &F, const DominatorTree &Dominators) {
            return isa<CmpInst, SelectInst, MinMaxIntrinsic>(I) &&
                   Dominators.dominates(I.getParent(), Store->getParent());
          }) > MaxTests;
+}
+
+/// Whether a thread reads one new byte, and does enough meanwhile that the
+/// memory has time to spare.
+static bool worksOnByte(const Function &F, uint64_t Bytes) {
+  constexpr unsigned Enough = 60;
+  return Bytes == 1 && F.getInstructionCount() > Enough;
 }
 
 /// Whether \p I reads global memory, other than a table of the math library.
@@ -179,7 +204,7 @@ static void prefetch(IRBuilderBase &B, Value *Wanted, Value *Address,
 
 /// Fetches what lies \p Lead threads ahead, if the grid has over \p Least.
 static void fetch(ArrayRef<Stream> Streams, const Grid &Blocks, uint64_t Lead,
-                  uint64_t Least, const DominatorTree &Dominators) {
+                  uint64_t Least, DominatorTree &Dominators) {
   const Stream &First = Streams.front();
   auto Places = map_to_vector(Streams, [&](const Stream &Next) {
     return findPlace(*Next.Load, Dominators);
@@ -245,8 +270,9 @@ void fetchForLaterBlocks(Function &F) {
     Bytes += Next.BytesPerThread;
   uint64_t Most =
       Streams.size() == MaxArrays ? 4 * MaxArrays : MaxBytesPerThread;
-  if (Bytes && Bytes <= Most && !isBusy(F, Dominators) && !iterates(Loops) &&
-      !divides(Streams, Loops) && !gathers(F, Streams))
+  if (Bytes && Bytes <= Most && !isBusy(F, Dominators) &&
+      !worksOnByte(F, Bytes) && !iterates(Loops) && !divides(Streams, Loops) &&
+      !gathers(F, Streams))
     fetch(Streams, Blocks, std::min(bit_floor(LeadBytes / Bytes), LeadThreads),
           std::max(FewThreads, FewBytes / Bytes), Dominators);
 }

@@ -82,6 +82,26 @@ KERNEL(busy, int, int V = A[I]; _Pragma("unroll") for (int J = 0; J < 30; ++J)
                                     V = max(min(V * 3, N), J *N);
        Out[I] = V)
 
+// CHECK-LABEL: .entry busyWithByte(
+KERNEL(busyWithByte, char, int V = A[I];
+       _Pragma("unroll") for (int J = 0; J < 20; ++J) V = (V * N ^ V >> 3) + J;
+       Out[I] = V)
+
+// It comes after the last of the loads that overlap.
+// CHECK-LABEL:   .entry transpose(
+// CHECK-COUNT-4: ld.global
+// CHECK:         prefetch
+extern "C" __global__ void transpose(const float *In, float *Out, size_t Rows,
+                                     size_t Columns) {
+  __shared__ float Tile[32][33];
+  size_t X = blockIdx.x * 32 + threadIdx.x, Y = blockIdx.y * 32 + threadIdx.y;
+  for (int J = 0; J < 32; J += 8)
+    if (X < Columns && Y + J < Rows)
+      Tile[threadIdx.y + J][threadIdx.x] = In[(Y + J) * Columns + X];
+  __syncthreads();
+  Out[X * Rows + Y] = Tile[threadIdx.x][threadIdx.y];
+}
+
 // CHECK-LABEL: .entry gather(
 KERNEL(gather, int, Out[I] = B[A[I]])
 
