@@ -125,8 +125,8 @@ void shareNeighbours(Function &F) {
         Groups[{E->Array, E->Item, Low, High}].push_back(&I);
       }
   Groups.remove_if([](const auto &Entry) {
-    // The addresses of a whole window would be held too long.
-    return Entry.second.size() > 2 ||
+    // The addresses of a larger window would be held too long.
+    return Entry.second.size() > 3 ||
            all_equal(map_range(Entry.second, [](Instruction *Member) {
              return Member->getParent();
            }));

@@ -38,3 +38,16 @@ extern "C" __global__ void neighbours(float *To, const float *From, int Row,
   float Right = X + 1 < Width ? From[Row + (X + 1)] : 0;
   *To = Left * 3 + Right;
 }
+
+// CHECK-LABEL: .entry threeWide(
+// CHECK:       ld.global.b32 {{.*}}, [[[MIDDLE:%rd[0-9]+]]+-4];
+// CHECK:       ld.global.b32 {{.*}}, [[[MIDDLE]]];
+// CHECK:       ld.global.b32 {{.*}}, [[[MIDDLE]]+4];
+extern "C" __global__ void threeWide(float *To, const float *From, int Row,
+                                     int X, int Width) {
+  float Sum = 0;
+  for (int Step = -1; Step <= 1; ++Step)
+    if (int I = X + Step; I >= 0 && I < Width)
+      Sum += From[Row + I];
+  *To = Sum;
+}
