@@ -7,6 +7,8 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 namespace spancc {
 
@@ -55,6 +57,48 @@ static void countDown(const Loop &L, ICmpInst &Test) {
   Increment->setOperand(1, ConstantExpr::getNeg(cast<Constant>(Step)));
   Test.dropPoisonGeneratingFlags();
   Test.setOperand(1, Start);
+}
+
+/// ptxas unrolls a loop further only if it tests a counter's next value. LLVM
+/// tests an earlier one where the source counts down, has `<=` or a constant
+/// bound, so the test gets a counter of its own.
+static void testNextValue(const Loop &L, ICmpInst &Test) {
+  constexpr unsigned Unrolled = 4;
+  BasicBlock *Entry = L.getLoopPredecessor(), *Latch = L.getLoopLatch();
+  if (!Entry || !L.isInnermost() || L.getExitingBlock() != Latch ||
+      hasUnrollTransformation(&L) & TM_Disable ||
+      !L.isLoopInvariant(Test.getOperand(1)))
+    return;
+  Value *Tested = Test.getOperand(0), *Base = nullptr;
+  const APInt *Offset = nullptr, *Step = nullptr;
+  if (!match(Tested, m_Add(m_Value(Base), m_APInt(Offset))))
+    Base = Tested;
+  auto *Counter = dyn_cast<PHINode>(Base);
+  if (!Counter || Counter->getParent() != L.getHeader())
+    return;
+  Value *Next = Counter->getIncomingValueForBlock(Latch);
+  if (Next == Tested ||
+      !match(Next, m_Add(m_Specific(Counter), m_APInt(Step))) ||
+      Step->abs().ult(Unrolled))
+    return;
+  // An inner loop up to a variable is mostly over a filter's width, and too
+  // short for further copies.
+  if (!L.isOutermost() && Step->isStrictlyPositive() &&
+      !isa<Constant>(Test.getOperand(1)))
+    return;
+  IRBuilder<> B(Entry->getTerminator());
+  Value *Start = B.CreateAdd(Counter->getIncomingValueForBlock(Entry),
+                             B.getInt(Offset ? *Offset - *Step : -*Step));
+  B.SetInsertPoint(Counter);
+  PHINode *Own = B.CreatePHI(Counter->getType(), 2);
+  B.SetInsertPoint(&Test);
+  Value *OwnNext = B.CreateAdd(Own, B.getInt(*Step));
+  for (BasicBlock *Before : predecessors(L.getHeader()))
+    Own->addIncoming(Before == Latch ? OwnNext : Start, Before);
+  Test.setOperand(0, OwnNext);
+  if (Offset)
+    RecursivelyDeleteTriviallyDeadInstructions(Tested);
+  RecursivelyDeleteDeadPHINode(Counter);
 }
 
 /// LLVM ends a loop by a conditional branch out and a jump back, unless the
@@ -119,6 +163,7 @@ PreservedAnalyses LoopShapePass::run(Function &F,
       restoreAdditions(Counter);
     if (ICmpInst *Test = L->getLatchCmpInst()) {
       countDown(*L, *Test);
+      testNextValue(*L, *Test);
       branchBack(*L, *Test);
     }
   }

@@ -1,0 +1,22 @@
+// ptxas has sixteen loads under way in these loops, as it has under nvcc.
+// RUN: %nvcc -arch=sm_90 -cubin %s -o %t
+// RUN: %cuobjdump -sass -fun down %t | FileCheck %s
+// RUN: %cuobjdump -sass -fun inclusive %t | FileCheck %s
+// RUN: %cuobjdump -sass -fun constant %t | FileCheck %s
+// CHECK-COUNT-16: LDG
+
+// A filter's rows are too short for that.
+// RUN: %cuobjdump -sass -fun filter %t | not FileCheck %s
+
+#define KERNEL(Name, Loops)                                                    \
+  extern "C" __global__ void Name(float *Out, const float *In, int N) {        \
+    float Sum = 0;                                                             \
+    Loops Sum += In[I];                                                        \
+    *Out = Sum;                                                                \
+  }
+
+KERNEL(down, for (int I = N - 1; I >= 0; --I))
+KERNEL(inclusive, for (int I = -N; I <= N; ++I))
+KERNEL(constant, for (int I = 0; I < 1000; ++I))
+KERNEL(filter,
+       for (int J = -N; J <= N; ++J, In += 99) for (int I = -N; I <= N; ++I))
