@@ -33,6 +33,7 @@ void dropAnchors(Function &F) {
 PreservedAnalyses AnchoredPass::run(Function &F,
                                     FunctionAnalysisManager &Analyses) {
   anchorCostlyArms(F);
+  anchorProducts(F);
   anchorSecondTests(F);
   anchorSpecialCases(F);
   PreservedAnalyses Kept = Inner.run(F, Analyses);

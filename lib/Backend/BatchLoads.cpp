@@ -157,6 +157,22 @@ static bool followsOwnTest(const StridedLoop &Strided, const LoopInfo &Loops) {
          !isa<Constant>(Strided.Step) && !isGridSize(Strided.Step);
 }
 
+/// Whether the index has a step that is no constant, and cannot overflow. nvcc
+/// then counts the trips with a division, and unrolls the loop.
+static bool isUnrolledByNvcc(const StridedLoop &Strided) {
+  auto *Next = cast<OverflowingBinaryOperator>(
+      Strided.Index->getIncomingValueForBlock(Strided.Loop->getLoopLatch()));
+  return !isa<Constant>(Strided.Step) && Next->hasNoSignedWrap();
+}
+
+/// Whether nvcc unrolls the loop, which has no load to move and does so little
+/// that its test counts.
+static bool isWorthUnrolling(const StridedLoop &Strided) {
+  constexpr unsigned Short = 50;
+  return Strided.Loads.empty() && Strided.Size <= Short &&
+         isUnrolledByNvcc(Strided);
+}
+
 namespace {
 
 struct Candidate {
@@ -177,37 +193,64 @@ struct Candidate {
 
 } // namespace
 
+/// The sizes of the batches that suit \p Strided; none to leave it alone.
+static SmallVector<unsigned, 2> chooseSizes(const StridedLoop &Strided,
+                                            ScalarEvolution &Evolution) {
+  unsigned Count = batchSize(Strided, Evolution);
+  if (Count < 2 ||
+      (Strided.Loads.empty() && !fillsTile(Strided, Evolution) &&
+       !isWorthUnrolling(Strided)) ||
+      isPoorValue(Strided) || countIn(*Strided.Loop, isRetried) ||
+      isLeftToUnroller(Strided, Evolution))
+    return {};
+  if (reducesWords(Strided))
+    return {2 * Count + 1, Count};
+  // With no loads ahead, or guarded ones behind them, three trail nvcc's four.
+  if (isGridSize(Strided.Step) &&
+      (isWorthUnrolling(Strided) ||
+       (Strided.Guarded && Count == MaxBatch - 1 && isUnrolledByNvcc(Strided))))
+    return {MaxBatch};
+  if (Count == MaxBatch && leavesManyOver(Strided, Evolution))
+    return {Count, 2};
+  return {Count};
+}
+
+/// The same under `#pragma unroll`. Where the trips cannot be counted, the
+/// unroller would make one copy, or test for the end after each.
+static SmallVector<unsigned, 2> obeyPragma(const StridedLoop &Strided,
+                                           ScalarEvolution &Evolution) {
+  constexpr unsigned MaxAsked = 16, MaxWhole = 128;
+  unsigned Most = Evolution.getSmallConstantMaxTripCount(Strided.Loop);
+  if (isa<Constant>(Strided.Step) || (Most && Most <= MaxWhole))
+    return {};
+  std::optional<int> Asked =
+      getOptionalIntLoopAttribute(Strided.Loop, "llvm.loop.unroll.count");
+  SmallVector<unsigned, 2> Sizes = chooseSizes(Strided, Evolution);
+  if (!Asked)
+    return Sizes;
+  // Many loads at once may take more registers than the source reckons with.
+  bool Suits = isUnrolledByNvcc(Strided) ||
+               (!Sizes.empty() && unsigned(*Asked) <= Sizes.front() + 1);
+  if (!Suits || unsigned(*Asked) > MaxAsked)
+    return {};
+  return {unsigned(*Asked)};
+}
+
 static void addCandidates(Function &F, FunctionAnalysisManager &Analyses,
                           std::vector<Candidate> &Found) {
   const LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
   for (Loop *L : Loops.getLoopsInPreorder()) {
-    if (hasUnrollTransformation(L) != TM_Unspecified)
+    TransformationMode Pragma = hasUnrollTransformation(L);
+    if (Pragma & TM_Disable)
       continue;
     std::optional<StridedLoop> Strided = findStridedLoop(*L, Analyses);
     if (!Strided)
       continue;
-    auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
-    unsigned Count = batchSize(*Strided, Evolution);
-    if (Count < 2 ||
-        (Strided->Loads.empty() && !fillsTile(*Strided, Evolution)) ||
-        isPoorValue(*Strided) || countIn(*L, isRetried) ||
-        isLeftToUnroller(*Strided, Evolution))
-      continue;
-    SmallVector<unsigned, 2> Sizes = {Count};
-    if (reducesWords(*Strided))
-      Sizes = {2 * Count + 1, Count};
-    else if (Count == MaxBatch && leavesManyOver(*Strided, Evolution))
-      Sizes = {Count, 2};
-    Found.push_back({*Strided, Sizes, followsOwnTest(*Strided, Loops)});
+    auto Sizes = (Pragma == TM_Unspecified ? chooseSizes : obeyPragma)(
+        *Strided, Analyses.getResult<ScalarEvolutionAnalysis>(F));
+    if (!Sizes.empty())
+      Found.push_back({*Strided, Sizes, followsOwnTest(*Strided, Loops)});
   }
-}
-
-/// Whether the index has a step that is no constant, and cannot overflow. nvcc
-/// then counts the trips with a division, and unrolls the loop.
-static bool isUnrolledByNvcc(const StridedLoop &Strided) {
-  auto *Next = cast<OverflowingBinaryOperator>(
-      Strided.Index->getIncomingValueForBlock(Strided.Loop->getLoopLatch()));
-  return !isa<Constant>(Strided.Step) && Next->hasNoSignedWrap();
 }
 
 /// The copies double the time that a small kernel takes to compile, so a file

@@ -50,7 +50,10 @@ Value *Batcher::emitLimit() {
   Value *Forward =
       B.CreateICmpULT(B.CreateSub(Step, ConstantInt::get(IndexType, 1)),
                       ConstantInt::get(IndexType, (1 << 30) / Count));
-  return B.CreateSelect(Forward, Limit, ConstantInt::get(IndexType, 0));
+  Limit = B.CreateSelect(Forward, Limit, ConstantInt::get(IndexType, 0));
+  // Or each batch would test the step again.
+  return onlyUnrolls() ? numberedCopy(B, Limit, /*Number=*/0, std::nullopt)
+                       : Limit;
 }
 
 /// Appends one iteration to \p Previous, and returns its last block.
@@ -146,6 +149,35 @@ void Batcher::skipIfShort() {
   Entry->back().eraseFromParent();
 }
 
+/// Moves the guard's test to where the guard is reached from. A batch that is
+/// followed by another then makes no test for the loop's end. With loads ahead
+/// it is no gain: ptxas then spreads them over the batch.
+void Batcher::testAtEnd(BasicBlock *Last) {
+  auto *Branch = cast<BranchInst>(Guard->getTerminator());
+  auto *Test = cast<Instruction>(Branch->getCondition());
+  BasicBlock *Tail = Last->splitBasicBlock(Last->getTerminator());
+  Instruction *End = Tail->getTerminator();
+  End->replaceSuccessorWith(Guard, Rest);
+  Guard->replacePhiUsesWith(Tail, Last);
+  for (BasicBlock *Before : {Preheader, Last}) {
+    Before->back().eraseFromParent();
+    IRBuilder<> B(Before);
+    Value *Index = GuardPhis[Strided.Index]->getIncomingValueForBlock(Before);
+    B.CreateCondBr(B.CreateICmpULT(Index, Test->getOperand(1)), Guard,
+                   Before == Last ? Tail : Rest);
+  }
+  Last->back().copyMetadata(*End, LLVMContext::MD_loop);
+  End->setMetadata(LLVMContext::MD_loop, nullptr);
+  for (PHINode &Start : Rest->phis()) {
+    auto *Later = cast<PHINode>(Start.removeIncomingValue(Guard));
+    Start.addIncoming(Later->getIncomingValueForBlock(Preheader), Preheader);
+    Start.addIncoming(Later->getIncomingValueForBlock(Last), Tail);
+  }
+  Branch->eraseFromParent();
+  Test->eraseFromParent();
+  BranchInst::Create(Checks, Guard);
+}
+
 void Batcher::run() {
   Preheader = Entry->splitBasicBlock(Entry->getTerminator());
   for (BasicBlock **Block : {&Guard, &Checks, &Loads, &Rest})
@@ -185,6 +217,8 @@ void Batcher::run() {
   skipIfShort();
   if (!IsRemainder)
     Last->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
+  if (onlyUnrolls())
+    testAtEnd(Last);
 }
 
 void Batcher::sinkSetup() {

@@ -43,9 +43,14 @@ private:
     llvm::Value *Copy = Copies[Iteration].lookup(V);
     return Copy ? Copy : V;
   }
+  /// Whether the batch is only to save tests, as no load can go ahead.
+  bool onlyUnrolls() const {
+    return Strided.Loads.empty() && !llvm::isa<llvm::Constant>(Strided.Step);
+  }
   llvm::Value *emitLimit();
   llvm::BasicBlock *shareRest();
   void skipIfShort();
+  void testAtEnd(llvm::BasicBlock *Last);
   llvm::BasicBlock *copyBody(llvm::BasicBlock *Previous);
   void hoist(llvm::Value *V, llvm::BasicBlock *To);
   llvm::Value *emitHazardChecks();

@@ -94,6 +94,8 @@ void EditedPipeline::add(Pass *Next) {
     delete Next;
     return;
   }
+  if (Name == "expand-ir-insts")
+    PassManager::add(new OwnPass<expandLongConversions>);
   if (Name == "separate-const-offset-from-gep") {
     PassManager::add(new OwnPass<narrowPhis>);
     PassManager::add(new OwnPass<hideShortIndices>);
@@ -113,9 +115,11 @@ void EditedPipeline::add(Pass *Next) {
     if (IsHopper)
       PassManager::add(new OwnPass<fetchForLaterBlocks>);
     PassManager::add(new OwnPass<shareReciprocals>);
+    PassManager::add(new OwnPass<testDifferences>);
   }
   if (Name == "speculative-execution") {
     PassManager::add(new OwnPass<anchorCostlyArms>);
+    PassManager::add(new OwnPass<anchorProducts>);
     PassManager::add(new OwnPass<anchorSpecialCases>);
   }
   if (Name == "machine-cse")
@@ -136,6 +140,7 @@ void EditedPipeline::add(Pass *Next) {
   }
   if (Name == "codegenprepare") {
     PassManager::add(new OwnPass<packPhis>);
+    PassManager::add(new OwnPass<widenSmallIntegers>);
     PassManager::add(new OwnPass<testBitsInPlace>);
     PassManager::add(new OwnPass<narrowSwitches>);
     PassManager::add(new OwnPass<shareAddresses>);

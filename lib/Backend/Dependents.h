@@ -18,6 +18,20 @@ struct Dependents : llvm::SmallSetVector<llvm::Instruction *, 16> {
       insert(&I);
     return Waits;
   }
+
+  /// The product that \p Sum, one of these, is to be fused with, if that is in
+  /// the same block and none of these.
+  llvm::Instruction *earlyProductOf(llvm::Instruction &Sum) const {
+    if (Sum.getOpcode() != llvm::Instruction::FAdd &&
+        Sum.getOpcode() != llvm::Instruction::FSub)
+      return nullptr;
+    for (llvm::Value *Term : Sum.operand_values())
+      if (auto *I = llvm::dyn_cast<llvm::Instruction>(Term);
+          I && I->getOpcode() == llvm::Instruction::FMul && I->hasOneUse() &&
+          I->getParent() == Sum.getParent() && !contains(I))
+        return I;
+    return nullptr;
+  }
 };
 
 } // namespace spancc

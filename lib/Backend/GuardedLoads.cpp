@@ -53,6 +53,8 @@ static std::optional<GuardedLoad> readGuardedLoad(BasicBlock &Head) {
     bool Waits = Late.follow(I);
     if (Waits && I.mayReadFromMemory())
       return std::nullopt;
+    if (Instruction *Product = Waits ? Late.earlyProductOf(I) : nullptr)
+      Found.Uses.push_back(Product);
     if (Waits)
       Found.Uses.push_back(&I);
     if (isSlowLoad(I))

@@ -34,7 +34,7 @@ bool isUniform(const llvm::Value *V, unsigned Depth = 0);
 bool isUniform(const llvm::SCEV *Whole);
 
 /// Whether \p V is a multiple of the number of blocks, as a grid's stride is.
-bool isGridSize(llvm::Value *V);
+bool isGridSize(llvm::Value *V, unsigned Depth = 0);
 
 /// Whether \p I may involve other threads, as a barrier or a shuffle does.
 bool isCollective(const llvm::Instruction &I);
@@ -89,6 +89,12 @@ void narrowPhis(llvm::Function &F);
 /// Hands bytes and halves on from a branch in the words they were loaded in.
 void packPhis(llvm::Function &F);
 
+/// Converts 128-bit integers to floating point without a branch.
+void expandLongConversions(llvm::Function &F);
+
+/// Keeps loaded bytes and shorts in words, where they are widened anyway.
+void widenSmallIntegers(llvm::Function &F);
+
 /// Tests `First + 32`, `First + 64` and so on by the room left before the
 /// bound.
 void testMargins(llvm::Function &F);
@@ -106,6 +112,9 @@ void dropAnchors(llvm::Function &F);
 
 /// Keeps costly arithmetic in its arm of a branch.
 void anchorCostlyArms(llvm::Function &F);
+
+/// Keeps a product under the guard of the sum that it is to be fused with.
+void anchorProducts(llvm::Function &F);
 
 /// Keeps an `if` from making a switch with the one before it.
 void anchorSecondTests(llvm::Function &F);
@@ -445,6 +454,15 @@ struct BoundsChecksPass : llvm::PassInfoMixin<BoundsChecksPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };
+
+/// Adds the constants last to an unrolled counter and the start of its tile.
+struct TileCountersPass : llvm::PassInfoMixin<TileCountersPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
+
+/// Tests `J + 1 == Self`, `J + 2 == Self` and so on by `Self - J`.
+void testDifferences(llvm::Function &F);
 
 /// Avoids the slow conversions of integers to floating point.
 struct ConversionsPass : llvm::PassInfoMixin<ConversionsPass> {

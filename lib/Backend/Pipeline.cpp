@@ -110,8 +110,8 @@ constexpr StringLiteral Finish = R"(
     anchored(simplifycfg<forward-switch-cond; switch-range-to-icmp;
                          switch-to-arithmetic; switch-to-lookup; no-keep-loops;
                          hoist-common-insts; sink-common-insts>),
-    repeated-guards, loop-mssa(licm), alignment-from-assumptions, instsimplify,
-    div-rem-pairs,
+    repeated-guards, tile-counters, loop-mssa(licm), alignment-from-assumptions,
+    instsimplify, div-rem-pairs,
     anchored(simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
                          bonus-inst-threshold=5; speculate-unpredictables>),
     last-offsets, matrix-addresses, variable-alignment, loop-simplify,
@@ -195,6 +195,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, RepeatedGuardsPass>(B, "repeated-guards");
   addName<OnFunctions, SpecialCasesPass>(B, "special-cases");
   addName<OnFunctions, SwapsPass>(B, "swaps");
+  addName<OnFunctions, TileCountersPass>(B, "tile-counters");
   addName<OnFunctions, UnswitchingPass>(B, "unswitching");
   addName<OnFunctions, ValueNumberingPass>(B, "value-numbering");
   addName<OnFunctions, VariableAlignmentPass>(B, "variable-alignment");

@@ -240,6 +240,9 @@ static Use *chooseHidden(Instruction &I) {
 void Recomputer::repeat(const Group &Uses) {
   IRBuilder<> B(Uses.First);
   SmallDenseMap<Value *, Value *> Again;
+  // The copies that nothing can merge. One that widens a byte is not, so the
+  // step after it hides the word.
+  SmallPtrSet<Value *, 4> Distinct;
   Instruction *Copy = nullptr;
   for (Instruction *Step : Uses.Steps) {
     Copy = Step->clone();
@@ -248,7 +251,7 @@ void Recomputer::repeat(const Group &Uses) {
       Operand = reveal(Operand);
       if (Value *Known = Again.lookup(Operand)) {
         Operand = Known;
-        Differs = true;
+        Differs |= Distinct.contains(Known);
       } else if (auto *Source = dyn_cast<Instruction>(Operand)) {
         Lives.extend(Source, Uses.First);
       }
@@ -259,8 +262,11 @@ void Recomputer::repeat(const Group &Uses) {
       Earlier = count_if(Places, [&](Instruction *Place) {
         return Dominators.dominates(Place->getParent(), B.GetInsertBlock());
       });
-    if (Use *Operand = Differs ? nullptr : chooseHidden(*Copy))
+    Use *Operand = Differs ? nullptr : chooseHidden(*Copy);
+    if (Operand)
       *Operand = hide(B, *Operand, Earlier);
+    if (Differs || Operand)
+      Distinct.insert(Copy);
     Places.push_back(Copy);
     Again[Step] = B.Insert(Copy);
     Lives.place(Copy, Uses.First);

@@ -203,10 +203,19 @@ static void addIfMovable(LoadInst &Load, ArrayRef<Instruction *> Writes,
   Strided.Loads.push_back(&Load);
 }
 
-bool isGridSize(Value *V) {
-  auto Blocks =
-      m_ZExtOrSExtOrSelf(m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_nctaid_x>());
-  return match(V, m_ZExtOrSExtOrSelf(m_c_Mul(Blocks, m_Value())));
+bool isGridSize(Value *V, unsigned Depth) {
+  constexpr unsigned MaxDepth = 2;
+  auto HasBlocks = [&](Value *Factor) {
+    return match(Factor,
+                 m_ZExtOrSExtOrSelf(
+                     m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_nctaid_x>())) ||
+           (Depth < MaxDepth && isGridSize(Factor, Depth + 1));
+  };
+  Value *Left = nullptr, *Right = nullptr;
+  if (match(V, m_ZExtOrSExtOrSelf(m_Shl(m_Value(Left), m_ConstantInt()))))
+    return HasBlocks(Left);
+  return match(V, m_ZExtOrSExtOrSelf(m_Mul(m_Value(Left), m_Value(Right)))) &&
+         (HasBlocks(Left) || HasBlocks(Right));
 }
 
 bool isPlainWrite(const Instruction &I) {

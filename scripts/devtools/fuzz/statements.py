@@ -174,6 +174,7 @@ class Statements(Expressions):
         test = f"{index} {self.one('<', '<', '<=', '>', '>=')} {self.size()}"
         place = self.one(index, item, f"(blockIdx.x * N + {index})")
         steps = [f"Bits = Bits * 3 + {self.load(['int'], place)};", self.one(f"A[{place}] = Bits;", "++Bits;")]
+        steps += [f"Real = Real * X + {self.load(['float'], place)};"] * self.chance(0.3)
         head = unrolled(item, self.dice.choice([5, 9, 12]))
         return "\n".join([f"{kind} {first} = {start};", *(f"{head} if ({test}) {step}" for step in steps)])
 
@@ -188,6 +189,38 @@ class Statements(Expressions):
                 terms = f"({terms} * {self.one('X', '0.3f', 'Second')} + {self.one('X', '2.0f')})"
             work = f"Real += {terms} * {own}; {self.one('', '', self.statement(0))}"
         return head + self.body([f"if ({guard}) {{ {work} }}"])
+
+    def tile_counter(self) -> str:
+        """A loop of constant length that tests and keeps its place in the whole."""
+        tile, counter, trips = self.name("Start"), self.name("J"), self.one("16", "36", "64", "100")
+        start = self.one(f"{self.index()} * 128", self.size(), self.index())
+        whole = self.one(f"({tile} + {counter})", f"({counter} + {tile})", f"({tile} | {counter})")
+        heads = [f"0; {counter} < {trips}; ++", f"1; {counter} <= {trips}; ++", f"{trips}; {counter} >= 1; --"]
+        test = f"{whole} {self.one('!=', '!=', '==', '<', '>=')} {self.one('Id', 'Thread', self.size())}"
+        work = self.one(f"Bits = Bits * 3 + {self.load(['int'], counter)};", f"Other = {whole}, ++Bits;")
+        loop = f"for (int {counter} = {self.one(*heads)}{counter}) {self.body([f'if ({test}) {work}'])}"
+        return f"int {tile} = {start};\n{self.pragma()}{loop}"
+
+    def small_value(self) -> str:
+        """A byte or short that is chosen, changed bit by bit, and then widened, compared and stored."""
+        name, (array, bits) = self.name("Small"), self.dice.choice([("U", "char"), ("H", "short")])
+        kind = f"{self.one('signed', 'unsigned')} {bits}"
+
+        def number() -> str:
+            return f"({kind}){self.one('0', '-1', '5', '0x7f', '0x80', '0x7fff', '0x8000')}"
+
+        def loaded() -> str:
+            return self.one(*[f"({kind}){array}[{self.index()}]"] * 3, number())
+
+        def compared() -> str:
+            return f"({self.one(kind, f'signed {bits}')}){name} {self.one('<', '>', '==', '!=')} {number()}"
+
+        lines = [f"{kind} {name} = {self.test()} ? {loaded()} : {loaded()};"]
+        for _ in range(self.dice.randint(0, 2)):
+            change = f"{name} {self.one('=', '^=', '^=', '&=', '|=')} {self.one(number(), loaded())};"
+            lines.append(self.one("", f"if ({compared()}) ", f"if ({self.test()}) ") + change)
+        lines.append(f"{self.one('Bits', 'Long')} ^= {name} >> (K & 7);")
+        return "\n".join([*lines, f"if ({self.one(compared(), self.test())}) {array}[{self.index()}] = {name};"])
 
     def quotients(self) -> str:
         """Divisions by one number, of dividends that come near the ends of their range."""
@@ -327,6 +360,8 @@ class Statements(Expressions):
             (1 * loops, self.stream),
             (1 * loops, self.recurrence),
             (1 * loops, self.all_but_one),
+            (1 * loops, self.tile_counter),
+            (2 * has_pointers, self.small_value),
             (3 * deep * has_pointers, self.quotients),
             (2 * deep * has_pointers, self.guarded_run),
             (1 * loops, self.sum_in_memory),

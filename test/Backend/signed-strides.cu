@@ -1,0 +1,70 @@
+// nvcc unrolls a loop whose signed index has a signed step. So a batch is made
+// of it even if no load can go ahead, and under a pragma.
+// RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
+
+#define EACH(I) for (int I = threadIdx.x, Step = blockDim.x; I < N; I += Step)
+
+// One test ends the batch.
+// CHECK-LABEL:   .entry computes(
+// CHECK-COUNT-4: ex2
+// CHECK:         setp
+// CHECK-NOT:     setp
+// CHECK:         bra
+extern "C" __global__ void computes(float *Out, int N) {
+  float Sum = 0;
+  EACH(I) Sum += __expf(I);
+  *Out = Sum;
+}
+
+// CHECK-LABEL:   .entry guarded(
+// CHECK-COUNT-5: ld.global
+extern "C" __global__ void guarded(float *Out, const float *In, int N) {
+  float Sum = 0;
+  EACH(I) if (I & N) Sum += In[I];
+  *Out = Sum;
+}
+
+// CHECK-LABEL: .entry counted(
+// CHECK:       ld.global
+// CHECK-NOT:   bra
+// CHECK:       ld.global
+// CHECK-NOT:   bra
+// CHECK:       ld.global
+// CHECK-NOT:   ld.global
+// CHECK:       bra
+extern "C" __global__ void counted(float *Out, const float *In, int N) {
+  float Sum = 0;
+#pragma unroll 3
+  EACH(I) Sum += In[I];
+  *Out = Sum;
+}
+
+// CHECK-LABEL:   .entry bare(
+// CHECK-COUNT-5: ld.global
+extern "C" __global__ void bare(float *Out, const float *In, int N) {
+  float Sum = 0;
+#pragma unroll
+  EACH(I) Sum += In[I];
+  *Out = Sum;
+}
+
+// CHECK-LABEL: .entry once(
+// CHECK:       ld.global
+// CHECK-NOT:   ld.global
+// CHECK:       ret;
+extern "C" __global__ void once(float *Out, const float *In, int N) {
+  float Sum = 0;
+#pragma unroll 1
+  EACH(I) Sum += In[I];
+  *Out = Sum;
+}
+
+// A constant block size makes a grid's size too: a first trip, then 7, 3 and 1.
+// CHECK-LABEL:    .entry knownBlock(
+// CHECK-COUNT-12: ld.global
+extern "C" __global__ void knownBlock(float *Out, const float *In, int N) {
+  float Sum = 0;
+  for (int I = blockIdx.x * 256 + threadIdx.x; I < N; I += gridDim.x * 256)
+    Sum += In[I];
+  *Out = Sum;
+}
