@@ -86,6 +86,7 @@ namespace {
 
 /// `&Array[Row + Column + Offset]`, where no sum of ints overflows.
 struct Element {
+  Instruction *Address;
   Value *Array, *Row, *Column;
   Type *Item;
   int64_t Offset = 0;
@@ -102,7 +103,7 @@ static std::optional<Element> matchElement(Instruction &I) {
              m_SExtLike(m_NSWAdd(m_Value(Row), m_Value(Column)))) ||
       !Row->getType()->isIntegerTy(32) || isa<Constant>(Column))
     return std::nullopt;
-  Element Found = {Address->getPointerOperand(), Row, Column,
+  Element Found = {Address, Address->getPointerOperand(), Row, Column,
                    Address->getSourceElementType()};
   for (Value **Part : {&Found.Row, &Found.Column}) {
     Value *Rest = nullptr;
@@ -115,20 +116,37 @@ static std::optional<Element> matchElement(Instruction &I) {
   return Found;
 }
 
+/// Lets \p Part of an index, which each guard may compute anew, serve all of
+/// \p Group from \p Place on.
+static void sharePart(Value *Part, ArrayRef<Element> Group, Instruction *Place,
+                      const Expressions &Known,
+                      const DominatorTree &Dominators) {
+  hoist(Part, Place, Dominators);
+  DenseSet<std::pair<Value *, Value *>> Seen;
+  for (const Element &Member : Group)
+    for (Value *Own : {Member.Row, Member.Column})
+      if (Known.first(Own) == Known.first(Part))
+        weaken(Part, Own, Seen);
+}
+
 void shareNeighbours(Function &F) {
   using Key = std::tuple<Value *, Type *, Value *, Value *>;
-  MapVector<Key, SmallVector<Instruction *>> Groups;
+  MapVector<Key, SmallVector<Element, 3>> Groups;
+  Expressions Known;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *Block)
       if (std::optional<Element> E = matchElement(I)) {
-        auto [Low, High] = std::minmax(E->Row, E->Column);
-        Groups[{E->Array, E->Item, Low, High}].push_back(&I);
+        auto [Low, High] =
+            std::minmax({Known.first(E->Row), Known.first(E->Column)});
+        Groups[{E->Array, E->Item, Low, High}].push_back(*E);
+      } else if (isArithmetic(I) && I.getType()->isIntegerTy(32)) {
+        Known.add(I);
       }
   Groups.remove_if([](const auto &Entry) {
     // The addresses of a larger window would be held too long.
     return Entry.second.size() > 3 ||
-           all_equal(map_range(Entry.second, [](Instruction *Member) {
-             return Member->getParent();
+           all_equal(map_range(Entry.second, [](const Element &Member) {
+             return Member.Address->getParent();
            }));
   });
   if (Groups.empty())
@@ -137,22 +155,27 @@ void shareNeighbours(Function &F) {
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
   SmallVector<WeakTrackingVH> Unused;
-  for (auto &Group : make_second_range(Groups)) {
-    Instruction *Place = findPlace(Group, Dominators, Loops);
-    Element First = *matchElement(*Group.front());
+  for (ArrayRef<Element> Group : make_second_range(Groups)) {
+    Instruction *Place =
+        findPlace(map_to_vector(Group, std::mem_fn(&Element::Address)),
+                  Dominators, Loops);
+    const Element &First = Group.front();
     // LLVM itself counts from a first one that is sure to be accessed.
-    if (!Place || (Place == Group.front() && !First.Offset &&
+    if (!Place || (Place == First.Address && !First.Offset &&
                    programUndefinedIfPoison(Place)))
       continue;
     IRBuilder<> B(Place);
-    Value *Start = First.Array;
-    for (Value *Part : {First.Row, First.Column})
+    Value *Start = First.Address->getOperand(0);
+    for (Value *Part : {First.Row, First.Column}) {
+      sharePart(Part, Group, Place, Known, Dominators);
       Start =
           B.CreateGEP(First.Item, Start, B.CreateSExt(Part, B.getInt64Ty()));
-    for (Instruction *Member : Group) {
-      Member->replaceAllUsesWith(IRBuilder<>(Member).CreateConstGEP1_64(
-          First.Item, Start, matchElement(*Member)->Offset));
-      Unused.emplace_back(Member);
+    }
+    for (const Element &Member : Group) {
+      Member.Address->replaceAllUsesWith(
+          IRBuilder<>(Member.Address)
+              .CreateConstGEP1_64(First.Item, Start, Member.Offset));
+      Unused.emplace_back(Member.Address);
     }
   }
   RecursivelyDeleteTriviallyDeadInstructions(Unused);

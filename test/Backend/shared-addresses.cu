@@ -51,3 +51,17 @@ extern "C" __global__ void threeWide(float *To, const float *From, int Row,
       Sum += From[Row + I];
   *To = Sum;
 }
+
+// Each guard has its own product for the row.
+// CHECK-LABEL: .entry rowBelow(
+// CHECK:       ld.global.b32 {{.*}}, [[[BELOW:%rd[0-9]+]]+-4];
+// CHECK:       ld.global.b32 {{.*}}, [[[BELOW]]+4];
+extern "C" __global__ void rowBelow(float *To, const float *From, int X, int Y,
+                                    int Width, int Height) {
+  float Sum = 0;
+  if (Y + 1 < Height && X > 0)
+    Sum += From[(Y + 1) * Width + (X - 1)];
+  if (Y + 1 < Height && X + 1 < Width)
+    Sum += From[(Y + 1) * Width + (X + 1)];
+  *To = Sum;
+}
