@@ -219,9 +219,8 @@ static SmallVector<unsigned, 2> chooseSizes(const StridedLoop &Strided,
 /// unroller would make one copy, or test for the end after each.
 static SmallVector<unsigned, 2> obeyPragma(const StridedLoop &Strided,
                                            ScalarEvolution &Evolution) {
-  constexpr unsigned MaxAsked = 16, MaxWhole = 128;
-  unsigned Most = Evolution.getSmallConstantMaxTripCount(Strided.Loop);
-  if (isa<Constant>(Strided.Step) || (Most && Most <= MaxWhole))
+  constexpr unsigned MaxAsked = 16;
+  if (isa<Constant>(Strided.Step))
     return {};
   std::optional<int> Asked =
       getOptionalIntLoopAttribute(Strided.Loop, "llvm.loop.unroll.count");

@@ -115,8 +115,26 @@ static uint64_t mostForPragma(const Loop &L) {
   return std::max<uint64_t>(PragmaBudget / Size, 1);
 }
 
+/// Whether only an index with a step that is no constant ends \p L. Its most
+/// trips are then those of a step of one, as for a block of one thread.
+static bool stepsByVariable(const Loop &L) {
+  ICmpInst *Test = L.getLatchCmpInst();
+  if (!Test || !L.getExitingBlock())
+    return false;
+  return any_of(L.getHeader()->phis(), [&](PHINode &Index) {
+    Value *Next = Index.getIncomingValueForBlock(L.getLoopLatch());
+    Value *Step = nullptr;
+    return match(Next, m_CombineOr(m_c_Add(m_Specific(&Index), m_Value(Step)),
+                                   m_Sub(m_Specific(&Index), m_Value(Step)))) &&
+           !isa<Constant>(Step) &&
+           match(Test->getOperand(0), m_ZExtOrSExtOrSelf(m_Specific(Next)));
+  });
+}
+
 /// Up to how many trips a bare pragma unrolls \p L, if that may end early.
 static unsigned mostForEarlyEnd(const Loop &L, ScalarEvolution &Evolution) {
+  if (stepsByVariable(L))
+    return 0;
   return indexesArray(L, ADDRESS_SPACE_LOCAL, Evolution) ? MaxLocalBound
                                                          : MaxBound;
 }
@@ -342,6 +360,10 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   if (Bound && (Bound <= mostForEarlyEnd(L, Evolution) ||
                 Evolution.getSmallConstantTripCount(&L)))
     return false;
+
+  // It would do so for this one too, as its limit is that for local arrays.
+  if (Bound && Bound <= MaxLocalBound)
+    setPragma(L, "llvm.loop.unroll.runtime.disable");
 
   SmallVector<CallBase *> Collective;
   for (BasicBlock *Block : L.blocks())

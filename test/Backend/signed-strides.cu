@@ -68,3 +68,27 @@ extern "C" __global__ void knownBlock(float *Out, const float *In, int N) {
     Sum += In[I];
   *Out = Sum;
 }
+
+// Only a block of one thread would make all 64 trips.
+// CHECK-LABEL:   .entry smallTile(
+// CHECK-COUNT-5: ld.global
+// CHECK-NOT:     ld.global
+// CHECK:         ret;
+extern "C" __global__ void smallTile(float *Out, const float *In) {
+  __shared__ float Tile[64];
+#pragma unroll
+  for (int I = threadIdx.x; I < 64; I += blockDim.x)
+    Tile[I] = In[I];
+  __syncthreads();
+  *Out = Tile[threadIdx.y];
+}
+
+// CHECK-LABEL: .entry unbatched(
+// CHECK:       st.global
+// CHECK-NOT:   st.global
+// CHECK:       ret;
+extern "C" __global__ void unbatched(float *Out) {
+#pragma unroll
+  for (int I = 63 - threadIdx.x; I >= 0; I -= blockDim.x)
+    Out[I] = 0;
+}
