@@ -41,6 +41,8 @@ CASE(cub_sort_float_int64) { measurePairs<float, long long>(1); }
 
 CASE(cub_sort_int_int) { measurePairs<int, int>(2e9); }
 
+CASE(cub_sort_short_int) { measurePairs<short, int>(3e4); }
+
 CASE(cub_sort_double) {
   measureAlgorithm<double>(1, [](auto &&...Arguments) {
     return cub::DeviceRadixSort::SortKeysDescending(Arguments...);
