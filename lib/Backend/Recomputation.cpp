@@ -22,6 +22,7 @@ using namespace llvm::PatternMatch;
 constexpr int Roomy = 28;
 /// With no more, ptxas tends to make do with 64 registers.
 constexpr int Moderate = 48;
+constexpr int MostRegisters = 255;
 /// In instructions: how far apart uses must be, and how much may be repeated.
 constexpr unsigned MinGap = 40, MaxSteps = 8;
 
@@ -117,7 +118,7 @@ static unsigned costOf(ArrayRef<Instruction *> Steps) {
 
 /// The most registers that a thread of \p F may have.
 static int registerLimit(const Function &F) {
-  return std::min(readBound(F, "nvvm.maxnreg", 255),
+  return std::min(readBound(F, "nvvm.maxnreg", MostRegisters),
                   RegisterFile / readBound(F, "nvvm.maxntid", 1) /
                       readBound(F, "nvvm.minctasm", 1));
 }
@@ -354,6 +355,10 @@ void recomputeValues(Function &F) {
   if (int Least = State.peak() > Spilling ? State.leastPeak() : 0;
       Least > Spilling) {
     State.run({Spilling, 2, 100, true});
+    // At the brink of all that a thread can have, no other bound will help.
+    if (All == MostRegisters && Least <= All &&
+        State.peak() >= All - All / 16 && State.peak() < All + All / 8)
+      State.run({Spilling, 4, 100, true});
     if (Least > All || State.peak() < All + All / 8)
       return;
   }
