@@ -34,7 +34,8 @@ static bool isOnlyTested(const CallInst &Call, const Use &Argument) {
   Regex Test("setp\\.(ne|eq)\\.[bsu]32[ \t]+[%_[:alnum:]]+ *, *" + Name +
              " *, *0 *;");
   StringRef Text = Asm.getAsmString();
-  return Test.match(Text) && !Regex(Name + "([^0-9]|$)").match(Test.sub("", Text));
+  return Test.match(Text) &&
+         !Regex(Name + "([^0-9]|$)").match(Test.sub("", Text));
 }
 
 void testBitsInPlace(Function &F) {
