@@ -8,6 +8,8 @@
 //   batch:    all the loads; four bodies; if (I < N) goto guard, else leave
 //   rest:     the original loop
 //
+// A batch without loads makes the guard's test at its own end instead.
+//
 // The arithmetic keeps its order, so no result changes.
 
 #ifndef SPANCC_LIB_BACKEND_BATCHER_H

@@ -1,8 +1,8 @@
 // LLVM converts a 128-bit integer to floating point with a general routine of
 // many branches. The GPU's own conversion of 64 bits does most of that work.
 
+#include "LongWords.h"
 #include "Optimizations.h"
-#include "Reciprocals.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -12,8 +12,7 @@ using namespace llvm;
 
 /// Rounds the leading 64 bits, of which the last also stands for all the rest.
 static Value *toFloatingPoint(IRBuilder<> &B, Value *Magnitude, Type *Result) {
-  Value *High = B.CreateTrunc(B.CreateLShr(Magnitude, 64), B.getInt64Ty());
-  Value *Low = B.CreateTrunc(Magnitude, B.getInt64Ty());
+  auto [High, Low] = split(B, Magnitude);
   Value *IsLong = B.CreateIsNotNull(High);
   Value *Zeros = B.CreateBinaryIntrinsic(Intrinsic::ctlz, High, B.getFalse());
   Value *Leading =
@@ -41,8 +40,8 @@ void expandLongConversions(Function &F) {
     IRBuilder<> B(&I);
     Value *Number = B.CreateFreeze(I.getOperand(0));
     bool IsSigned = isa<SIToFPInst>(I);
-    Value *Result = toFloatingPoint(
-        B, IsSigned ? withSign(B, Number, Number) : Number, I.getType());
+    Value *Result =
+        toFloatingPoint(B, magnitude(B, Number, IsSigned), I.getType());
     if (IsSigned)
       Result =
           B.CreateSelect(B.CreateIsNeg(Number), B.CreateFNeg(Result), Result);

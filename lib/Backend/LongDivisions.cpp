@@ -2,8 +2,8 @@
 // divisor's leading 64 bits, each word of the quotient takes two products
 // (Möller and Granlund, "Improved division by invariant integers", 2011).
 
+#include "LongWords.h"
 #include "Optimizations.h"
-#include "Reciprocals.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -17,10 +17,6 @@ using namespace llvm::PatternMatch;
 
 namespace {
 
-struct Words {
-  Value *High, *Low;
-};
-
 struct Divisor {
   Value *Whole;
   Value *IsLong; ///< Whether it has a high word.
@@ -31,11 +27,6 @@ struct Divisor {
 };
 
 } // namespace
-
-static Words split(IRBuilder<> &B, Value *Whole) {
-  return {B.CreateTrunc(B.CreateLShr(Whole, 64), B.getInt64Ty()),
-          B.CreateTrunc(Whole, B.getInt64Ty())};
-}
 
 static Value *widen(IRBuilder<> &B, Value *Word) {
   return B.CreateZExt(Word, B.getInt128Ty());
@@ -85,10 +76,6 @@ static Value *invert(IRBuilder<> &B, Value *Word) {
   Value *Next = product(B, Guess, Word);
   Next = B.CreateAdd(Next, join(B, {Word, Word}));
   return B.CreateSub(Guess, split(B, Next).High);
-}
-
-static Value *magnitude(IRBuilder<> &B, Value *Number, bool IsSigned) {
-  return IsSigned ? withSign(B, Number, Number) : Number;
 }
 
 static Divisor prepare(IRBuilder<> &B, Value *Given, bool IsSigned) {

@@ -87,7 +87,7 @@ namespace {
 /// `&Array[Row + Column + Offset]`, where no sum of ints overflows.
 struct Element {
   Instruction *Address;
-  Value *Array, *Row, *Column;
+  Value *Row, *Column;
   Type *Item;
   int64_t Offset = 0;
 };
@@ -103,8 +103,7 @@ static std::optional<Element> matchElement(Instruction &I) {
              m_SExtLike(m_NSWAdd(m_Value(Row), m_Value(Column)))) ||
       !Row->getType()->isIntegerTy(32) || isa<Constant>(Column))
     return std::nullopt;
-  Element Found = {Address, Address->getPointerOperand(), Row, Column,
-                   Address->getSourceElementType()};
+  Element Found = {Address, Row, Column, Address->getSourceElementType()};
   for (Value **Part : {&Found.Row, &Found.Column}) {
     Value *Rest = nullptr;
     if (const APInt *Offset = nullptr;
@@ -138,7 +137,7 @@ void shareNeighbours(Function &F) {
       if (std::optional<Element> E = matchElement(I)) {
         auto [Low, High] =
             std::minmax({Known.first(E->Row), Known.first(E->Column)});
-        Groups[{E->Array, E->Item, Low, High}].push_back(*E);
+        Groups[{I.getOperand(0), E->Item, Low, High}].push_back(*E);
       } else if (isArithmetic(I) && I.getType()->isIntegerTy(32)) {
         Known.add(I);
       }
