@@ -6,7 +6,9 @@
 // CHECK-COUNT-16: LDG
 
 // A filter's rows are too short for that.
-// RUN: %cuobjdump -sass -fun filter %t | not FileCheck %s
+// RUN: %cuobjdump -sass -fun filter %t | FileCheck %s --check-prefix=SHORT
+// SHORT-COUNT-7: LDG
+// SHORT-NOT:     LDG
 
 #define KERNEL(Name, Loops)                                                    \
   extern "C" __global__ void Name(float *Out, const float *In, int N) {        \
