@@ -10,6 +10,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 
 namespace spancc {
 
@@ -39,9 +40,21 @@ static Value *expand(Instruction &Division) {
   return MayBeNegative(Sign) ? withSign(B, Result, Sign) : Result;
 }
 
+/// Whether \p V is from a table of sizes among the parameters or the constants,
+/// as a loop over a tensor's dimensions reads one.
+static bool isFromSizes(Value *V) {
+  while (isa<CastInst, FreezeInst>(V))
+    V = cast<Instruction>(V)->getOperand(0);
+  auto *Load = dyn_cast<LoadInst>(V);
+  return Load && is_contained({NVPTXAS::ADDRESS_SPACE_PARAM,
+                               NVPTXAS::ADDRESS_SPACE_CONST},
+                              Load->getPointerAddressSpace());
+}
+
 static bool dividesBySize(Instruction &I) {
   return I.isIntDivRem() && I.getType()->isIntegerTy(32) &&
-         !isa<Constant>(I.getOperand(1)) && isUniform(I.getOperand(1));
+         !isa<Constant>(I.getOperand(1)) &&
+         (isUniform(I.getOperand(1)) || isFromSizes(I.getOperand(1)));
 }
 
 /// ptxas takes our reciprocals out of a loop, which then has too few registers

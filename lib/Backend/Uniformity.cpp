@@ -4,6 +4,7 @@
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 
 namespace spancc {
 
@@ -23,8 +24,14 @@ bool isUniform(const Value *V, unsigned Depth) {
                CallingConv::PTX_Kernel &&
            !Parameter->hasByValAttr();
   if (const auto *Load = dyn_cast<LoadInst>(V)) {
-    const auto *Parameter = dyn_cast<Argument>(
-        Load->getPointerOperand()->stripInBoundsConstantOffsets());
+    const Value *Start =
+        Load->getPointerOperand()->stripInBoundsConstantOffsets();
+    // The code generator puts a parameter in its state space.
+    if (const auto *Wrap = dyn_cast<IntrinsicInst>(Start);
+        Wrap &&
+        Wrap->getIntrinsicID() == Intrinsic::nvvm_internal_addrspace_wrap)
+      Start = Wrap->getArgOperand(0);
+    const auto *Parameter = dyn_cast<Argument>(Start);
     return Parameter && Parameter->hasByValAttr() &&
            Parameter->onlyReadsMemory() &&
            Parameter->getParent()->getCallingConv() == CallingConv::PTX_Kernel;

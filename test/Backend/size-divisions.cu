@@ -19,6 +19,25 @@ extern "C" __global__ void large(unsigned *Data, unsigned Size) {
   *Data %= Size;
 }
 
+struct Shape {
+  int Rank, Sizes[8];
+};
+
+// CHECK-LABEL: .entry inStruct(
+// CHECK-NOT:   div.s32
+// CHECK:       ret;
+extern "C" __global__ void inStruct(int *Data, Shape Given) {
+  *Data /= Given.Sizes[0] * Given.Sizes[1];
+}
+
+// CHECK-LABEL: .entry inTable(
+// CHECK-NOT:   div.s32
+// CHECK:       ret;
+extern "C" __global__ void inTable(int *Data, Shape Given) {
+  for (int I = 0; I < Given.Rank; ++I)
+    *Data /= Given.Sizes[I];
+}
+
 // CHECK-LABEL: .entry own(
 // CHECK: div.s32
 extern "C" __global__ void own(int *Data) { Data[0] /= Data[1]; }
