@@ -74,6 +74,20 @@ static void split(const GuardedLoad &G, unsigned Number) {
   Again->setCondition(B.Insert(Test));
 }
 
+/// Whether \p Run is the items of one row, and so many that ptxas would wait
+/// three times. It does not predicate longer uses once they stand alone.
+static bool isWorthSplitting(ArrayRef<GuardedLoad> Run) {
+  constexpr unsigned MaxUses = 3;
+  auto AllTest = [&](unsigned Side) {
+    return all_equal(map_range(drop_begin(Run), [&](const GuardedLoad &G) {
+      return cast<User>(G.Branch->getCondition())->getOperand(Side);
+    }));
+  };
+  return Run.size() > 2 * Predicates && (AllTest(0) || AllTest(1)) &&
+         all_of(Run,
+                [](const GuardedLoad &G) { return G.Uses.size() <= MaxUses; });
+}
+
 void splitGuardedLoads(Function &F) {
   SmallVector<GuardedLoad> All;
   SmallPtrSet<BasicBlock *, 16> Seen;
@@ -87,7 +101,7 @@ void splitGuardedLoads(Function &F) {
       if (any_of(*Head, stopsLoads))
         break;
     }
-    if (Run.size() > Predicates)
+    if (isWorthSplitting(Run))
       append_range(All, Run);
   }
   for (auto [Number, Each] : enumerate(All))

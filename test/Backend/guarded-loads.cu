@@ -1,4 +1,4 @@
-// In a run of more guards than a thread has predicates, each holds only its load.
+// In a long run of guards, each holds only its load.
 // RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
 
 #define KERNEL(Name, Count, ...)                                               \
@@ -17,11 +17,21 @@
 // CHECK:       prmt.b32
 // CHECK:       setp
 // CHECK:       max.f32
-KERNEL(many, 8, if (I < N) Largest = fmaxf(Largest, In[I]))
+KERNEL(many, 16, if (I < N) Largest = fmaxf(Largest, In[I]))
 
 // CHECK-LABEL: .entry few(
 // CHECK-NOT:   prmt
-KERNEL(few, 7, if (I < N) Largest = fmaxf(Largest, In[I]))
+KERNEL(few, 14, if (I < N) Largest = fmaxf(Largest, In[I]))
+
+// ptxas predicates so long an arm only for the sake of its load.
+// CHECK-LABEL: .entry longUses(
+// CHECK-NOT:   prmt
+KERNEL(longUses, 16, if (I < N) Largest += expf(In[I]))
+
+// CHECK-LABEL: .entry twoBounds(
+// CHECK-NOT:   prmt
+KERNEL(twoBounds, 16,
+       if (K % 2 ? I < N : I + blockIdx.x < gridDim.x) Largest += In[I])
 
 // CHECK-LABEL: .entry bits(
 // CHECK-NOT:   prmt
