@@ -10,7 +10,9 @@
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/LoopPeel.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -20,6 +22,7 @@
 namespace spancc {
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 /// Whether one load gives the index of another.
 static bool gathers(const StridedLoop &Strided) {
@@ -41,6 +44,13 @@ static unsigned mostWorthBatching(const StridedLoop &Strided,
   // In a tile with a halo, only a few threads make the last trip.
   auto *Step = dyn_cast<ConstantInt>(Strided.Step);
   auto *Bound = dyn_cast<ConstantInt>(Strided.Bound);
+  // A block goes through a small tile in a trip or two.
+  constexpr unsigned FewThreads = 128;
+  if (Bound &&
+      match(Strided.Step,
+            m_ZExtOrSelf(m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_ntid_x>())))
+    return divideCeil(Bound->getLimitedValue(MaxBatch * FewThreads),
+                      FewThreads);
   if (Most > 2 && Step && Bound &&
       Bound->getValue().roundToDouble() <
           (Most - 0.5) * Step->getValue().roundToDouble())
@@ -76,7 +86,10 @@ static unsigned batchSize(const StridedLoop &Strided,
   // One iteration then keeps the memory as busy as it can be.
   if (Registers >= 8 && !Strided.Hazards.empty())
     return 1;
-  uint64_t Room = gathers(Strided) ? 28 : 16;
+  // A block that walks a row in vectors is soon through, and often large.
+  bool WalksInVectors = Registers >= 4 && !isa<Constant>(Strided.Step) &&
+                        !isGridSize(Strided.Step);
+  uint64_t Room = gathers(Strided) ? 28 : WalksInVectors ? 8 : 16;
   if (!isa<Constant>(Strided.Step) && countSlowPaths(*Strided.Loop))
     Room = 4;
   return std::min(mostWorthBatching(Strided, Evolution),
@@ -157,12 +170,17 @@ static bool followsOwnTest(const StridedLoop &Strided, const LoopInfo &Loops) {
          !isa<Constant>(Strided.Step) && !isGridSize(Strided.Step);
 }
 
+static bool cannotOverflow(const StridedLoop &Strided) {
+  BasicBlock *Latch = Strided.Loop->getLoopLatch();
+  return cast<OverflowingBinaryOperator>(
+             Strided.Index->getIncomingValueForBlock(Latch))
+      ->hasNoSignedWrap();
+}
+
 /// Whether the index has a step that is no constant, and cannot overflow. nvcc
 /// then counts the trips with a division, and unrolls the loop.
 static bool isUnrolledByNvcc(const StridedLoop &Strided) {
-  auto *Next = cast<OverflowingBinaryOperator>(
-      Strided.Index->getIncomingValueForBlock(Strided.Loop->getLoopLatch()));
-  return !isa<Constant>(Strided.Step) && Next->hasNoSignedWrap();
+  return !isa<Constant>(Strided.Step) && cannotOverflow(Strided);
 }
 
 /// Whether nvcc unrolls the loop, which has no load to move and does so little
@@ -180,6 +198,8 @@ struct Candidate {
   /// The size of a batch, and maybe of a second for what that leaves over.
   SmallVector<unsigned, 2> Sizes;
   bool JoinsTests;
+  /// Whether nvcc makes as many copies, and our unroller would make none.
+  bool IsFree;
 
   Function &function() const { return *Strided.Index->getFunction(); }
   /// Roughly how many instructions batching adds.
@@ -245,10 +265,14 @@ static void addCandidates(Function &F, FunctionAnalysisManager &Analyses,
     std::optional<StridedLoop> Strided = findStridedLoop(*L, Analyses);
     if (!Strided)
       continue;
-    auto Sizes = (Pragma == TM_Unspecified ? chooseSizes : obeyPragma)(
-        *Strided, Analyses.getResult<ScalarEvolutionAnalysis>(F));
+    auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
+    auto Sizes = (Pragma == TM_Unspecified ? chooseSizes
+                                           : obeyPragma)(*Strided, Evolution);
     if (!Sizes.empty())
-      Found.push_back({*Strided, Sizes, followsOwnTest(*Strided, Loops)});
+      Found.push_back({*Strided, Sizes, followsOwnTest(*Strided, Loops),
+                       isUnrolledByNvcc(*Strided) ||
+                           (cannotOverflow(*Strided) &&
+                            !Evolution.hasLoopInvariantBackedgeTakenCount(L))});
   }
 }
 
@@ -263,7 +287,7 @@ static void keepAffordable(std::vector<Candidate> &All, Module &M) {
     Sorted.emplace(std::pair(Next.growth(), Next.function().getName()), Next);
   All.clear();
   for (Candidate &Next : make_second_range(Sorted)) {
-    unsigned Cost = isUnrolledByNvcc(Next.Strided) ? 0 : Next.growth();
+    unsigned Cost = Next.IsFree ? 0 : Next.growth();
     if (Cost > Room)
       continue;
     Room -= Cost;

@@ -131,6 +131,29 @@ static bool stepsByVariable(const Loop &L) {
   });
 }
 
+/// Whether all threads make the most trips that \p L can have.
+static bool hasEvenTrips(const Loop &L, ScalarEvolution &Evolution) {
+  const SCEV *Repeats = Evolution.getBackedgeTakenCount(&L);
+  return !isa<SCEVCouldNotCompute>(Repeats) &&
+         Evolution.getUnsignedRangeMin(Repeats) + 1 ==
+             Evolution.getSmallConstantMaxTripCount(&L);
+}
+
+/// Whether \p L reads a tile, of which some threads may get more than others.
+static bool stridesUnevenly(const Loop &L, ScalarEvolution &Evolution) {
+  ICmpInst *Test = L.getLatchCmpInst();
+  auto Reads = [](const Instruction &I) {
+    return isa<LoadInst>(I) &&
+           stateSpaceOf(I.getOperand(0)) != ADDRESS_SPACE_SHARED;
+  };
+  return L.isInnermost() && L.getExitingBlock() && Test &&
+         isa<Constant>(Test->getOperand(1)) && countIn(L, Reads) &&
+         !isa<SCEVCouldNotCompute>(Evolution.getBackedgeTakenCount(&L)) &&
+         !isUniform(Evolution.getBackedgeTakenCount(&L)) &&
+         !hasEvenTrips(L, Evolution) &&
+         !indexesArray(L, ADDRESS_SPACE_LOCAL, Evolution);
+}
+
 /// Up to how many trips a bare pragma unrolls \p L, if that may end early.
 static unsigned mostForEarlyEnd(const Loop &L, ScalarEvolution &Evolution) {
   if (stepsByVariable(L))
@@ -169,6 +192,11 @@ ChooseFullUnrollingPass::run(Loop &L, LoopAnalysisManager &,
           L, "llvm.loop.unroll.count",
           ConstantAsMetadata::get(ConstantInt::get(
               Type::getInt32Ty(L.getHeader()->getContext()), bit_floor(Most))));
+  } else if (getBooleanLoopAttribute(&L, "llvm.loop.unroll.enable") &&
+             stridesUnevenly(L, Analyses.SE)) {
+    // With a copy and a test for each possible trip, its loads would wait in
+    // turn. nvcc unrolls it as if it had no pragma.
+    setPragma(L, "llvm.loop.unroll.runtime.disable");
   } else if (!Trips && hasUnrollTransformation(&L) == TM_ForcedByUser) {
     setOption(BoundOption, mostForEarlyEnd(L, Analyses.SE));
   }
@@ -338,10 +366,8 @@ static bool isSearch(const Loop &L, ScalarEvolution &Evolution) {
 /// starts elsewhere: as when a block of a known size copies a tile. Or zero.
 static unsigned countEvenTrips(const Loop &L, ScalarEvolution &Evolution) {
   unsigned Most = Evolution.getSmallConstantMaxTripCount(&L);
-  const SCEV *Repeats = Evolution.getBackedgeTakenCount(&L);
   return L.isInnermost() && Most * sizeOf(L) <= FullBudget &&
-                 !isa<SCEVCouldNotCompute>(Repeats) &&
-                 Evolution.getUnsignedRangeMin(Repeats) + 1 == Most
+                 hasEvenTrips(L, Evolution)
              ? Most
              : 0;
 }

@@ -189,3 +189,33 @@ extern "C" __global__ void bodies(const float *In, float *Out, int N) {
     Sum += 1 / sqrtf(In[J] + threadIdx.x);
   *Out = Sum;
 }
+
+// A block that walks a row in vectors takes two trips at once.
+// CHECK-LABEL: .entry vectors(
+// CHECK-COUNT-2: ld.global.v4
+// CHECK-NOT:     ld.global
+// CHECK:         add.f32
+extern "C" __global__ void vectors(const float4 *In, float *Out, int N) {
+  float Sum = 0;
+  GRID_LOOP {
+    float4 Next = In[I];
+    Sum += Next.x + Next.y + Next.z + Next.w;
+  }
+  *Out = Sum;
+}
+
+// A copy for each possible trip would have a test between any two loads.
+// CHECK-LABEL: .entry tileUnderPragma(
+// CHECK:         ld.global
+// CHECK-NOT:     bra
+// CHECK:         ld.global
+// CHECK-NOT:     bra
+// CHECK:         ld.global
+extern "C" __global__ void tileUnderPragma(const float *In, float *Out) {
+  __shared__ float Tile[1024];
+#pragma unroll
+  for (int I = threadIdx.x; I < 1024; I += 256)
+    Tile[I] = In[I];
+  __syncthreads();
+  *Out = Tile[blockIdx.x];
+}

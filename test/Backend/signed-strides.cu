@@ -69,9 +69,9 @@ extern "C" __global__ void knownBlock(float *Out, const float *In, int N) {
   *Out = Sum;
 }
 
-// Only a block of one thread would make all 64 trips.
+// Only a block of one thread would make all 64 trips, and most make one.
 // CHECK-LABEL:   .entry smallTile(
-// CHECK-COUNT-5: ld.global
+// CHECK:         ld.global
 // CHECK-NOT:     ld.global
 // CHECK:         ret;
 extern "C" __global__ void smallTile(float *Out, const float *In) {
