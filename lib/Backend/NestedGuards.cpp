@@ -1,6 +1,6 @@
 // ptxas predicates a load that one branch guards, and overlaps it with others.
 // Under two branches it waits for each. LLVM joins the two tests of `A && B`,
-// but not once it has hoisted the load's address in between them.
+// but not once it has hoisted the load's address in between them, or B above A.
 
 #include "Optimizations.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -52,6 +52,15 @@ static bool pickEarly(BasicBlock &Middle, BasicBlock &Guarded) {
   return true;
 }
 
+/// Gives \p Middle a copy of its test, if that was made earlier.
+static void repeatTest(BasicBlock &Middle) {
+  auto *Branch = cast<BranchInst>(Middle.getTerminator());
+  auto *Test = dyn_cast<Instruction>(Branch->getCondition());
+  if (isa_and_nonnull<CmpInst, BinaryOperator, SelectInst>(Test) &&
+      Test->getParent() != &Middle)
+    Branch->setCondition(IRBuilder<>(Branch).Insert(Test->clone()));
+}
+
 PreservedAnalyses NestedGuardsPass::run(Function &F,
                                         FunctionAnalysisManager &) {
   for (BasicBlock &Middle : F) {
@@ -68,6 +77,8 @@ PreservedAnalyses NestedGuardsPass::run(Function &F,
                    !isa<PHINode>(U);
           }))
         I.moveBefore(Guarded->getFirstInsertionPt());
+    if (any_of(*Guarded, IsaPred<LoadInst>))
+      repeatTest(Middle);
   }
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }

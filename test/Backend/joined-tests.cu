@@ -52,3 +52,25 @@ extern "C" __global__ void nested(int *Out, float A, float B, int X, int Y) {
   int Inner = B < 2 ? X : Y;
   *Out = A < 1 ? Y : Inner;
 }
+
+// The second test is the same for each row, and so is made before the first.
+// CHECK-LABEL: .entry sharedColumn(
+// CHECK:       ld.global
+// CHECK:       bra
+// CHECK-NOT:   bra
+// CHECK:       ld.global
+extern "C" __global__ void sharedColumn(const short *In, int4 *Out, size_t Rows,
+                                        size_t Columns) {
+  __shared__ int4 Tile[128][4];
+  size_t Top = blockIdx.x * 128;
+  for (size_t Left = 0; Left < Columns; Left += 32) {
+    for (int I = threadIdx.x; I < 512; I += 128) {
+      int Y = I / 4, X = I % 4 * 8;
+      Tile[Y][X / 8] = Top + Y < Rows && Left + X < Columns
+                           ? *(const int4 *)&In[(Top + Y) * Columns + Left + X]
+                           : int4{};
+    }
+    __syncthreads();
+    Out[Left] = Tile[Left][0];
+  }
+}
