@@ -15,14 +15,23 @@ using namespace llvm;
 /// Small values that are made of each other.
 using Web = SmallSetVector<Instruction *, 8>;
 
-/// Whether \p V is small, and gives its widened result for widened operands.
+/// Whether \p I is arithmetic that a word does too, but with other upper bits.
+static bool carries(const Instruction *I) {
+  return is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul},
+                      I->getOpcode()) ||
+         (I->getOpcode() == Instruction::Shl &&
+          isa<ConstantInt>(I->getOperand(1)));
+}
+
+/// Whether \p V is small, and can be computed from widened operands.
 static bool isStrand(const Value *V) {
   const auto *I = dyn_cast<Instruction>(V);
   if (!I || !(I->getType()->isIntegerTy(8) || I->getType()->isIntegerTy(16)))
     return false;
   const auto *Load = dyn_cast<LoadInst>(I);
   return Load ? Load->isSimple()
-              : isa<PHINode, SelectInst>(I) || I->isBitwiseLogicOp();
+              : isa<PHINode, SelectInst>(I) || I->isBitwiseLogicOp() ||
+                    carries(I);
 }
 
 static Web findWeb(Instruction &First) {
@@ -40,9 +49,13 @@ static Web findWeb(Instruction &First) {
 }
 
 /// How the users of \p Strands widen them, if they agree, the others only store
-/// or compare them, and all start from loads and constants.
+/// or compare them, and all start from loads and constants. After arithmetic,
+/// they may only be stored.
 static std::optional<Instruction::CastOps> findWidening(const Web &Strands) {
   std::optional<Instruction::CastOps> Kind;
+  bool Carries = any_of(Strands, carries);
+  if (Carries)
+    Kind = Instruction::ZExt;
   for (Instruction *I : Strands) {
     if (any_of(I->operand_values(), [&](Value *V) {
           return V->getType() == I->getType() && !isStrand(V) &&
@@ -50,9 +63,9 @@ static std::optional<Instruction::CastOps> findWidening(const Web &Strands) {
         }))
       return std::nullopt;
     for (User *U : I->users()) {
-      if (isStrand(U) || isa<StoreInst, ICmpInst>(U))
+      if (isStrand(U) || isa<StoreInst>(U) || (isa<ICmpInst>(U) && !Carries))
         continue;
-      if (!isa<ZExtInst, SExtInst>(U) ||
+      if (Carries || !isa<ZExtInst, SExtInst>(U) ||
           U->getType()->getIntegerBitWidth() < 32)
         return std::nullopt;
       Instruction::CastOps Own = cast<CastInst>(U)->getOpcode();
@@ -96,6 +109,7 @@ static void widen(const Web &Strands, Instruction::CastOps Kind) {
       Word = B.CreateCast(Kind, I, B.getInt32Ty());
     } else {
       I->mutateType(B.getInt32Ty());
+      I->dropPoisonGeneratingFlags();
       for (Use &Operand : I->operands())
         if (isa<Constant>(Operand) && Operand->getType() == Small)
           Operand = B.CreateCast(Kind, Operand, B.getInt32Ty());

@@ -27,3 +27,16 @@ extern "C" __global__ void flipped(unsigned short *Keys, int *Counts, int N) {
 extern "C" __global__ void copied(short *Out, const short *In, int N) {
   Out[threadIdx.x] = threadIdx.x < N ? In[threadIdx.x] : short(-1);
 }
+
+// LLVM adds in bytes, since only one is stored.
+// CHECK-LABEL: .entry sums(
+// CHECK-NOT:   {{(add|mul.lo|mad.lo).s16}}
+// CHECK:       ret;
+extern "C" __global__ void sums(unsigned char *Data, int N) {
+  int Sum = Data[0];
+  if (N > 1)
+    Sum += 5 * Data[64];
+  if (N > 2)
+    Sum += 3 * Data[128];
+  Data[N] = Sum;
+}
