@@ -9,10 +9,12 @@
 #include "Dependents.h"
 #include "Guard.h"
 #include "Hoisting.h"
+#include "LaneSteps.h"
 #include "Optimizations.h"
 #include "Preview.h"
 #include "SlowPaths.h"
 #include "Streams.h"
+#include "Work.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InlineAsm.h"
@@ -89,7 +91,7 @@ static void partJoin(BasicBlock &Head, DominatorTree &Dominators) {
 /// that ptxas would predicate.
 static Place findPlace(LoadInst &Load, DominatorTree &Dominators) {
   Place Found;
-  constexpr unsigned MaxArm = 12;
+  constexpr unsigned MaxArm = 24;
   auto Waits = [](const Instruction &I) {
     return isCollective(I) || hasSlowPath(I) || mayWriteGlobal(I);
   };
@@ -122,24 +124,15 @@ static Place findPlace(LoadInst &Load, DominatorTree &Dominators) {
   return Found;
 }
 
-/// Whether a thread makes so many tests and choices before it stores that they
-/// take longer than the memory. They run at half the rate of other work.
-static bool isBusy(Function &F, const DominatorTree &Dominators) {
-  constexpr int MaxTests = 50;
+/// Whether a thread does so much for its \p Bytes that the memory has time to
+/// spare, and the prefetch's own instructions count.
+static bool isBusy(Function &F, uint64_t Bytes,
+                   const DominatorTree &Dominators) {
+  constexpr unsigned Least = 30, PerByte = 20;
   auto Store = find_if(instructions(F), mayWriteGlobal);
-  if (Store == inst_end(F) || any_of(instructions(F), isCollective))
-    return false;
-  return count_if(instructions(F), [&](const Instruction &I) {
-           return isa<CmpInst, SelectInst, MinMaxIntrinsic>(I) &&
-                  Dominators.dominates(I.getParent(), Store->getParent());
-         }) > MaxTests;
-}
-
-/// Whether a thread reads one new byte, and does enough meanwhile that the
-/// memory has time to spare.
-static bool worksOnByte(const Function &F, uint64_t Bytes) {
-  constexpr unsigned Enough = 60;
-  return Bytes == 1 && F.getInstructionCount() > Enough;
+  return Store != inst_end(F) && none_of(instructions(F), isCollective) &&
+         countWorkUpTo(*Store->getParent(), Dominators) >
+             Least + PerByte * Bytes;
 }
 
 /// Whether \p I reads global memory, other than a table of the math library.
@@ -186,6 +179,16 @@ static bool gathers(Function &F, ArrayRef<Stream> Streams) {
       if (Loaded.follow(I) && (readsData(I) || IsIndexedAtomic(I)))
         return true;
   return false;
+}
+
+/// Whether a warp writes to many lines in each trip of a loop, as in a
+/// transposition. Those stores set the pace, and need the cache.
+static bool scatters(Function &F, const LoopInfo &Loops) {
+  LaneSteps Steps(F);
+  return any_of(instructions(F), [&](Instruction &I) {
+    return isa<StoreInst>(I) && mayWriteGlobal(I) &&
+           Loops.getLoopFor(I.getParent()) && !Steps.of(I.getOperand(1));
+  });
 }
 
 static void prefetch(IRBuilderBase &B, Value *Wanted, Value *Address,
@@ -270,9 +273,9 @@ void fetchForLaterBlocks(Function &F) {
     Bytes += Next.BytesPerThread;
   uint64_t Most =
       Streams.size() == MaxArrays ? 4 * MaxArrays : MaxBytesPerThread;
-  if (Bytes && Bytes <= Most && !isBusy(F, Dominators) &&
-      !worksOnByte(F, Bytes) && !iterates(Loops) && !divides(Streams, Loops) &&
-      !gathers(F, Streams))
+  if (Bytes && Bytes <= Most && !isBusy(F, Bytes, Dominators) &&
+      !iterates(Loops) && !divides(Streams, Loops) && !gathers(F, Streams) &&
+      !scatters(F, Loops))
     fetch(Streams, Blocks, std::min(bit_floor(LeadBytes / Bytes), LeadThreads),
           std::max(FewThreads, FewBytes / Bytes), Dominators);
 }

@@ -4,6 +4,7 @@
 #include "SlowPaths.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -25,6 +26,19 @@ Grid::Grid(Function &F) {
     }
 }
 
+/// How many lines of its array a thread reads at fixed distances from \p Load.
+static uint64_t countItems(LoadInst &Load) {
+  constexpr int64_t Line = 128;
+  SmallDenseSet<int64_t, 8> Lines;
+  for (Instruction &I : instructions(Load.getFunction()))
+    if (isGlobalLoad(I) &&
+        I.getOperand(0)->getType() == Load.getPointerOperandType())
+      if (auto Ahead = I.getOperand(0)->getPointerOffsetFrom(
+              Load.getPointerOperand(), Load.getDataLayout()))
+        Lines.insert(*Ahead / Line);
+  return Lines.size();
+}
+
 /// What a thread reads of the array of \p Load, which has \p Growth from block
 /// to block in a row of the grid.
 static uint64_t bytesPerThread(LoadInst &Load, const Slope &Growth) {
@@ -35,7 +49,8 @@ static uint64_t bytesPerThread(LoadInst &Load, const Slope &Growth) {
             m_ZExtOrSelf(m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_ntid_x>())))
     Share = Growth.Scale;
   return std::max<uint64_t>(
-      Load.getDataLayout().getTypeStoreSize(Load.getType()), uint64_t(Share));
+      countItems(Load) * Load.getDataLayout().getTypeStoreSize(Load.getType()),
+      uint64_t(Share));
 }
 
 /// Whether the threads of \p L share out a row, in perhaps a trip or two.

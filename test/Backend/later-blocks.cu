@@ -87,6 +87,31 @@ KERNEL(busyWithByte, char, int V = A[I];
        _Pragma("unroll") for (int J = 0; J < 20; ++J) V = (V * N ^ V >> 3) + J;
        Out[I] = V)
 
+// A stencil of many points is bound by its instructions.
+// CHECK-LABEL: .entry manyPoints(
+KERNEL(manyPoints, float, float Sum = 0;
+       _Pragma("unroll") for (int J = -12; J <= 12; ++J) Sum +=
+       A[min(max(I + J, 0), N)] * J;
+       Out[I] = Sum)
+
+// CHECK-LABEL: .entry manyItems(
+KERNEL(manyItems, float, const float *Row = A + blockIdx.x * N + threadIdx.x;
+       Out[I] = Row[0] + Row[256] + Row[512] + Row[768])
+
+// CHECK-LABEL: .entry scatters(
+KERNEL(scatters, float,
+       for (unsigned J = I; J < N; J += blockDim.x * gridDim.x)
+           Out[J % (N / 64) * (N / 128) + J / (N / 64)] = A[J])
+
+// In the arm, it would keep ptxas from predicating that.
+// CHECK-LABEL: .entry longArms(
+// CHECK-COUNT-2: ex2.approx
+// CHECK:       prefetch
+KERNEL(longArms, float, float Sum = 0; I += blockIdx.x * blockDim.x;
+       if (I < N) Sum += expf(A[I]);
+       if (I + blockDim.x < N) Sum += expf(A[I + blockDim.x]);
+       Out[I] = __shfl_xor_sync(~0U, Sum, 1))
+
 // It comes after the last of the loads that overlap.
 // CHECK-LABEL:   .entry transpose(
 // CHECK-COUNT-4: ld.global
