@@ -249,8 +249,10 @@ listAlternatives(Kernel Text, Usage Used, Assembled File) {
                        "with " + Limit);
   };
   if (!Used.Spilled) {
+    // Aimed one lower, ptxas may schedule so that nothing is left over.
     if (unsigned Step = chooseStep(Text, Used.Registers, File))
-      AddLimit(Step);
+      for (unsigned Limit : {Step, Step - 1})
+        AddLimit(Limit);
     return Heads;
   }
   if (Head.contains(".minnctapersm"))
