@@ -5,6 +5,7 @@
 // Row and Column each by itself to take the constant out.
 
 #include "Optimizations.h"
+#include "Polynomials.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -26,9 +27,6 @@ constexpr unsigned MinRun = 4;
 constexpr unsigned MaxDistance = 16;
 
 namespace {
-
-/// How a value gets the width of an address.
-enum class Widening : uint8_t { None, Signed, Unsigned };
 
 /// A value, or the product of two.
 using Term = std::tuple<Value *, Value *, Widening>;
@@ -72,17 +70,6 @@ struct Access {
 };
 
 } // namespace
-
-/// Whether \p V is arithmetic that gives the same if its operands are widened.
-static bool widensExactly(Value *V, Widening How) {
-  if (auto *Either = dyn_cast<PossiblyDisjointInst>(V))
-    return Either->isDisjoint();
-  auto *Step = dyn_cast<OverflowingBinaryOperator>(V);
-  return Step && isa<BinaryOperator>(V) &&
-         (How == Widening::None ||
-          (How == Widening::Signed ? Step->hasNoSignedWrap()
-                                   : Step->hasNoUnsignedWrap()));
-}
 
 Splitter::Splitter(Value *Address, const DataLayout &Layout)
     : Width(Layout.getIndexTypeSizeInBits(Address->getType())) {

@@ -97,8 +97,10 @@ void EditedPipeline::add(Pass *Next) {
   if (Name == "expand-ir-insts")
     PassManager::add(new OwnPass<expandLongConversions>);
   if (Name == "separate-const-offset-from-gep") {
+    PassManager::add(new OwnPass<sinkToLoneThreads>);
     PassManager::add(new OwnPass<narrowPhis>);
     PassManager::add(new OwnPass<hideShortIndices>);
+    PassManager::add(new OwnPass<countFromCentres>);
     PassManager::add(new OwnPass<countAlongRuns>);
     PassManager::add(new OwnPass<shareNeighbours>);
   }
@@ -139,6 +141,7 @@ void EditedPipeline::add(Pass *Next) {
     HasStateSpaces = true;
   }
   if (Name == "codegenprepare") {
+    PassManager::add(new OwnPass<keepIndicesNarrow>);
     PassManager::add(new OwnPass<packPhis>);
     PassManager::add(new OwnPass<widenSmallIntegers>);
     PassManager::add(new OwnPass<testBitsInPlace>);

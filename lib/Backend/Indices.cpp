@@ -39,6 +39,16 @@ void unveilIndices(Function &F) {
     }
 }
 
+void keepIndicesNarrow(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (Value *Narrow = nullptr;
+        match(&I, m_Trunc(m_ZExtOrSExt(m_Value(Narrow)))) &&
+        Narrow->getType() == I.getType()) {
+      I.replaceAllUsesWith(Narrow);
+      I.eraseFromParent();
+    }
+}
+
 /// Taking the constant out of `P[A + (B + 1)]` leaves a 64-bit sum of A and B,
 /// which with the address is five instructions. Two steps take one each.
 static Value *addInSteps(Instruction &I) {

@@ -22,8 +22,9 @@ constexpr unsigned MinTests = 4;
 
 namespace {
 
-/// The first index, the bound, and the intrinsic that takes their maximum.
-using Range = std::tuple<Value *, Value *, Intrinsic::ID>;
+/// The first index, the bound, the intrinsic that takes their maximum, and
+/// whether a narrower index is widened with its sign.
+using Range = std::tuple<Value *, Value *, Intrinsic::ID, char>;
 
 struct Test {
   Use *Answer;              ///< Of the comparison.
@@ -43,18 +44,22 @@ static std::optional<std::pair<Range, Test>> readTest(Use &Answer,
   CmpPredicate Holds =
       Side ? Compare.getSwappedCmpPredicate() : Compare.getCmpPredicate();
   uint64_t Offset = 0;
-  bool IsSigned = CmpInst::isSigned(Holds.getPreferredSignedPredicate()) &&
-                  match(Index, m_NSWAddLike(m_Value(First), m_Value()));
-  bool IsUnsigned = CmpInst::isUnsigned(Holds) &&
-                    match(Index, m_NUWAddLike(m_Value(First), m_Value()));
+  auto Signed = m_NSWAddLike(m_Value(First), m_ConstantInt(Offset));
+  auto Unsigned = m_NUWAddLike(m_Value(First), m_ConstantInt(Offset));
+  // Widened without a sign, a sum overflows in neither sense.
+  bool IsSigned =
+      CmpInst::isSigned(Holds.getPreferredSignedPredicate()) &&
+      match(Index, m_CombineOr(m_SExtOrSelf(Signed), m_ZExt(Unsigned)));
+  bool IsUnsigned =
+      CmpInst::isUnsigned(Holds) && match(Index, m_ZExtOrSelf(Unsigned));
   if (!(IsSigned || IsUnsigned) || isa<Constant>(Bound) ||
       !is_contained({32U, 64U}, Index->getType()->getScalarSizeInBits()) ||
       !Index->getType()->isIntegerTy() ||
-      !match(cast<User>(Index)->getOperand(1), m_ConstantInt(Offset)) ||
-      !Offset || !isUInt<31>(Offset) ||
-      !all_of(Index->users(), IsaPred<ICmpInst>))
+      First->getType()->getIntegerBitWidth() < 32 || !Offset ||
+      !isUInt<31>(Offset) || !all_of(Index->users(), IsaPred<ICmpInst>))
     return std::nullopt;
-  return {{{First, Bound, IsSigned ? Intrinsic::smax : Intrinsic::umax},
+  return {{{First, Bound, IsSigned ? Intrinsic::smax : Intrinsic::umax,
+            isa<SExtInst>(Index)},
            {&Answer, ICmpInst::getUnsignedPredicate(Holds),
             static_cast<uint32_t>(Offset)}}};
 }
@@ -62,8 +67,9 @@ static std::optional<std::pair<Range, Test>> readTest(Use &Answer,
 /// The margin has no sign. It is zero if the first index is past the bound, and
 /// is cut to what 32 bits hold, as no offset is that large.
 static Value *measureMargin(Range Between, Instruction *Before) {
-  auto [First, Bound, Maximum] = Between;
+  auto [Start, Bound, Maximum, HasSign] = Between;
   IRBuilder<> B(Before);
+  Value *First = B.CreateIntCast(Start, Bound->getType(), HasSign);
   Value *Margin =
       B.CreateSub(B.CreateBinaryIntrinsic(Maximum, Bound, First), First);
   if (Margin->getType()->isIntegerTy(32))

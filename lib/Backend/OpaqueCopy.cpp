@@ -6,13 +6,30 @@ namespace spancc {
 
 using namespace llvm;
 
+static CallInst *compute(IRBuilderBase &B, Type *Result, Value *V,
+                         StringRef Text, StringRef Constraints) {
+  auto *Type = FunctionType::get(Result, V->getType(), false);
+  CallInst *Call = B.CreateCall(
+      InlineAsm::get(Type, Text, Constraints, /*hasSideEffects=*/false), V);
+  Call->setDoesNotAccessMemory();
+  return Call;
+}
+
+/// Lets \p Call be moved and dropped as any arithmetic is.
+static CallInst *withoutEffects(CallInst *Call) {
+  Call->setDoesNotThrow();
+  Call->addFnAttr(Attribute::WillReturn);
+  return Call;
+}
+
 CallInst *opaqueCopy(IRBuilderBase &B, Value *V, StringRef Text,
                      StringRef Constraints) {
-  auto *Type = FunctionType::get(V->getType(), V->getType(), false);
-  CallInst *Copy = B.CreateCall(
-      InlineAsm::get(Type, Text, Constraints, /*hasSideEffects=*/false), V);
-  Copy->setDoesNotAccessMemory();
-  return Copy;
+  return compute(B, V->getType(), V, Text, Constraints);
+}
+
+Value *opaqueProduct(IRBuilderBase &B, Value *V, int64_t Factor) {
+  std::string Text = formatv("mul.wide.s32 $0, $1, {0};", Factor);
+  return withoutEffects(compute(B, B.getInt64Ty(), V, Text, "=l,r"));
 }
 
 /// PTX that copies \p From to \p To, which ptxas must not see through, or it
@@ -43,11 +60,9 @@ CallInst *numberedCopy(IRBuilderBase &B, Value *V, unsigned Number,
             " mov.b64 $0, {x, y}; }";
   else
     Text += opaqueMove("$0", "$1", *Earlier) + " }";
-  CallInst *Move = opaqueCopy(B, V, Text + " // copy " + std::to_string(Number),
-                              IsWide ? "=l,l" : "=r,r");
-  Move->setDoesNotThrow();
-  Move->addFnAttr(Attribute::WillReturn);
-  return Move;
+  return withoutEffects(opaqueCopy(B, V,
+                                   Text + " // copy " + std::to_string(Number),
+                                   IsWide ? "=l,l" : "=r,r"));
 }
 
 } // namespace spancc

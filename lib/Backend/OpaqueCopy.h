@@ -1,4 +1,4 @@
-// A copy in inline PTX, which no later pass of LLVM sees through.
+// A copy or a multiple in inline PTX, which no later pass of LLVM sees through.
 
 #ifndef SPANCC_LIB_BACKEND_OPAQUECOPY_H
 #define SPANCC_LIB_BACKEND_OPAQUECOPY_H
@@ -10,6 +10,10 @@ namespace spancc {
 /// \p Text moves operand 1, which is \p V, to operand 0.
 llvm::CallInst *opaqueCopy(llvm::IRBuilderBase &B, llvm::Value *V,
                            llvm::StringRef Text, llvm::StringRef Constraints);
+
+/// The 64-bit product of the signed word \p V and \p Factor, which fits one.
+llvm::Value *opaqueProduct(llvm::IRBuilderBase &B, llvm::Value *V,
+                           int64_t Factor);
 
 /// The highest value of Earlier that has a spelling of its own.
 constexpr unsigned LastCopy = 15;

@@ -80,6 +80,16 @@ void shareAddresses(llvm::Function &F);
 /// Gives two guarded neighbours, as an interpolation reads, one address.
 void shareNeighbours(llvm::Function &F);
 
+/// Undoes codegenprepare's choice to hold only the 64-bit form of an index, and
+/// to cut it anew in each block.
+void keepIndicesNarrow(llvm::Function &F);
+
+/// Moves under `if (threadIdx.x == 0)` the shared loads that only it needs.
+void sinkToLoneThreads(llvm::Function &F);
+
+/// Counts the addresses of a stencil's points from that of its centre.
+void countFromCentres(llvm::Function &F);
+
 /// Counts each address of an unrolled walk over rows from the one before.
 void countAlongRuns(llvm::Function &F);
 

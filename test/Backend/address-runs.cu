@@ -4,20 +4,22 @@
 // CHECK-LABEL: .entry rows(
 // CHECK:       ld.global.b32 {{.*}}, [[[FIRST:%rd[0-9]+]]];
 // CHECK:       st.shared.b32 [[[TILE:%r[0-9]+]]],
-// CHECK:       mul.wide.s32 [[STEP:%rd[0-9]+]], %r{{[0-9]+}}, 32;
-// CHECK:       add.s64 [[SECOND:%rd[0-9]+]], [[FIRST]], [[STEP]];
+// CHECK:       add.s64 [[SECOND:%rd[0-9]+]], [[FIRST]], [[STEP:%rd[0-9]+]];
 // CHECK:       st.shared.b32 [[[TILE]]+2432],
 // CHECK:       add.s64 {{.*}}, [[SECOND]], [[STEP]];
 // CHECK:       st.shared.b32 [[[TILE]]+4864],
 extern "C" __global__ void rows(float *Out, const float *In, int Stride) {
   __shared__ float Tile[64 * 76];
+#pragma unroll 1
+  for (int Column = 0; Column < Stride; Column += 64) {
 #pragma unroll
-  for (int K = 0; K < 64; K += 8) {
-    int Row = K + threadIdx.y;
-    Tile[Row * 76 + threadIdx.x] = In[Row * Stride];
+    for (int K = 0; K < 64; K += 8) {
+      int Row = K + threadIdx.y;
+      Tile[Row * 76 + threadIdx.x] = In[Row * Stride + Column];
+    }
+    __syncthreads();
+    *Out += Tile[Stride];
   }
-  __syncthreads();
-  *Out = Tile[Stride];
 }
 
 // An unsigned product may wrap around, so each is widened on its own.

@@ -58,3 +58,38 @@ extern "C" __global__ void unsignedRow(int *Out, int Width) {
     if (int I = threadIdx.x + 256 * K; I < Width)
       Out[blockIdx.x * Width + I] = 0;
 }
+
+// The lane also makes an address, for which it is widened.
+// CHECK-LABEL: .entry widened(
+// CHECK:         sub.s32 [[MARGIN:%r[0-9]+]],
+// CHECK-COUNT-4: setp.{{..}}.u32 {{%p[0-9]+}}, [[MARGIN]], {{[0-9]+}};
+extern "C" __global__ void widened(int *Out, const int *In, int Bound) {
+  int Lane = threadIdx.x, Sum = 0;
+#pragma unroll
+  for (int K = 0; K < 6; ++K)
+    if (int I = Lane + 512 * K; I < Bound)
+      Sum += In[I];
+  __syncthreads();
+  if (Sum)
+    Out[Lane] = Sum;
+}
+
+// CHECK-LABEL: .entry intsInLong(
+// CHECK:         max.s64
+// CHECK-COUNT-4: setp.{{..}}.u32
+extern "C" __global__ void intsInLong(int *Out, int First, long Bound) {
+#pragma unroll
+  for (int K = 1; K <= 4; ++K)
+    if (First + 32 * K < Bound)
+      Out[32 * K] = 0;
+}
+
+// A negative index is a huge one here.
+// CHECK-LABEL: .entry intsInSize(
+// CHECK-COUNT-4: setp.{{..}}.u64
+extern "C" __global__ void intsInSize(int *Out, int First, size_t Bound) {
+#pragma unroll
+  for (int K = 1; K <= 4; ++K)
+    if (First + 32 * K < Bound)
+      Out[32 * K] = 0;
+}

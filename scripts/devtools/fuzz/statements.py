@@ -75,6 +75,28 @@ class Statements(Expressions):
         form = self.one("{0} = {0} * 3 + {1};", "{0} = {0} * 3 + {1};", "{1} = {0} + {2};", "{1} += {2};")
         return "\n".join(form.format(total, place, number) for number, place in enumerate(places))
 
+    def stencil(self) -> str:
+        """Accesses around a point of a grid, each with its index spelled out."""
+        array, kind, name = self.writable(), self.one("int", *WIDE), self.name("At")
+        width, height, flat = self.size(), self.size(), self.index()
+        starts = self.one(f"{flat} % {width}, {name}Y = {flat} / {width}", f"{self.counter()}, {name}Y = {flat}")
+        lines = [f"{kind} {name}X = {starts}, {name}Z = {self.counter()};"]
+        for number in range(self.dice.randint(3, 7)):
+            x, y, z = (f"({name}{axis} + {self.one('0', '0', '0', '1', '-1', '2', '-3', '11')})" for axis in "XYZ")
+            row = self.one(*[f"{y} * {width}"] * 2, f"({z} * {height} + {y}) * {width}", f"(long long){y} * {width}")
+            place = self.element(array, f"({row} + {x})")
+            guard = self.one("", "", f"if ({y} >= 0 && {x} < {width}) ", f"if ({self.test()}) ")
+            total = "Real" if array.element in REALS else "Bits"
+            lines.append(guard + self.one(*[f"{total} = {total} * 3 + {place};"] * 4, f"{place} = {number};"))
+        return "\n".join(lines)
+
+    def lone_thread(self) -> str:
+        """Shared loads that one thread uses."""
+        name = self.name("Parts")
+        between = self.one("", "", self.assignment(), BARRIER, f"Tile[{self.small()} & 7] = Int;")
+        use = f"if (Thread == {self.one('0', '0', '1')}) Bits += {name};"
+        return "\n".join([f"int {name} = Tile[{self.index()} & 7] * 3 + Tile[1];", between, use])
+
     def switch(self, depth: int) -> str:
         cases = self.dice.sample(range(-1, 8), self.dice.randint(2, 5))
         arms = [f"case {case}: {self.block(depth - 2)} {self.one('break;', 'break;', '')}" for case in cases]
@@ -376,6 +398,8 @@ class Statements(Expressions):
             (15 * deep * self.alone * has_pointers, lambda: self.views(depth)),
             (2 * deep, lambda: self.chosen_array(depth)),
             (5, self.neighbours),
+            (4 * (1 - inside), self.stencil),
+            (3 * self.meets * has_pointers, self.lone_thread),
             (1 * deep, lambda: self.records(depth)),
             (2 * deep, lambda: self.call(depth)),
             (1 * deep, lambda: self.switch(depth)),

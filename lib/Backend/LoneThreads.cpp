@@ -1,0 +1,63 @@
+// A block's reduction often ends with every thread adding up the warps' parts,
+// and `if (threadIdx.x == 0)` then uses the sum. ptxas moves arithmetic under
+// such a test, but no load, so all warps would read the parts in vain.
+
+#include "Optimizations.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+
+namespace spancc {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+/// The successor of \p Head that only threads with one index reach.
+static BasicBlock *findLoneArm(BasicBlock &Head) {
+  CmpPredicate Order;
+  BasicBlock *IfTrue = nullptr, *IfFalse = nullptr;
+  if (!match(
+          Head.getTerminator(),
+          m_Br(m_ICmp(Order, m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_tid_x>(),
+                      m_ConstantInt()),
+               IfTrue, IfFalse)) ||
+      !ICmpInst::isEquality(Order))
+    return nullptr;
+  BasicBlock *Arm = Order == ICmpInst::ICMP_EQ ? IfTrue : IfFalse;
+  return Arm->getSinglePredecessor() ? Arm : nullptr;
+}
+
+static bool isSharedLoad(const Instruction &I) {
+  const auto *Load = dyn_cast<LoadInst>(&I);
+  return Load && Load->isSimple() &&
+         Load->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED;
+}
+
+void sinkToLoneThreads(Function &F) {
+  std::optional<DominatorTree> Dominators;
+  for (BasicBlock &Head : F) {
+    BasicBlock *Arm = findLoneArm(Head);
+    if (!Arm)
+      continue;
+    auto Tail = make_range(std::next(Head.rbegin()),
+                           find_if(reverse(Head), [](Instruction &I) {
+                             return I.mayHaveSideEffects() || isCollective(I) ||
+                                    isa<PHINode, AllocaInst>(I);
+                           }));
+    if (none_of(Tail, isSharedLoad))
+      continue;
+    if (!Dominators)
+      Dominators.emplace(F);
+    for (Instruction *I : to_vector(make_pointer_range(Tail)))
+      if ((isSharedLoad(*I) || !I->mayReadFromMemory()) &&
+          all_of(I->uses(), [&](Use &U) {
+            return Dominators->dominates(BasicBlockEdge(&Head, Arm), U) &&
+                   !(isa<PHINode>(U.getUser()) &&
+                     cast<PHINode>(U.getUser())->getParent() == Arm);
+          }))
+        I->moveBefore(Arm->getFirstInsertionPt());
+  }
+}
+
+} // namespace spancc
