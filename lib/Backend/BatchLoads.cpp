@@ -89,6 +89,10 @@ static unsigned batchSize(const StridedLoop &Strided,
   // A block that walks a row in vectors is soon through, and often large.
   bool WalksInVectors = Registers >= 4 && !isa<Constant>(Strided.Step) &&
                         !isGridSize(Strided.Step);
+  constexpr unsigned Short = 20;
+  if (WalksInVectors && !gathers(Strided) &&
+      (Strided.Size > Short || !Strided.Hazards.empty()))
+    return 1;
   uint64_t Room = gathers(Strided) ? 28 : WalksInVectors ? 8 : 16;
   if (!isa<Constant>(Strided.Step) && countSlowPaths(*Strided.Loop))
     Room = 4;

@@ -233,7 +233,10 @@ static SmallVector<Family> listFamilies(Function &F, const LoopInfo &Loops) {
 }
 
 void shareReciprocals(Function &F) {
-  if (none_of(instructions(F), isCandidate))
+  // Each keeps its slow path too, and so many overflow the instruction cache.
+  constexpr int TooMany = 128;
+  if (auto Count = count_if(instructions(F), isCandidate);
+      !Count || Count >= TooMany)
     return;
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);

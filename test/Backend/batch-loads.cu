@@ -204,6 +204,16 @@ extern "C" __global__ void vectors(const float4 *In, float *Out, int N) {
   *Out = Sum;
 }
 
+// Not if it has a test of their distance to make.
+// CHECK-LABEL: .entry vectorsInAndOut(
+// CHECK:       ld.global.v
+// CHECK-NOT:   ld.global
+// CHECK:       ret;
+extern "C" __global__ void vectorsInAndOut(const float4 *In, float4 *Out,
+                                           int N) {
+  GRID_LOOP Out[I] = In[I];
+}
+
 // A copy for each possible trip would have a test between any two loads.
 // CHECK-LABEL: .entry tileUnderPragma(
 // CHECK:         ld.global

@@ -86,6 +86,12 @@ extern "C" __global__ void crowded(volatile double *P, double X) {
     *P = Each / X;
 }
 
+// CHECK-LABEL: .entry veryMany(
+// CHECK-NOT:   rcp
+// CHECK:       ret;
+KERNEL(veryMany, float,
+       _Pragma("unroll") for (int I = 0; I < 128; ++I) P[I] /= X)
+
 // The reciprocal must be exact, even of a root that is not.
 // ROOT-LABEL: .entry byRoot(
 // ROOT-NOT:   rsqrt
