@@ -77,6 +77,36 @@ static bool reducesWords(const StridedLoop &Strided) {
          !countIn(*Strided.Loop, std::mem_fn(&Instruction::mayWriteToMemory));
 }
 
+static bool cannotOverflow(const StridedLoop &Strided) {
+  BasicBlock *Latch = Strided.Loop->getLoopLatch();
+  return cast<OverflowingBinaryOperator>(
+             Strided.Index->getIncomingValueForBlock(Latch))
+      ->hasNoSignedWrap();
+}
+
+/// Whether the index has a step that is no constant, and cannot overflow. nvcc
+/// then counts the trips with a division, and unrolls the loop.
+static bool isUnrolledByNvcc(const StridedLoop &Strided) {
+  return !isa<Constant>(Strided.Step) && cannotOverflow(Strided);
+}
+
+/// Whether a block walks a row in vectors. It is soon through, and often so
+/// large that a few more registers halve the threads that fit.
+static bool walksInVectors(const StridedLoop &Strided) {
+  return registersLoaded(Strided) >= 4 && !isa<Constant>(Strided.Step) &&
+         !isGridSize(Strided.Step) && !isUnrolledByNvcc(Strided) &&
+         !gathers(Strided);
+}
+
+/// Whether an iteration has as much work in `double` as `exp` does. Copies of
+/// that fill the registers, and the memory has time to spare.
+static bool worksInDouble(const StridedLoop &Strided) {
+  constexpr unsigned Many = 16;
+  return countIn(*Strided.Loop, [](const Instruction &I) {
+           return I.getType()->isDoubleTy() && isa<BinaryOperator, CallInst>(I);
+         }) >= Many;
+}
+
 /// As many iterations as keep the loaded values within 16 registers; more if
 /// some are indices, which are soon done with. A slow path needs many itself,
 /// and if the grid leaves one trip, those only keep other threads out.
@@ -86,14 +116,12 @@ static unsigned batchSize(const StridedLoop &Strided,
   // One iteration then keeps the memory as busy as it can be.
   if (Registers >= 8 && !Strided.Hazards.empty())
     return 1;
-  // A block that walks a row in vectors is soon through, and often large.
-  bool WalksInVectors = Registers >= 4 && !isa<Constant>(Strided.Step) &&
-                        !isGridSize(Strided.Step);
   constexpr unsigned Short = 20;
-  if (WalksInVectors && !gathers(Strided) &&
-      (Strided.Size > Short || !Strided.Hazards.empty()))
+  bool InVectors = walksInVectors(Strided);
+  if ((InVectors && (Strided.Size > Short || !Strided.Hazards.empty())) ||
+      (worksInDouble(Strided) && !cannotOverflow(Strided)))
     return 1;
-  uint64_t Room = gathers(Strided) ? 28 : WalksInVectors ? 8 : 16;
+  uint64_t Room = gathers(Strided) ? 28 : InVectors ? 8 : 16;
   if (!isa<Constant>(Strided.Step) && countSlowPaths(*Strided.Loop))
     Room = 4;
   return std::min(mostWorthBatching(Strided, Evolution),
@@ -172,19 +200,6 @@ static bool followsOwnTest(const StridedLoop &Strided, const LoopInfo &Loops) {
   BasicBlock *Before = Strided.Loop->getLoopPreheader()->getSinglePredecessor();
   return Before && Loops.getLoopFor(Before) == Strided.Loop->getParentLoop() &&
          !isa<Constant>(Strided.Step) && !isGridSize(Strided.Step);
-}
-
-static bool cannotOverflow(const StridedLoop &Strided) {
-  BasicBlock *Latch = Strided.Loop->getLoopLatch();
-  return cast<OverflowingBinaryOperator>(
-             Strided.Index->getIncomingValueForBlock(Latch))
-      ->hasNoSignedWrap();
-}
-
-/// Whether the index has a step that is no constant, and cannot overflow. nvcc
-/// then counts the trips with a division, and unrolls the loop.
-static bool isUnrolledByNvcc(const StridedLoop &Strided) {
-  return !isa<Constant>(Strided.Step) && cannotOverflow(Strided);
 }
 
 /// Whether nvcc unrolls the loop, which has no load to move and does so little

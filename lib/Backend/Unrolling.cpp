@@ -294,10 +294,10 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
     Budget *= 2;
   uint64_t Count = bit_floor(Budget / (sizeOf(L) + hiddenSizeOf(L)));
   // If one iteration gives the memory enough to do, copies only take registers.
-  constexpr unsigned ManyLoads = 6, VeryMany = 10;
+  constexpr unsigned ManyLoads = 6, VeryMany = 10, TooMany = 16;
   auto IsLoad = [](const Instruction &I) { return isa<LoadInst>(I); };
   unsigned Loads = countGlobal(L, IsLoad);
-  if (Count == 2 && Loads >= ManyLoads)
+  if (Loads >= (Count == 2 ? ManyLoads : TooMany))
     return 1;
   if (Count > 2 && Loads >= VeryMany)
     Count = 2;

@@ -214,6 +214,16 @@ extern "C" __global__ void vectorsInAndOut(const float4 *In, float4 *Out,
   GRID_LOOP Out[I] = In[I];
 }
 
+// CHECK-LABEL: .entry exponentials(
+// CHECK:       ld.global
+// CHECK-NOT:   ld.global
+// CHECK:       ret;
+extern "C" __global__ void exponentials(const double *In, double *Out, int N) {
+  double Sum = 0;
+  GRID_LOOP Sum += exp(In[I]);
+  *Out = Sum;
+}
+
 // A copy for each possible trip would have a test between any two loads.
 // CHECK-LABEL: .entry tileUnderPragma(
 // CHECK:         ld.global

@@ -229,6 +229,18 @@ KERNEL(chunk) {
   *Out = Sum;
 }
 
+// One trip of a march through planes has loads enough.
+// CHECK-LABEL:    .entry marches(
+// CHECK-COUNT-16: ld.global.{{.}}16
+KERNEL(marches) {
+  for (int I = 0; I < N; ++I) {
+    int Sum = 0;
+    for (int J = 0; J < 16; ++J)
+      Sum += In[I + 4096 * J];
+    Out[I] = Sum;
+  }
+}
+
 // Divisions count for what ptxas makes of them.
 // CHECK-LABEL: .entry dividesOften(
 // CHECK-COUNT-12: div.rn.f32
