@@ -40,6 +40,9 @@ void unveilIndices(Function &F) {
 }
 
 void keepIndicesNarrow(Function &F) {
+  // Without the cuts, CUB's segmented sort spills.
+  if (isLarge(F))
+    return;
   for (Instruction &I : make_early_inc_range(instructions(F)))
     if (Value *Narrow = nullptr;
         match(&I, m_Trunc(m_ZExtOrSExt(m_Value(Narrow)))) &&
