@@ -6,7 +6,6 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Support/NVPTXAddrSpace.h"
 
 namespace spancc {
 
@@ -26,12 +25,6 @@ static BasicBlock *findLoneArm(BasicBlock &Head) {
     return nullptr;
   BasicBlock *Arm = Order == ICmpInst::ICMP_EQ ? IfTrue : IfFalse;
   return Arm->getSinglePredecessor() ? Arm : nullptr;
-}
-
-static bool isSharedLoad(const Instruction &I) {
-  const auto *Load = dyn_cast<LoadInst>(&I);
-  return Load && Load->isSimple() &&
-         Load->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED;
 }
 
 void sinkToLoneThreads(Function &F) {

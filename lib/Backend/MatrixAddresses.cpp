@@ -32,6 +32,12 @@ bool isGlobalLoad(const Instruction &I) {
   return Load && Load->getPointerAddressSpace() == ADDRESS_SPACE_GLOBAL;
 }
 
+bool isSharedLoad(const Instruction &I) {
+  const auto *Load = dyn_cast<LoadInst>(&I);
+  return Load && Load->isSimple() &&
+         Load->getPointerAddressSpace() == ADDRESS_SPACE_SHARED;
+}
+
 unsigned stateSpaceOf(const Value *Pointer) {
   auto Objects = arraysOf(Pointer);
   auto Spaces = map_range(Objects, [](const Value *Object) -> unsigned {

@@ -26,6 +26,9 @@ unsigned stateSpaceOf(const llvm::Value *Pointer);
 /// Whether \p I loads through a pointer that has the global state space.
 bool isGlobalLoad(const llvm::Instruction &I);
 
+/// Whether \p I loads from shared memory, and is neither volatile nor atomic.
+bool isSharedLoad(const llvm::Instruction &I);
+
 /// Whether \p I loads or stores a matrix fragment, at its first operand.
 bool isMatrixAccess(const llvm::Instruction &I);
 

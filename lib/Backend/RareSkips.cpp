@@ -8,7 +8,6 @@
 #include "SlowPaths.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Support/NVPTXAddrSpace.h"
 
 namespace spancc {
 
@@ -18,13 +17,6 @@ using namespace llvm;
 constexpr unsigned MaxGuarded = 7;
 /// It predicates a shorter arm as it is, and a longer one overlaps by itself.
 constexpr unsigned MinWork = 8, MaxWork = 80;
-
-/// Predicated global loads lose as often as they gain.
-static bool isSharedLoad(const Instruction &I) {
-  const auto *Load = dyn_cast<LoadInst>(&I);
-  return Load && Load->isSimple() &&
-         Load->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED;
-}
 
 /// Whether any thread may run \p I. LLVM does not know that of NVPTX's
 /// approximate functions.
@@ -41,6 +33,7 @@ static void shorten(const Guard &G) {
   unsigned Loads = 0;
   for (Instruction &I : drop_end(*G.Arm)) {
     bool Waits = Late.follow(I);
+    // Predicated global loads lose as often as they gain.
     if (isSharedLoad(I) && !Waits) {
       ++Loads;
       Late.insert(&I);
