@@ -526,6 +526,12 @@ struct InclusiveBoundsPass : llvm::PassInfoMixin<InclusiveBoundsPass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
+/// Compares a loop's int with an int, where its bound has 64 bits.
+struct WideBoundsPass : llvm::PassInfoMixin<WideBoundsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
 /// Runs \p Inner, which may speculate and join tests, but not anchored ones.
 struct AnchoredPass : llvm::PassInfoMixin<AnchoredPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

@@ -69,7 +69,7 @@ constexpr StringLiteral Simplify = R"(
       anchored(simplifycfg<switch-range-to-icmp; sink-common-insts>),
       instcombine<no-verify-fixpoint>, leftover-copies, aggressive-instcombine,
       anchored(simplifycfg), anchored(speculative-execution),
-      tailcallelim, constraint-elimination,
+      tailcallelim, wide-bounds, constraint-elimination,
       loop-mssa(
         loop-instsimplify, loop-simplifycfg, certain-invariants,
         loop-rotate, invariants, simple-loop-unswitch),
@@ -199,6 +199,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, UnswitchingPass>(B, "unswitching");
   addName<OnFunctions, ValueNumberingPass>(B, "value-numbering");
   addName<OnFunctions, VariableAlignmentPass>(B, "variable-alignment");
+  addName<OnFunctions, WideBoundsPass>(B, "wide-bounds");
   addName<OnFunctions, WideDivisionsPass>(B, "wide-divisions");
   addName<LoopPassManager, LoopInvariantsPass>(B, "invariants");
   addName<LoopPassManager, LoopInvariantsPass, false>(B, "certain-invariants");
