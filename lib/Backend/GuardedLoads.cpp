@@ -75,7 +75,7 @@ static void split(const GuardedLoad &G, unsigned Number) {
 }
 
 /// Whether \p Run is the items of one row, and so many that ptxas would wait
-/// three times. It does not predicate longer uses once they stand alone.
+/// twice. It does not predicate longer uses once they stand alone.
 static bool isWorthSplitting(ArrayRef<GuardedLoad> Run) {
   constexpr unsigned MaxUses = 3;
   auto AllTest = [&](unsigned Side) {
@@ -83,7 +83,7 @@ static bool isWorthSplitting(ArrayRef<GuardedLoad> Run) {
       return cast<User>(G.Branch->getCondition())->getOperand(Side);
     }));
   };
-  return Run.size() > 2 * Predicates && (AllTest(0) || AllTest(1)) &&
+  return Run.size() > Predicates && (AllTest(0) || AllTest(1)) &&
          all_of(Run,
                 [](const GuardedLoad &G) { return G.Uses.size() <= MaxUses; });
 }

@@ -17,11 +17,11 @@
 // CHECK:       prmt.b32
 // CHECK:       setp
 // CHECK:       max.f32
-KERNEL(many, 16, if (I < N) Largest = fmaxf(Largest, In[I]))
+KERNEL(many, 8, if (I < N) Largest = fmaxf(Largest, In[I]))
 
 // CHECK-LABEL: .entry few(
 // CHECK-NOT:   prmt
-KERNEL(few, 14, if (I < N) Largest = fmaxf(Largest, In[I]))
+KERNEL(few, 7, if (I < N) Largest = fmaxf(Largest, In[I]))
 
 // ptxas predicates so long an arm only for the sake of its load.
 // CHECK-LABEL: .entry longUses(
