@@ -12,26 +12,29 @@ namespace spancc {
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
-/// The successor of \p Head that only threads with one index reach.
+/// The successor of \p Head that only threads with one index reach, or those
+/// that have more to do.
 static BasicBlock *findLoneArm(BasicBlock &Head) {
   CmpPredicate Order;
+  Value *Test = nullptr;
   BasicBlock *IfTrue = nullptr, *IfFalse = nullptr;
-  if (!match(
-          Head.getTerminator(),
-          m_Br(m_ICmp(Order, m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_tid_x>(),
-                      m_ConstantInt()),
-               IfTrue, IfFalse)) ||
-      !ICmpInst::isEquality(Order))
+  if (!match(Head.getTerminator(), m_Br(m_Value(Test), IfTrue, IfFalse)))
     return nullptr;
-  BasicBlock *Arm = Order == ICmpInst::ICMP_EQ ? IfTrue : IfFalse;
-  return Arm->getSinglePredecessor() ? Arm : nullptr;
+  if (match(Test,
+            m_ICmp(Order, m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_tid_x>(),
+                   m_ConstantInt())) &&
+      ICmpInst::isEquality(Order))
+    return Order == ICmpInst::ICMP_EQ ? IfTrue : IfFalse;
+  if (isa<ReturnInst>(IfTrue->front()))
+    return IfFalse;
+  return isa<ReturnInst>(IfFalse->front()) ? IfTrue : nullptr;
 }
 
 void sinkToLoneThreads(Function &F) {
   std::optional<DominatorTree> Dominators;
   for (BasicBlock &Head : F) {
     BasicBlock *Arm = findLoneArm(Head);
-    if (!Arm)
+    if (!Arm || !Arm->getSinglePredecessor())
       continue;
     auto Tail = make_range(std::next(Head.rbegin()),
                            find_if(reverse(Head), [](Instruction &I) {

@@ -26,3 +26,8 @@ KERNEL(overwritten, __syncthreads(); Parts[threadIdx.x] = 0;
 // CHECK:       bra
 KERNEL(usedByAll, if (threadIdx.x == 0) *Data = Sum;
        Data[threadIdx.x + 1] = Sum)
+
+// CHECK-LABEL: .entry othersEnd(
+// CHECK:       bra
+// CHECK:       ld.shared
+KERNEL(othersEnd, if (threadIdx.x < gridDim.y) Data[threadIdx.x] /= Sum)
