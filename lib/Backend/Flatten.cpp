@@ -79,7 +79,8 @@ bool Flattener::flatten(Function &F) {
     if (!Callee || !flatten(*Callee) || Call->isNoInline())
       continue;
     // These are left for MathCallsPass.
-    if (isMath(*Callee) && Callee->getInstructionCount() > MaxInstructions)
+    if (isMath(*Callee) &&
+        (Callee->size() > 1 || Callee->getInstructionCount() > MaxInstructions))
       Call->setNotConvergent();
     else
       Calls.push_back(Call);

@@ -81,3 +81,15 @@ extern "C" __global__ void turned(float2 *Point, float Angle) {
 extern "C" __global__ void twoAngles(float *Out, float A, float B) {
   *Out = sinf(A) * cosf(B);
 }
+
+// A short function has branches too, which LLVM would leave in the loop.
+// CHECK-LABEL: .entry shortFunction(
+// CHECK:       rcp.approx
+// CHECK-NOT:   rcp.approx
+// CHECK:       ret;
+extern "C" __global__ void shortFunction(float *Out, float X, int N) {
+  float Sum = 0;
+  for (int I = 0; I < N; ++I)
+    Sum = Sum * Sum + atanf(__expf(X + threadIdx.x));
+  *Out = Sum;
+}
