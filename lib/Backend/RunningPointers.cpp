@@ -198,6 +198,21 @@ static void restoreSums(const Loop &L, ScalarEvolution &Evolution) {
         Or->setIsDisjoint(true);
 }
 
+/// How far past a vector's start a walk through shared memory begins, as over
+/// all warps' sums but the first. ptxas joins the loads only if the pointer
+/// itself is aligned.
+static int64_t misalignmentOf(const Walk &Next) {
+  constexpr uint64_t VectorBytes = 16;
+  const auto *Sum = dyn_cast<SCEVAddExpr>(Next.Addresses.First);
+  if (!Sum || Sum->getNumOperands() != 2 ||
+      !isa<SCEVConstant>(Sum->getOperand(0)) ||
+      stateSpaceOf(*Next.Accesses.front().first) !=
+          NVPTXAS::ADDRESS_SPACE_SHARED)
+    return 0;
+  return int64_t(
+      cast<SCEVConstant>(Sum->getOperand(0))->getAPInt().urem(VectorBytes));
+}
+
 void addRunningPointers(Loop &L, ScalarEvolution &Evolution,
                         const DominatorTree &Dominators) {
   // Each takes two registers, where the indices may have shared one.
@@ -230,14 +245,18 @@ void addRunningPointers(Loop &L, ScalarEvolution &Evolution,
                        : inFirstTrip(*Next.Accesses.front().first, L);
     Value *Stride = Expander.expandCodeFor(Next.Addresses.Stride, nullptr,
                                            Preheader->getTerminator());
-    IRBuilder<> B(&L.getHeader()->front());
+    IRBuilder<> B(Preheader->getTerminator());
+    int64_t Lead = misalignmentOf(Next);
+    if (Lead)
+      First = B.CreatePtrAdd(First, B.getInt64(-Lead));
+    B.SetInsertPoint(&L.getHeader()->front());
     PHINode *Pointer = B.CreatePHI(First->getType(), 2);
     B.SetInsertPoint(Latch->getTerminator());
     Pointer->addIncoming(First, Preheader);
     Pointer->addIncoming(B.CreatePtrAdd(Pointer, Stride), Latch);
     for (auto [Address, Distance] : Next.Accesses) {
       B.SetInsertPoint(cast<Instruction>(Address->getUser()));
-      Address->set(B.CreatePtrAdd(Pointer, B.getInt64(Distance)));
+      Address->set(B.CreatePtrAdd(Pointer, B.getInt64(Lead + Distance)));
     }
   }
 }

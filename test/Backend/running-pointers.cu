@@ -72,3 +72,16 @@ extern "C" __global__ void middle(const float *Taps, float *Out, int Row,
     Sum += Taps[Row + K + Radius];
   *Out = Sum;
 }
+
+// ptxas joins the loads only if the pointer is aligned.
+// CHECK-LABEL: .entry allButFirst(
+// CHECK:       mov.b32 [[AT:%r[0-9]+]], Parts;
+// CHECK:       {{^\$L__BB[0-9_]+}}:
+// CHECK:       ld.shared.b32 {{.*}}, [[[AT]]+4];
+extern __shared__ float Parts[];
+extern "C" __global__ void allButFirst(float *Out, int N) {
+  float Sum = *Out;
+  for (int K = 1; K < N; ++K)
+    Sum += Parts[K];
+  *Out = Sum;
+}
