@@ -7,6 +7,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 namespace spancc {
 
@@ -105,13 +106,26 @@ static std::optional<StreamEnd> findEnd(BasicBlock *Block, const Slope &Growth,
   return std::nullopt;
 }
 
+/// Whether \p L is short and has a constant step, as over a range of pointers.
+static bool isUnrolledByPtxas(const Loop &L) {
+  constexpr unsigned Short = 20;
+  ICmpInst *End = L.getLatchCmpInst();
+  class_match<PHINode> Counter;
+  return End && L.getNumBlocks() == 1 && L.getHeader()->size() <= Short &&
+         !(hasUnrollTransformation(&L) & TM_Disable) &&
+         match(End, m_c_ICmp(m_CombineOr(m_Add(Counter, m_ConstantInt()),
+                                         m_GEP(Counter, m_ConstantInt())),
+                             m_Value()));
+}
+
 /// Whether \p Load stands in a batch of trips, which asks for enough.
 static bool isBatched(const LoadInst &Load, const Loop *L) {
   const Value *Array = arraysOf(Load.getPointerOperand()).front();
-  return L && countIn(*L, [&](const Instruction &Other) {
-                return isa<LoadInst>(Other) &&
-                       arraysOf(Other.getOperand(0)).front() == Array;
-              }) > 1;
+  auto ReadsArray = [&](const Instruction &Other) {
+    return isa<LoadInst>(Other) &&
+           arraysOf(Other.getOperand(0)).front() == Array;
+  };
+  return L && (countIn(*L, ReadsArray) > 1 || isUnrolledByPtxas(*L));
 }
 
 SmallVector<Stream> findStreams(Function &F, const Grid &Blocks,

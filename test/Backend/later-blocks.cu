@@ -149,3 +149,9 @@ KERNEL(iteratingBriefly, float, float V = A[I];
 // CHECK-LABEL: .entry longLived(
 KERNEL(longLived, float, float Sum = 0;
        for (int J = 0; J < N; ++J) Sum += A[J * N + I]; Out[I] = Sum + B[I])
+
+// ptxas unrolls this loop, and would copy the prefetch's test with it.
+// CHECK-LABEL: .entry pointers(
+KERNEL(pointers, float, float Sum = 0;
+       for (const float *At = A + I; At < A + N; At += 32) Sum += *At;
+       Out[I] = Sum)
