@@ -195,11 +195,22 @@ static bool leavesManyOver(const StridedLoop &Strided,
          !Strided.Loads.empty() && !countSlowPaths(*Strided.Loop);
 }
 
+/// Whether \p Block ends a reduction, and then the threads that have no element
+/// to use it for. They skip what follows from its result, if that test is
+/// first.
+static bool endsIdleThreads(const BasicBlock &Block) {
+  return any_of(Block, isCollective) &&
+         any_of(successors(&Block), [](const BasicBlock *Next) {
+           return isa<ReturnInst>(Next->front());
+         });
+}
+
 /// Whether the loop strides by the block, and a test of its own comes first.
 static bool followsOwnTest(const StridedLoop &Strided, const LoopInfo &Loops) {
   BasicBlock *Before = Strided.Loop->getLoopPreheader()->getSinglePredecessor();
   return Before && Loops.getLoopFor(Before) == Strided.Loop->getParentLoop() &&
-         !isa<Constant>(Strided.Step) && !isGridSize(Strided.Step);
+         !isa<Constant>(Strided.Step) && !isGridSize(Strided.Step) &&
+         !endsIdleThreads(*Before);
 }
 
 /// Whether nvcc unrolls the loop, which has no load to move and does so little
@@ -259,7 +270,8 @@ static SmallVector<unsigned, 2> chooseSizes(const StridedLoop &Strided,
 static SmallVector<unsigned, 2> obeyPragma(const StridedLoop &Strided,
                                            ScalarEvolution &Evolution) {
   constexpr unsigned MaxAsked = 16;
-  if (isa<Constant>(Strided.Step))
+  if (isa<Constant>(Strided.Step) &&
+      Evolution.hasLoopInvariantBackedgeTakenCount(Strided.Loop))
     return {};
   std::optional<int> Asked =
       getOptionalIntLoopAttribute(Strided.Loop, "llvm.loop.unroll.count");
@@ -289,7 +301,7 @@ static void addCandidates(Function &F, FunctionAnalysisManager &Analyses,
                                            : obeyPragma)(*Strided, Evolution);
     if (!Sizes.empty())
       Found.push_back({*Strided, Sizes, followsOwnTest(*Strided, Loops),
-                       isUnrolledByNvcc(*Strided) ||
+                       Pragma != TM_Unspecified || isUnrolledByNvcc(*Strided) ||
                            (cannotOverflow(*Strided) &&
                             !Evolution.hasLoopInvariantBackedgeTakenCount(L))});
   }

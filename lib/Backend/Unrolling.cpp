@@ -372,6 +372,22 @@ static unsigned countEvenTrips(const Loop &L, ScalarEvolution &Evolution) {
              : 0;
 }
 
+/// The copies for a short loop with a constant bound that may end early, as on
+/// convergence. Only the last of them tests the bound. Or zero.
+static unsigned countForEarlyEnd(const Loop &L, ScalarEvolution &Evolution) {
+  constexpr unsigned MaxCopies = 16, MaxTrips = 1 << 20;
+  unsigned Most = Evolution.getSmallConstantMaxTripCount(&L);
+  if (!L.isInnermost() || Evolution.hasLoopInvariantBackedgeTakenCount(&L) ||
+      Most > MaxTrips || stepsByVariable(L) ||
+      countIn(L, std::mem_fn(&Instruction::mayWriteToMemory)))
+    return 0;
+  unsigned Count = std::min<uint64_t>(
+      {Most, MaxCopies, FullBudget / (sizeOf(L) + hiddenSizeOf(L))});
+  while (Count && Most % Count)
+    --Count;
+  return Count;
+}
+
 static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   if (hasUnrollTransformation(&L) & TM_Disable || !L.isLoopSimplifyForm())
     return false;
@@ -405,16 +421,19 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   bool Searches = !Asked && Collective.empty() && isSearch(L, Evolution);
   if (Searches)
     Options.Count = 4;
-  unsigned Even =
-      Asked || !Collective.empty() ? 0 : countEvenTrips(L, Evolution);
-  if (Even)
-    Options.Count = Even;
+  unsigned Divisor = 0;
+  if (!Asked && Collective.empty()) {
+    Divisor = countEvenTrips(L, Evolution);
+    Divisor = Divisor ? Divisor : countForEarlyEnd(L, Evolution);
+  }
+  if (Divisor)
+    Options.Count = Divisor;
   if (Options.Count < 2)
     return false;
   // Threads that make different numbers of trips would meet in different
   // copies, some in the remainder. Without one, each copy tests for the end.
   bool NeedsRemainder =
-      !Searches && !Even &&
+      !Searches && !Divisor &&
       Evolution.getSmallConstantTripMultiple(&L) % Options.Count != 0;
   Options.Runtime =
       NeedsRemainder &&
@@ -431,7 +450,7 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   std::optional<TemporaryOption> RemainderLast;
   if (wantsRemainderLast(L, Evolution))
     RemainderLast.emplace("unroll-runtime-epilog");
-  if (L.isInnermost() && !Even)
+  if (L.isInnermost() && !Divisor)
     addRunningPointers(L, Evolution,
                        Analyses.getResult<DominatorTreeAnalysis>(F));
   std::optional<HiddenConvergence> Hidden;

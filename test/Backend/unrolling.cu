@@ -265,3 +265,31 @@ KERNEL(manyLoads) {
       Sum += In[I + 1000 * J];
   *Out = Sum;
 }
+
+// A loop that may end early gets copies that divide its bound.
+// CHECK-LABEL: .entry converges(
+// CHECK-COUNT-10: ld.global.{{.}}16
+KERNEL(converges) {
+  float Sum = *Out;
+  for (int I = 0; I < 50; ++I) {
+    Sum = Sum * Sum + In[64 * I];
+    if (Sum > 4)
+      break;
+  }
+  *Out = Sum;
+}
+
+// Its index may wrap, so that its trips cannot be counted.
+// CHECK-LABEL: .entry uncounted(
+// CHECK:       ld.global.{{.}}16
+// CHECK-NOT:   bra
+// CHECK:       ld.global.{{.}}16
+// CHECK:       bra
+// CHECK:       ld.global.{{.}}16
+KERNEL(uncounted) {
+  float Sum = 0;
+#pragma unroll 2
+  for (unsigned I = threadIdx.x; I < N; I += 32)
+    Sum += In[I];
+  *Out = Sum;
+}
