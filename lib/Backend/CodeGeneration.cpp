@@ -162,6 +162,8 @@ void EditedPipeline::add(Pass *Next) {
     PassManager::add(new OwnPass<pinEarlyLoads>);
     PassManager::add(new OwnPass<separateCounters>);
     PassManager::add(new OwnPass<startLoopsOver>);
+    if (IsHopper && !LimitsRegisters)
+      PassManager::add(new OwnPass<markAllPairs>);
   }
 }
 

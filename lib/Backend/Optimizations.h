@@ -184,6 +184,9 @@ std::string hintWholeLines(llvm::StringRef PTX);
 /// Has each block fetch into the L2 cache what a later one will read.
 void fetchForLaterBlocks(llvm::Function &F);
 
+/// Marks a kernel whose threads each go through all bodies.
+void markAllPairs(llvm::Function &F);
+
 /// Reads the constants of double arithmetic from a table.
 std::string tabulateCoefficients(const llvm::Module &M, llvm::StringRef PTX);
 

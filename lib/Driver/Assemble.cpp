@@ -117,7 +117,10 @@ struct Assembly {
 
 private:
   Expected<ProgramOutput> runPtxas() const;
-  Rebounded runWithOtherBounds(ProgramOutput &Ptxas) const;
+  std::string trialCubin() const { return Accepted + ".cubin"; }
+  /// A Trial, which makes that file.
+  std::string runTrial(StringRef PTX, StringRef Kernel) const;
+  Expected<ProgramOutput> runWithBestBounds(Rebounded &Bounds) const;
   Expected<ProgramOutput> runOrRecall(Rebounded &Bounds) const;
 };
 
@@ -162,30 +165,48 @@ static std::string replace(StringRef Text, StringRef Old, StringRef New) {
   return llvm::join(Parts, New);
 }
 
-/// Replaces the cubin, and what \p Ptxas said of it, if other bounds do better.
-/// Accepted stays as it is, since the driver may compile it for any GPU.
-Rebounded Assembly::runWithOtherBounds(ProgramOutput &Ptxas) const {
-  std::string Source = Accepted + ".trial.ptx", Code = Accepted + ".cubin";
-  auto Assemble = [&](StringRef PTX, StringRef Kernel) -> std::string {
-    std::vector<std::string> Words = Command;
-    if (!Kernel.empty())
-      llvm::append_values(Words, "--entry", Kernel.str());
-    llvm::append_values(Words, "-o", Code, Source);
-    if (llvm::errorToBool(writeFile(Source, PTX)))
-      return "";
-    auto Said = llvm::expectedToOptional(captureProgram(Words));
-    return Said && Said->Status == 0 ? Said->Err : "";
+std::string Assembly::runTrial(StringRef PTX, StringRef Kernel) const {
+  std::string Source = Accepted + ".trial.ptx";
+  std::vector<std::string> Words = Command;
+  if (!Kernel.empty())
+    llvm::append_values(Words, "--entry", Kernel.str());
+  llvm::append_values(Words, "-o", trialCubin(), Source);
+  if (llvm::errorToBool(writeFile(Source, PTX)))
+    return "";
+  auto Said = llvm::expectedToOptional(captureProgram(Words));
+  return Said && Said->Status == 0 ? replace(Said->Err, Source, Accepted) : "";
+}
+
+/// Makes the cubin with the \p Bounds that do best. Accepted keeps the
+/// source's, since the driver may compile it for any GPU.
+Expected<ProgramOutput> Assembly::runWithBestBounds(Rebounded &Bounds) const {
+  auto Try = [&](StringRef PTX, StringRef Kernel) {
+    return runTrial(PTX, Kernel);
   };
-  auto PTX = llvm::expectedToOptional(readFile(Accepted));
-  std::optional<Rebounded> Bounds =
-      PTX ? chooseBounds((*PTX)->getBuffer(), Ptxas.Err, Assemble)
-          : std::nullopt;
-  std::string Log = Bounds ? Assemble(Bounds->PTX, "") : "";
-  if (!Bounds || Log.empty() || !takesLess(Log, Ptxas.Err) ||
-      llvm::sys::fs::rename(Code, Cubin))
-    return {};
-  Ptxas.Err = replace(Log, Source, Accepted);
-  return *Bounds;
+  auto Source = readFile(Input);
+  if (!Source)
+    return Source.takeError();
+  std::string Log;
+  std::optional<Rebounded> Roomy = giveRoom((*Source)->getBuffer(), Try, Log);
+  if (Roomy && !llvm::sys::fs::copy_file(Input, Accepted) &&
+      !llvm::sys::fs::rename(trialCubin(), Cubin))
+    Bounds = *Roomy;
+  Expected<ProgramOutput> Ptxas =
+      Bounds.PTX.empty() ? runPtxas() : ProgramOutput{0, "", Log};
+  auto Plain = llvm::expectedToOptional(readFile(Accepted));
+  if (!Ptxas || Ptxas->Status != 0 || !Plain)
+    return Ptxas;
+
+  std::optional<Rebounded> Better = chooseBounds(
+      Bounds.PTX.empty() ? (*Plain)->getBuffer() : Bounds.PTX, Ptxas->Err, Try);
+  Log = Better ? runTrial(Better->PTX, "") : "";
+  if (!Better || Log.empty() || !takesLess(Log, Ptxas->Err) ||
+      llvm::sys::fs::rename(trialCubin(), Cubin))
+    return Ptxas;
+  Ptxas->Err = Log;
+  Bounds.PTX = Better->PTX;
+  llvm::append_range(Bounds.Changes, Better->Changes);
+  return Ptxas;
 }
 
 Expected<ProgramOutput> Assembly::runOrRecall(Rebounded &Bounds) const {
@@ -210,12 +231,9 @@ Expected<ProgramOutput> Assembly::runOrRecall(Rebounded &Bounds) const {
     return ProgramOutput{0, Known.Out, replace(Known.Err, InputMark, Accepted)};
   }
 
-  Expected<ProgramOutput> Ptxas = runPtxas();
-  if (!Ptxas || Ptxas->Status != 0)
-    return Ptxas;
-  if (ChoosesBounds)
-    Bounds = runWithOtherBounds(*Ptxas);
-  if (!Key)
+  Expected<ProgramOutput> Ptxas =
+      ChoosesBounds ? runWithBestBounds(Bounds) : runPtxas();
+  if (!Ptxas || Ptxas->Status != 0 || !Key)
     return Ptxas;
   auto PTX = llvm::expectedToOptional(readFile(Accepted));
   auto Code = llvm::expectedToOptional(readFile(Cubin));

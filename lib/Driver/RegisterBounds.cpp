@@ -5,10 +5,13 @@
 // It may also end a few registers past a number at which many more threads fit
 // on the GPU, where that number would do.
 //
+// Or it may aim at fewer than a kernel gains from, which the backend then says.
+//
 // A kernel gets more registers than it had only if its largest block still
 // fits, so it launches wherever it did.
 
 #include "RegisterBounds.h"
+#include "spancc/Backend/Marks.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -27,6 +30,8 @@ constexpr unsigned Steps[] = {32, 64, 128};
 constexpr size_t MaxSizeForSteps = 512 << 10;
 /// The same, where the bounds tell that a second or third block is at stake.
 constexpr size_t MaxSizeForBlocks = 2 << 20;
+/// The most with which a block of any size fits.
+constexpr unsigned Roomy = 64;
 /// No thread can have more registers.
 constexpr unsigned Most = 255;
 
@@ -166,10 +171,10 @@ static unsigned blocksThatFit(StringRef Head, unsigned Registers) {
   return 4 * (512 / llvm::alignTo(Registers, 8)) / warpsPerBlock(Head);
 }
 
-/// The step that \p Registers is at most an eighth past, or zero.
+/// The step that \p Registers is at most eight or an eighth past, or zero.
 static unsigned stepBelow(unsigned Registers) {
   for (unsigned Step : Steps)
-    if (Registers > Step && Registers <= Step + Step / 8)
+    if (Registers > Step && Registers <= Step + std::max(8U, Step / 8))
       return Step;
   return 0;
 }
@@ -191,16 +196,6 @@ static unsigned stepForBlock(StringRef Head, unsigned Registers) {
 /// Whether the source has said how many threads it wants to fit.
 static bool statesRegisters(StringRef Head) {
   return Head.contains(".minnctapersm") || Head.contains(".maxnreg");
-}
-
-/// Whether \p Body has an exact division or root, or SizeDivisions' steps; or
-/// reads the size of its grid, which may be chosen to fill the GPU once. Else
-/// ptxas has aimed at the first step by itself, and passed it with good reason.
-static bool wantsFirstStep(StringRef Body) {
-  const StringRef Signs[] = {"div.rn.", "rcp.rn.", "sqrt.rn.", "cvt.rp.f32.u32",
-                             "%nctaid.x"};
-  return llvm::any_of(Signs,
-                      [&](StringRef Name) { return Body.contains(Name); });
 }
 
 /// The most registers that a kernel may get to end a spill. Where ptxas chose
@@ -233,7 +228,7 @@ static unsigned chooseStep(Kernel Text, unsigned Registers, Assembled File) {
       blocksThatFit(Text.Head, Step) == blocksThatFit(Text.Head, Registers))
     return 0;
   return Step > Steps[0] ||
-                 (gainsFromFirstStep(File.Log) && wantsFirstStep(Text.Body))
+                 (gainsFromFirstStep(File.Log) && !Text.Body.contains(RoomMark))
              ? Step
              : 0;
 }
@@ -289,6 +284,39 @@ static auto listCandidates(StringRef PTX, StringRef Log) {
 static std::string describe(Usage Used) {
   return Used.Spilled ? llvm::formatv("spill {0} bytes", Used.Spilled).str()
                       : llvm::formatv("take {0} registers", Used.Registers);
+}
+
+std::optional<Rebounded> giveRoom(StringRef PTX, Trial Try, std::string &Log) {
+  if (!PTX.contains(RoomMark))
+    return std::nullopt;
+  Kernels All = findKernels(PTX), Chosen = All;
+  Chosen.remove_if([](const auto &Next) {
+    return !Next.second.Body.contains(RoomMark) ||
+           statesRegisters(Next.second.Head);
+  });
+  while (!Chosen.empty()) {
+    Rebounded Result;
+    std::string Head;
+    Result.PTX = editKernels(PTX, All, [&](StringRef Name, Kernel Text) {
+      if (!Chosen.contains(Name))
+        return Text;
+      Result.Changes.push_back(
+          llvm::formatv("'{0}' gains from more registers, so it is assembled "
+                        "with .maxnreg {1}",
+                        Name, Roomy));
+      Head = llvm::formatv("{0}.maxnreg {1} ", Text.Head, Roomy);
+      return Kernel{Head, Text.Body};
+    });
+    Log = Try(Result.PTX, "");
+    if (Log.empty())
+      break;
+    Report Outcome = readReport(Log);
+    Chosen.remove_if(
+        [&](const auto &Next) { return Outcome.lookup(Next.first).Spilled; });
+    if (Chosen.size() == Result.Changes.size())
+      return Result;
+  }
+  return std::nullopt;
 }
 
 std::optional<Rebounded> chooseBounds(StringRef PTX, StringRef Log, Trial Try) {

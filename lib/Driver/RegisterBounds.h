@@ -20,9 +20,13 @@ struct Rebounded {
   auto fields() { return std::tie(PTX, Changes); }
 };
 
-/// Assembles one kernel of some PTX, and returns what `ptxas --verbose` said;
-/// nothing if it failed.
+/// Assembles one kernel of some PTX, or all if it has no name, and returns what
+/// `ptxas --verbose` said; nothing if it failed.
 using Trial = llvm::function_ref<std::string(StringRef PTX, StringRef Kernel)>;
+
+/// Assembles \p PTX with more registers for the kernels that are marked to gain
+/// from them and do not spill then, and sets \p Log. None if there are none.
+std::optional<Rebounded> giveRoom(StringRef PTX, Trial Try, std::string &Log);
 
 /// Looks for bounds with which the kernels that spill a little in \p Log,
 /// ptxas's report on \p PTX, do not, or with which many more threads fit. None

@@ -25,24 +25,15 @@
 // RUN: %{claiming} USED=94 %{compile} 2>&1 | not grep would
 // RUN: %{claiming} USED=170 %{compile} -DBOUNDS=128 2>&1 | not grep would
 
-// The step at 32 is for an exact division, one by a size or a kernel that reads
-// its grid's size, on a GPU that has the threads for it.
-// RUN: %{claiming} USED=34 %{compile} '-DDIVISOR=2+gridDim.x' 2>&1 | FileCheck %s -DUSED=34 -DSTEP=32
-// RUN: %{claiming} USED=34 %{compile} -DTYPE=float 2>&1 | FileCheck %s -DUSED=34 -DSTEP=32
-// RUN: %{claiming} USED=34 %{compile} -DDIVISOR=blockDim.x 2>&1 | FileCheck %s -DUSED=34 -DSTEP=32
-// RUN: %{claiming} USED=34 %{compile} 2>&1 | not grep would
-// RUN: %{claiming} USED=34 %nvcc -arch=sm_86 -cubin %s -v -DTYPE=float 2>&1 | not grep would
+// The step at 32 is for a GPU that has the threads for it.
+// RUN: %{claiming} USED=40 %{compile} 2>&1 | FileCheck %s -DUSED=40 -DSTEP=32
+// RUN: %{claiming} USED=41 %{compile} 2>&1 | not grep would
+// RUN: %{claiming} USED=34 %nvcc -arch=sm_86 -cubin %s -v 2>&1 | not grep would
 
-#ifndef TYPE
-#define TYPE int
-#endif
-#ifndef DIVISOR
-#define DIVISOR Data[2]
-#endif
 #define BOTH 256, 1
 #ifndef BOUNDS
 #define BOUNDS 256
 #endif
-extern "C" __global__ void __launch_bounds__(BOUNDS) copy(TYPE *Data) {
-  Data[0] = Data[1] / DIVISOR;
+extern "C" __global__ void __launch_bounds__(BOUNDS) copy(int *Data) {
+  Data[0] = Data[1] / Data[2];
 }

@@ -1,4 +1,5 @@
-// What the frontend leaves in device bitcode for the backend to finish.
+// What the frontend leaves in device bitcode for the backend to finish, and the
+// backend in PTX for the driver.
 
 #ifndef SPANCC_BACKEND_MARKS_H
 #define SPANCC_BACKEND_MARKS_H
@@ -19,6 +20,9 @@ constexpr llvm::StringLiteral RestrictMark = "spancc-restrict";
 
 /// An attribute with the value of __local_maxnreg__.
 constexpr llvm::StringLiteral RegisterLimitMark = "spancc-local-maxnreg";
+
+/// A comment in a kernel that gains from more registers than ptxas aims at.
+constexpr llvm::StringLiteral RoomMark = "// gains from more registers";
 
 } // namespace spancc
 

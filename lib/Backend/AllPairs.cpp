@@ -1,0 +1,84 @@
+// Where each thread goes through all bodies, the trips hardly depend on each
+// other and seldom wait for memory. ptxas still aims at the fewest registers,
+// and so runs them nearly one after another. A comment in the PTX has the
+// driver offer it more.
+
+#include "LaneSteps.h"
+#include "Lifetimes.h"
+#include "Optimizations.h"
+#include "SlowPaths.h"
+#include "spancc/Backend/Marks.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+
+namespace spancc {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+static bool computesFloat(const Instruction &I) {
+  return I.getType()->isFloatingPointTy() && isa<BinaryOperator, CallInst>(I);
+}
+
+/// The address that \p I loads from, or null. A vector may have a gap.
+static Value *addressReadBy(Instruction &I) {
+  return isa<LoadInst>(I) || match(&I, m_Intrinsic<Intrinsic::masked_load>())
+             ? I.getOperand(0)
+             : nullptr;
+}
+
+/// Whether each thread also takes an element of its own from the array that
+/// \p Body reads.
+static bool readsPeers(Instruction &Body, const LaneSteps &Steps) {
+  const Value *Array = arraysOf(addressReadBy(Body)).front();
+  return any_of(instructions(Body.getFunction()), [&](Instruction &I) {
+    Value *Address = addressReadBy(I);
+    return Address && Steps.of(Address) != 0 &&
+           arraysOf(Address).front() == Array;
+  });
+}
+
+static bool meetsAllBodies(const Loop &L, const LaneSteps &Steps) {
+  constexpr unsigned WorkPerNumber = 2, NumbersPerOwnAccess = 8;
+  unsigned Numbers = 0, Own = 0;
+  Instruction *Body = nullptr;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block) {
+      Value *Address = addressReadBy(I);
+      if (!Address || Steps.of(Address) != 0) {
+        Own += Address || isPlainWrite(I);
+        continue;
+      }
+      auto *Vector = dyn_cast<FixedVectorType>(I.getType());
+      Numbers += Vector ? Vector->getNumElements() : 1;
+      Body = &I;
+    }
+  // A short list, as of clusters, leaves the kernel bound by memory.
+  return Body && Numbers >= NumbersPerOwnAccess * Own &&
+         countIn(L, computesFloat) >= WorkPerNumber * Numbers &&
+         (countIn(*L.getOutermostLoop(), isAlignedBarrier) ||
+          readsPeers(*Body, Steps));
+}
+
+void markAllPairs(Function &F) {
+  if (F.getCallingConv() != CallingConv::PTX_Kernel || isLarge(F))
+    return;
+  LoopInfo Loops((DominatorTree(F)));
+  if (Loops.empty())
+    return;
+  LaneSteps Steps(F);
+  if (none_of(Loops.getLoopsInPreorder(),
+              [&](const Loop *L) {
+                return L->isInnermost() && meetsAllBodies(*L, Steps);
+              }) ||
+      Lifetimes(F).peak() > Crowded)
+    return;
+  IRBuilder<> B(F.getEntryBlock().getTerminator());
+  B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false), RoomMark,
+                              "", /*hasSideEffects=*/true));
+}
+
+} // namespace spancc
