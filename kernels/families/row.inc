@@ -25,14 +25,12 @@ __global__ void BOUNDS kernel(const TYPE *RESTRICT In,
   TYPE *Y = Out + Row * Width;
 #if KEEPS && (!WARP || WIDTH <= 1024)
   constexpr int Group = WARP ? 32 : THREADS, Items = (WIDTH - 1) / Group + 1;
+  int Place = threadIdx.x % Group;
   REAL Kept[Items];
 #undef WALK
 #undef AT
-#define WALK(J)                                                                \
-  _Pragma("unroll") for (int Item = 0; Item < Items;                           \
-                         ++Item) if (INDEX J =                                 \
-                                         threadIdx.x % Group + Item * Group;   \
-                                     J < Width)
+#define ITEMS _Pragma("unroll") for (int Item = 0; Item < Items; ++Item)
+#define WALK(J) ITEMS if (INDEX J = Place + Item * Group; J < Width)
 #define AT(J) Kept[Item]
   WALK(J) { Kept[Item] = X[J]; }
 #endif
@@ -77,6 +75,7 @@ __global__ void BOUNDS kernel(const TYPE *RESTRICT In,
 }
 
 #undef WALK
+#undef ITEMS
 #undef ALL
 #undef AT
 
