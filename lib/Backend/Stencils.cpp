@@ -7,6 +7,7 @@
 #include "Optimizations.h"
 #include "Polynomials.h"
 #include "Preview.h"
+#include "SlowPaths.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
@@ -54,28 +55,41 @@ private:
   Flow Blocks;
   PostDominatorTree After;
   Expander Sums;
-  /// An array, and the part of the address that is a thread's own.
-  using Key = std::pair<Value *, Polynomial>;
+  /// An array, a loop, and the part of the address that is a thread's own.
+  using Key = std::tuple<Value *, Loop *, Polynomial>;
   MapVector<Key, SmallVector<Point, 1>, std::map<Key, unsigned>> Stencils;
   SmallVector<WeakTrackingVH> Unused;
 };
 
 } // namespace
 
+/// Whether \p L spends much on addresses. The seven points of the smallest star
+/// cost little in 32 bits.
+static bool hasCostlyAddresses(const Loop &L) {
+  constexpr unsigned SmallestStar = 7;
+  auto MultipliesWide = [](const Instruction &I) {
+    return I.getOpcode() == Instruction::Mul && I.getType()->isIntegerTy(64) &&
+           !isa<Constant>(I.getOperand(1));
+  };
+  return countIn(L, MultipliesWide) ||
+         countIn(L, isGlobalLoad) > SmallestStar * countIn(L, mayWriteGlobal);
+}
+
 void Rewriter::add(Instruction &Access) {
-  // A loop has its pointers from RunningPointers and AddressRuns.
-  if (Blocks.Loops.getLoopFor(Access.getParent()))
+  Loop *L = Blocks.Loops.getLoopFor(Access.getParent());
+  if (L && !L->isInnermost())
     return;
   Point Next{&Access};
   auto [Array, Bytes] = Sums.expand(Next.address());
   Polynomial Own;
   for (const auto &[Term, Factor] : Bytes) {
     bool IsShared = all_of(Term, [&](unsigned Number) {
-      return isUniform(Sums.factor(Number).first);
+      Value *V = Sums.factor(Number).first;
+      return isUniform(V) && (!L || L->isLoopInvariant(V));
     });
     (Term.empty() ? Next.Offset : (IsShared ? Next.Shift : Own)[Term]) = Factor;
   }
-  Stencils[{Array, Own}].push_back(Next);
+  Stencils[{Array, L, Own}].push_back(Next);
 }
 
 /// Whether a thread at \p Place goes on to \p Later, whose index thus does not
@@ -84,18 +98,23 @@ bool Rewriter::isCertain(const Point &Later, Instruction *Place) const {
   BasicBlock *Last = Later.Access->getParent();
   if (!After.dominates(Last, Place->getParent()))
     return false;
+  const Loop *L = Blocks.Loops.getLoopFor(Last);
   SmallSetVector<BasicBlock *, 16> Between;
   Between.insert(Place->getParent());
   for (unsigned Index = 0; Index < Between.size(); ++Index) {
     BasicBlock *Block = Between[Index];
-    if (Blocks.Loops.getLoopFor(Block) ||
+    if (Blocks.Loops.getLoopFor(Block) != L ||
         !all_of(make_range(Index ? Block->begin() : Place->getIterator(),
                            Block == Last ? Later.Access->getIterator()
                                          : Block->end()),
                 std::mem_fn(&Instruction::willReturn)))
       return false;
-    if (Block != Last)
-      Between.insert_range(successors(Block));
+    if (Block == Last)
+      continue;
+    // The next trip has other indices.
+    if (L && L->isLoopLatch(Block))
+      return false;
+    Between.insert_range(successors(Block));
   }
   return true;
 }
@@ -178,12 +197,19 @@ void Rewriter::rewrite(ArrayRef<Point> Points) {
   auto BlockOf = [](const Point &P) { return P.Access->getParent(); };
   if (Rows.size() < 2 && all_equal(map_range(Points, BlockOf)))
     return;
-  Value *Start = Centre->address();
-  hoist(Start, Place, Blocks.Dominators);
   std::map<Monomial, int64_t> Units;
   for (const Polynomial &Distance : make_first_range(Rows))
     for (const auto &[Term, Factor] : Distance)
       Units[Term] = std::gcd(Units[Term], int64_t(Factor));
+  size_t Sizes = 0;
+  for (const Monomial &Term : make_first_range(Units))
+    Sizes += Term.size();
+  // A walk along one size has its pointers from RunningPointers or AddressRuns.
+  if (const Loop *L = Blocks.Loops.getLoopFor(BlockOf(*Centre));
+      L && (Sizes < 2 || !hasCostlyAddresses(*L)))
+    return;
+  Value *Start = Centre->address();
+  hoist(Start, Place, Blocks.Dominators);
   for (const auto &[Distance, Row] : Rows) {
     IRBuilder<> B(findPlace(Row, Place->getParent()));
     auto Terms = to_vector_of<std::pair<Monomial, int64_t>>(Distance);

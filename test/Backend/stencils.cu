@@ -48,3 +48,16 @@ KERNEL(wrapping, unsigned, *Out = At(0, -1, 0) + At(0, 0, 0) + At(0, 1, 0))
 // CHECK:       exit;
 KERNEL(leaves, int, if (Y > 0) Out[1] = At(0, -1, 0); if (X == 3) asm("exit;");
        *Out = At(0, 0, 0) + At(0, 1, 0))
+
+// The same holds in each trip of a march through planes.
+// CHECK-LABEL: .entry march(
+// CHECK:       nounroll
+// CHECK:       ld.global.b32 {{.*}}, [[[CENTRE:%rd[0-9]+]]];
+// CHECK:       sub.s64 {{.*}}, [[CENTRE]], [[ROW:%rd[0-9]+]];
+// CHECK:       add.s64 {{.*}}, [[CENTRE]], [[ROW]];
+// CHECK:       sub.s64 {{.*}}, [[CENTRE]], [[PLANE:%rd[0-9]+]];
+// CHECK:       add.s64 {{.*}}, [[CENTRE]], [[PLANE]];
+KERNEL(march, long,
+       _Pragma("unroll 1") for (Z = 1; Z < Height; ++Z)
+           Out[Z] = At(0, 0, 0) + At(0, -1, 0) + At(0, 1, 0) + At(0, 0, -1) +
+                    At(0, 0, 1))

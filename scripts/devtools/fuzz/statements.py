@@ -90,6 +90,15 @@ class Statements(Expressions):
             lines.append(guard + self.one(*[f"{total} = {total} * 3 + {place};"] * 4, f"{place} = {number};"))
         return "\n".join(lines)
 
+    def march(self) -> str:
+        """The same in each trip of a loop, which may end early."""
+        counter = self.name("I")
+        head = self.head(counter)
+        with self.nested(counter):
+            lines = [self.stencil(), self.one("", "", f"if ({self.test()}) {self.one('break', 'continue')};")]
+            self.dice.shuffle(lines)
+        return head + self.body(lines)
+
     def lone_thread(self) -> str:
         """Shared loads that one thread uses."""
         name = self.name("Parts")
@@ -143,6 +152,9 @@ class Statements(Expressions):
         start = self.one("0", "0", "0", "Thread", "Id", "Id", "1", self.size(), self.counter())
         end = self.one(*[self.size()] * 5, self.small(), f"least({self.size()}, {self.small()})", self.index())
         step = self.one(*["1"] * 5, "2", "32", "P", "blockDim.x", "Stride", "Stride", "blockDim.x * gridDim.x")
+        if self.chance(0.1):
+            window = f"{counter} < ({kind})({start} + {self.one('1', '2', '3', '3', '8', '9')})"
+            return f"for ({kind} {counter} = {start}; {window} && {counter} < ({kind}){end}; ++{counter})"
         if self.chance(0.1):
             return f"for ({kind} {counter} = {end}; {counter} {self.one('>', '>=')} {start}; {counter} -= {step})"
         order = self.one(*["<"] * 8, "<=", "!=")
@@ -381,6 +393,7 @@ class Statements(Expressions):
             (3 * loops, lambda: self.fixed_loop(depth)),
             (1 * loops, self.stream),
             (1 * loops, self.recurrence),
+            (2 * loops, self.march),
             (1 * loops, self.all_but_one),
             (1 * loops, self.tile_counter),
             (2 * has_pointers, self.small_value),
