@@ -112,13 +112,56 @@ static void loadFirst(const Invariants &Found, LoopInfo &Loops) {
   branchAround(Found.Loads, WillLoad, /*When=*/true, Zeros, &Loops);
 }
 
+/// LLVM leaves a division under its test, as it might be by zero. Where it
+/// would be, nothing uses the result, and any divisor will do.
+static bool divideFirst(Instruction &Division, const Loop &L) {
+  bool Changed = false;
+  if (!all_of(Division.operand_values(),
+              [&](Value *V) { return L.makeLoopInvariant(V, Changed); }))
+    return Changed;
+  Division.moveBefore(L.getLoopPreheader()->getTerminator()->getIterator());
+  Division.updateLocationAfterHoist();
+  IRBuilder<> B(&Division);
+  Value *Whole = B.CreateFreeze(Division.getOperand(0));
+  Value *Divisor = B.CreateFreeze(Division.getOperand(1));
+  Type *Number = Division.getType();
+  Value *IsUndefined = B.CreateIsNull(Divisor);
+  if (is_contained({Instruction::SDiv, Instruction::SRem},
+                   Division.getOpcode())) {
+    Value *IsLowest = B.CreateICmpEQ(Whole, B.getInt(APInt::getSignedMinValue(
+                                                Number->getIntegerBitWidth())));
+    Value *Negates = B.CreateICmpEQ(Divisor, Constant::getAllOnesValue(Number));
+    IsUndefined = B.CreateOr(IsUndefined, B.CreateAnd(IsLowest, Negates));
+  }
+  Division.setOperand(0, Whole);
+  Division.setOperand(
+      1, B.CreateSelect(IsUndefined, ConstantInt::get(Number, 1), Divisor));
+  return true;
+}
+
+static bool hoistDivisions(const Loop &L) {
+  SmallVector<Instruction *> Divisions;
+  if (L.isInnermost() && L.getLoopPreheader())
+    for (BasicBlock *Block : L.blocks())
+      for (Instruction &I : *Block)
+        if (I.isIntDivRem() && I.getType()->isIntegerTy())
+          Divisions.push_back(&I);
+  bool Changed = false;
+  for (Instruction *Division : Divisions)
+    Changed |= L.contains(Division) && divideFirst(*Division, L);
+  return Changed;
+}
+
 PreservedAnalyses
 GuardedInvariantsPass::run(Function &F, FunctionAnalysisManager &Analyses) {
   auto &Loops = Analyses.getResult<LoopAnalysis>(F);
   SmallVector<Invariants> Found;
-  for (Loop *L : Loops.getLoopsInPreorder())
+  bool Changed = false;
+  for (Loop *L : Loops.getLoopsInPreorder()) {
     findInvariants(*L, Analyses, Found);
-  if (Found.empty())
+    Changed |= hoistDivisions(*L);
+  }
+  if (Found.empty() && !Changed)
     return PreservedAnalyses::all();
   for (const Invariants &Next : Found)
     loadFirst(Next, Loops);

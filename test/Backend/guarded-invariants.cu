@@ -39,3 +39,18 @@ KERNEL(mayChange, J != I, Others[J] = Sum)
 // CHECK:       "nounroll"
 // CHECK:       ld.global.{{.}}16
 KERNEL(mayEnd, J != I, if (Sum == 7) break)
+
+// So does a division, by one where the loop would not have made it.
+// CHECK-LABEL: .entry divides(
+// CHECK:       selp.b32 [[DIVISOR:%r[0-9]+]], 1,
+// CHECK:       div.s32 {{.*}}, [[DIVISOR]];
+// CHECK:       nounroll
+// CHECK-NOT:   div
+// CHECK:       ret;
+extern "C" __global__ void divides(int *Data, int N) {
+  int Whole = Data[-1], Divisor = Data[-2];
+#pragma unroll 1
+  for (int J = 0; J < N; ++J)
+    if (Data[J] > 0)
+      Data[J] = Whole / Divisor;
+}
