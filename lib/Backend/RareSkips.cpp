@@ -61,11 +61,31 @@ static void shorten(const Guard &G) {
   followSums(*Second.Branch->getParent(), *Second.Arm);
 }
 
+/// Whether \p G belongs to a loop that is fully unrolled by now: it skips one
+/// value of a number, and many other tests ask for others.
+static bool skipsOneCopy(const Guard &G) {
+  constexpr unsigned Many = 8;
+  auto AsksForOne = [](const Value *Test) {
+    return isa<ICmpInst>(Test) && cast<ICmpInst>(Test)->isEquality() &&
+           isa<ConstantInt>(cast<User>(Test)->getOperand(1));
+  };
+  auto *Test = dyn_cast<ICmpInst>(G.Branch->getCondition());
+  if (!Test || !AsksForOne(Test) || isa<Constant>(Test->getOperand(0)) ||
+      G.Branch->getSuccessor(Test->isTrueWhenEqual()) != G.Arm)
+    return false;
+  SmallPtrSet<Value *, Many> Asked;
+  for (User *Other : Test->getOperand(0)->users())
+    if (AsksForOne(Other) && Asked.insert(Other->getOperand(1)).second &&
+        Asked.size() == Many)
+      return true;
+  return false;
+}
+
 void shortenRareSkips(Function &F) {
   SmallVector<Guard> All;
   for (BasicBlock &Head : F)
     if (std::optional<Guard> G = readGuard(Head);
-        G && G->Branch->getMetadata(SkipsOneTrip))
+        G && (G->Branch->getMetadata(SkipsOneTrip) || skipsOneCopy(*G)))
       All.push_back(*G);
   for (const Guard &G : All)
     shorten(G);

@@ -42,3 +42,24 @@ KERNEL(skipsMany, J &I, Shared)
 // CHECK-NOT:   $L__
 // CHECK:       st.global
 KERNEL(stores, J != I, Shared, Global[J].x = Inverse)
+
+// The copies of a loop that is fully unrolled are treated alike.
+// CHECK-LABEL: .entry copies(
+// CHECK:       rsqrt
+// CHECK:       rsqrt
+// CHECK:       ld.shared
+// CHECK-NEXT:  $L__
+// CHECK:       rsqrt
+extern "C" __global__ void copies(float2 *Out, float X, float Y, int Self) {
+  extern __shared__ float2 Shared[];
+  float2 Pull = {};
+#pragma unroll
+  for (int J = 0; J < 16; ++J)
+    if (J != Self) {
+      float A = Shared[J].x - X, B = Shared[J].y - Y;
+      float Inverse = rsqrtf(A * A + B * B);
+      Pull.x += A * Inverse * Inverse * Inverse;
+      Pull.y += B * Inverse * Inverse * Inverse;
+    }
+  *Out = Pull;
+}
