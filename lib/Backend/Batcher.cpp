@@ -51,9 +51,12 @@ Value *Batcher::emitLimit() {
       B.CreateICmpULT(B.CreateSub(Step, ConstantInt::get(IndexType, 1)),
                       ConstantInt::get(IndexType, (1 << 30) / Count));
   Limit = B.CreateSelect(Forward, Limit, ConstantInt::get(IndexType, 0));
-  // Or each batch would test the step again.
-  return onlyUnrolls() ? numberedCopy(B, Limit, /*Number=*/0, std::nullopt)
-                       : Limit;
+  // Or each batch would test the step again. In 64 bits, that also takes
+  // registers from the loads.
+  bool IsWide = IndexType->isIntegerTy(64) && !isa<Constant>(Strided.Step);
+  return onlyUnrolls() || IsWide
+             ? numberedCopy(B, Limit, /*Number=*/0, std::nullopt)
+             : Limit;
 }
 
 /// Appends one iteration to \p Previous, and returns its last block.

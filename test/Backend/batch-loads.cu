@@ -239,3 +239,15 @@ extern "C" __global__ void tileUnderPragma(const float *In, float *Out) {
   __syncthreads();
   *Out = Tile[blockIdx.x];
 }
+
+// A batch with a 64-bit index makes one test, of a limit that covers its step.
+// CHECK-LABEL: .entry wide(
+// CHECK:       mov.b64 [[LIMIT:%rd[0-9]+]], %rd{{[0-9]+}}; // copy 0
+// CHECK:       setp.ge.u64 [[SHORT:%p[0-9]+]], {{.*}}, [[LIMIT]];
+// CHECK-NEXT:  @[[SHORT]] bra
+extern "C" __global__ void wide(const float *In, float *Out, long N) {
+  float Sum = 0;
+  for (long I = threadIdx.x; I < N; I += blockDim.x)
+    Sum += In[I];
+  *Out = Sum;
+}
