@@ -63,8 +63,14 @@ static bool meetsAllBodies(const Loop &L, const LaneSteps &Steps) {
           readsPeers(*Body, Steps));
 }
 
+bool meetsAllBodies(const Loop &L) {
+  Function &F = *L.getHeader()->getParent();
+  return F.getCallingConv() == CallingConv::PTX_Kernel && !isLarge(F) &&
+         countIn(L, computesFloat) && meetsAllBodies(L, LaneSteps(F));
+}
+
 void markAllPairs(Function &F) {
-  if (F.getCallingConv() != CallingConv::PTX_Kernel || isLarge(F))
+  if (F.getCallingConv() != CallingConv::PTX_Kernel)
     return;
   LoopInfo Loops((DominatorTree(F)));
   if (Loops.empty())

@@ -184,6 +184,9 @@ std::string hintWholeLines(llvm::StringRef PTX);
 /// Has each block fetch into the L2 cache what a later one will read.
 void fetchForLaterBlocks(llvm::Function &F);
 
+/// Whether each thread goes through all bodies in the innermost loop \p L.
+bool meetsAllBodies(const llvm::Loop &L);
+
 /// Marks a kernel whose threads each go through all bodies.
 void markAllPairs(llvm::Function &F);
 

@@ -19,8 +19,10 @@ static __device__ float pull(float4 Own, float4 Other) {
     Out[I] = Sum;                                                              \
   }
 
+// Eight trips overlap.
 // CHECK-LABEL: .entry peers(
 // CHECK:       gains from more registers
+// CHECK-COUNT-8: rsqrt
 KERNEL(peers, for (int J = 0; J < N; ++J) Sum += pull(Own, Bodies[J]))
 
 // CHECK-LABEL: .entry tiles(

@@ -16,41 +16,44 @@ __global__ void copy(float *Global, bool Either) {
   store_matrix_sync(Global, Sums, 16, mem_row_major);
 }
 
-template <int Pairs>
+template <int Pairs, int Parts>
 __device__ void multiply(const half *In, float *Out, int N) {
   using namespace nvcuda::wmma;
-  fragment<accumulator, 16, 16, 16, float> Sums = {};
+  fragment<accumulator, 16, 16, 16, float> Sums[Parts];
+  for (int I = 0; I < Parts; ++I)
+    fill_fragment(Sums[I], I);
   for (int K = 0; K < N; K += 16)
     for (int I = 0; I < Pairs; ++I) {
       fragment<matrix_a, 16, 16, 16, half, row_major> Left;
       fragment<matrix_b, 16, 16, 16, half, col_major> Right;
       load_matrix_sync(Left, In + 32 * I * N + K, N);
       load_matrix_sync(Right, In + (32 * I + 16) * N + K, N);
-      mma_sync(Sums, Left, Right, Sums);
+      for (auto &Sum : Sums)
+        mma_sync(Sum, Left, Right, Sum);
     }
-  store_matrix_sync(Out, Sums, 16, mem_row_major);
+  for (int I = 0; I < Parts; ++I)
+    store_matrix_sync(Out + 256 * I, Sums[I], 16, mem_row_major);
 }
 
-// Two copies, and a remainder.
+// Deep fragments from global memory are enough for one trip to wait for.
 // CHECK-LABEL:   .entry twoLoads(
-// CHECK-COUNT-6: wmma.load
+// CHECK-COUNT-2: wmma.load
 // CHECK-NOT:     wmma.load
 extern "C" __global__ void twoLoads(const half *In, float *Out, int N) {
-  multiply<1>(In, Out, N);
+  multiply<1, 1>(In, Out, N);
 }
 
-// Four fragments from global memory are enough for one trip to wait for.
-// CHECK-LABEL:   .entry fourLoads(
-// CHECK-COUNT-4: wmma.load
+// CHECK-LABEL:   .entry eightLoads(
+// CHECK-COUNT-8: wmma.load
 // CHECK-NOT:     wmma.load
-extern "C" __global__ void fourLoads(const half *In, float *Out, int N) {
-  multiply<2>(In, Out, N);
+extern "C" __global__ void eightLoads(const half *In, float *Out, int N) {
+  multiply<4, 1>(In, Out, N);
 }
 
-// Eight have two copies again.
-// CHECK-LABEL:    .entry eightLoads(
-// CHECK-COUNT-24: wmma.load
+// A large tile has two copies, and a remainder.
+// CHECK-LABEL:    .entry largeTile(
+// CHECK-COUNT-6:  wmma.load
 // CHECK-NOT:      wmma.load
-extern "C" __global__ void eightLoads(const half *In, float *Out, int N) {
-  multiply<4>(In, Out, N);
+extern "C" __global__ void largeTile(const half *In, float *Out, int N) {
+  multiply<1, 16>(In, Out, N);
 }

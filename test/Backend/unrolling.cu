@@ -293,3 +293,51 @@ KERNEL(uncounted) {
     Sum += In[I];
   *Out = Sum;
 }
+
+// A window that an edge may cut has a copy for each trip, and no loop.
+// CHECK-LABEL: .entry window(
+// CHECK-COUNT-3: ld.global.{{.}}16
+KERNEL(window) {
+  float Sum = 0;
+  for (long I = N; I < N + 3L && I < long(Out[1]); ++I)
+    Sum += In[I];
+  *Out = Sum;
+}
+
+// What a pragma's count leaves of a constant number of trips has none either.
+// CHECK-LABEL: .entry leftOver(
+// CHECK-COUNT-7: ld.global.{{.}}16
+KERNEL(leftOver) {
+  float Sum = 0;
+#pragma unroll 4
+  for (int I = 0; I < 7; ++I)
+    Sum += In[I * N];
+  *Out = Sum;
+}
+
+// A struct's copy counts as a read of the tile: a batch, and a loop for the rest.
+// CHECK-LABEL: .entry packets(
+// CHECK:         ld.global.v4
+// CHECK-NOT:     bra
+// CHECK:         ld.global.v4
+// CHECK-NOT:     bra
+// CHECK:         ld.global.v4
+// CHECK-NOT:     bra
+// CHECK:         ld.global.v4
+KERNEL(packets) {
+  extern __shared__ int4 Packets[];
+#pragma unroll
+  for (int I = threadIdx.x; I < 512; I += 128)
+    Packets[I] = reinterpret_cast<int4 *>(In)[I / 8 * N + I % 8];
+}
+
+// A stencil with guards waits for its store in each trip, and gets no copies.
+// CHECK-LABEL: .entry guardedStencil(
+// CHECK-COUNT-6: ld.global.{{.}}16
+KERNEL(guardedStencil) {
+  for (int I = 0; I < N; ++I) {
+    short *Row = In + I * N + threadIdx.x;
+    Out[I] = (threadIdx.x ? Row[-1] : 0) + Row[0] + Row[1] + Row[N] + Row[-N] +
+             Row[2 * N];
+  }
+}

@@ -1,10 +1,10 @@
-// Kernels are tuned under nvcc, so we unroll at least the loops that it does.
-// LLVM's own choice counts a fused multiplication twice, knows nothing of local
-// arrays, and passes by loops that involve other threads.
+// Joins a few trips of a loop, at least where nvcc does. LLVM's own choice
+// passes by loops that involve other threads.
 
 #include "GlobalOptions.h"
 #include "Optimizations.h"
 #include "SlowPaths.h"
+#include "Unrolling.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -26,11 +26,7 @@ using namespace llvm;
 using namespace llvm::NVPTXAS;
 using namespace llvm::PatternMatch;
 
-// The most instructions that a loop may have once unrolled.
-constexpr unsigned PragmaBudget = 1 << 15;
-constexpr unsigned FullBudget = 230;
-constexpr unsigned ConstantArrayBudget = 800;
-constexpr unsigned LocalArrayBudget = 1400;
+/// The most instructions that the joined trips may have.
 constexpr unsigned PartialBudget = 220;
 /// Less is gained where threads meet, as no load moves past that.
 constexpr unsigned CollectiveBudget = 100;
@@ -38,30 +34,6 @@ constexpr unsigned CollectiveBudget = 100;
 constexpr unsigned MaxUnrolledRemainder = 12;
 /// An inner loop, as over a filter's width, is more often short.
 constexpr unsigned MaxInnerRemainder = 55;
-/// A pragma unrolls a loop that may end early up to this many trips, which
-/// LLVM reads from an option.
-constexpr unsigned MaxBound = 64, MaxLocalBound = 128;
-constexpr StringLiteral BoundOption = "unroll-max-upperbound";
-
-static bool isFree(const Instruction &I) {
-  if (I.getOpcode() == Instruction::FMul && I.hasOneUse())
-    return is_contained({Instruction::FAdd, Instruction::FSub},
-                        cast<Instruction>(I.user_back())->getOpcode());
-  if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
-    return Call->isAssumeLikeIntrinsic();
-  return isa<PHINode, GetElementPtrInst, ExtractValueInst, InsertValueInst,
-             BitCastInst, AddrSpaceCastInst, SExtInst, ZExtInst, TruncInst,
-             FreezeInst>(I);
-}
-
-/// The instructions of one iteration, without those that count iterations.
-static uint64_t sizeOf(const Loop &L) {
-  constexpr uint64_t Counting = 3;
-  uint64_t Size = 0;
-  for (const BasicBlock *Block : L.blocks())
-    Size += Block->size() - count_if(*Block, isFree);
-  return std::max(Size, Counting + 1) - Counting;
-}
 
 /// What ptxas adds to an iteration: the steps of an exact division or root, and
 /// the scaling of subnormals for an approximate function.
@@ -73,134 +45,6 @@ static uint64_t hiddenSizeOf(const Loop &L) {
     return Name.contains(".approx") && !Name.contains(".ftz");
   };
   return SlowPath * countSlowPaths(L) + Scaling * countIn(L, Scales);
-}
-
-static bool followsCounter(const Value *V, const Loop &L,
-                           ScalarEvolution &Evolution, unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 8;
-  const auto *I = dyn_cast<Instruction>(V);
-  if (!I || !L.contains(I) || Depth == MaxDepth || I->mayReadFromMemory())
-    return false;
-  if (isa<PHINode>(I))
-    return I->getParent() == L.getHeader() &&
-           Evolution.isSCEVable(I->getType()) &&
-           isa<SCEVAddRecExpr>(Evolution.getSCEV(const_cast<Value *>(V)));
-  return any_of(I->operand_values(), [&](const Value *Operand) {
-    return followsCounter(Operand, L, Evolution, Depth + 1);
-  });
-}
-
-/// Whether the counter of \p L indexes an array in \p Space. Once all indices
-/// are constants, a local array lives in registers and a constant one is read
-/// as an operand.
-static bool indexesArray(const Loop &L, unsigned Space,
-                         ScalarEvolution &Evolution) {
-  for (const BasicBlock *Block : L.blocks())
-    for (const Instruction &I : *Block)
-      if (const Value *Address = getLoadStorePointerOperand(&I);
-          Address && stateSpaceOf(Address) == Space &&
-          followsCounter(Address, L, Evolution))
-        return true;
-  return false;
-}
-
-/// How many iterations nvcc joins at most for a bare `#pragma unroll`. It
-/// counts the arguments of calls, of which a matrix instruction has dozens.
-static uint64_t mostForPragma(const Loop &L) {
-  uint64_t Size = sizeOf(L);
-  for (const BasicBlock *Block : L.blocks())
-    for (const Instruction &I : *Block)
-      if (const auto *Call = dyn_cast<CallBase>(&I))
-        Size += Call->arg_size();
-  return std::max<uint64_t>(PragmaBudget / Size, 1);
-}
-
-/// Whether only an index with a step that is no constant ends \p L. Its most
-/// trips are then those of a step of one, as for a block of one thread.
-static bool stepsByVariable(const Loop &L) {
-  ICmpInst *Test = L.getLatchCmpInst();
-  if (!Test || !L.getExitingBlock())
-    return false;
-  return any_of(L.getHeader()->phis(), [&](PHINode &Index) {
-    Value *Next = Index.getIncomingValueForBlock(L.getLoopLatch());
-    Value *Step = nullptr;
-    return match(Next, m_CombineOr(m_c_Add(m_Specific(&Index), m_Value(Step)),
-                                   m_Sub(m_Specific(&Index), m_Value(Step)))) &&
-           !isa<Constant>(Step) &&
-           match(Test->getOperand(0), m_ZExtOrSExtOrSelf(m_Specific(Next)));
-  });
-}
-
-/// Whether all threads make the most trips that \p L can have.
-static bool hasEvenTrips(const Loop &L, ScalarEvolution &Evolution) {
-  const SCEV *Repeats = Evolution.getBackedgeTakenCount(&L);
-  return !isa<SCEVCouldNotCompute>(Repeats) &&
-         Evolution.getUnsignedRangeMin(Repeats) + 1 ==
-             Evolution.getSmallConstantMaxTripCount(&L);
-}
-
-/// Whether \p L reads a tile, of which some threads may get more than others.
-static bool stridesUnevenly(const Loop &L, ScalarEvolution &Evolution) {
-  ICmpInst *Test = L.getLatchCmpInst();
-  auto Reads = [](const Instruction &I) {
-    return isa<LoadInst>(I) &&
-           stateSpaceOf(I.getOperand(0)) != ADDRESS_SPACE_SHARED;
-  };
-  return L.isInnermost() && L.getExitingBlock() && Test &&
-         isa<Constant>(Test->getOperand(1)) && countIn(L, Reads) &&
-         !isa<SCEVCouldNotCompute>(Evolution.getBackedgeTakenCount(&L)) &&
-         !isUniform(Evolution.getBackedgeTakenCount(&L)) &&
-         !hasEvenTrips(L, Evolution) &&
-         !indexesArray(L, ADDRESS_SPACE_LOCAL, Evolution);
-}
-
-/// Up to how many trips a bare pragma unrolls \p L, if that may end early.
-static unsigned mostForEarlyEnd(const Loop &L, ScalarEvolution &Evolution) {
-  if (stepsByVariable(L))
-    return 0;
-  return indexesArray(L, ADDRESS_SPACE_LOCAL, Evolution) ? MaxLocalBound
-                                                         : MaxBound;
-}
-
-static void setPragma(Loop &L, StringRef Name,
-                      ArrayRef<Metadata *> Values = {}) {
-  LLVMContext &Context = L.getHeader()->getContext();
-  SmallVector<Metadata *> Parts = {MDString::get(Context, Name)};
-  append_range(Parts, Values);
-  L.setLoopID(makePostTransformationMetadata(Context, L.getLoopID(),
-                                             {"llvm.loop.unroll."},
-                                             MDNode::get(Context, Parts)));
-}
-
-PreservedAnalyses
-ChooseFullUnrollingPass::run(Loop &L, LoopAnalysisManager &,
-                             LoopStandardAnalysisResults &Analyses,
-                             LPMUpdater &) {
-  uint64_t Trips = Analyses.SE.getSmallConstantTripCount(&L);
-  if (Trips && hasUnrollTransformation(&L) == TM_Unspecified) {
-    uint64_t Size = Trips * sizeOf(L);
-    if ((Size <= FullBudget && L.isInnermost()) ||
-        (Size <= ConstantArrayBudget && L.isInnermost() &&
-         indexesArray(L, ADDRESS_SPACE_CONST, Analyses.SE)) ||
-        (Size <= LocalArrayBudget &&
-         indexesArray(L, ADDRESS_SPACE_LOCAL, Analyses.SE)))
-      setPragma(L, "llvm.loop.unroll.full");
-  } else if (Trips && getBooleanLoopAttribute(&L, "llvm.loop.unroll.enable")) {
-    if (uint64_t Most = mostForPragma(L);
-        Trips > Most && !indexesArray(L, ADDRESS_SPACE_LOCAL, Analyses.SE))
-      setPragma(
-          L, "llvm.loop.unroll.count",
-          ConstantAsMetadata::get(ConstantInt::get(
-              Type::getInt32Ty(L.getHeader()->getContext()), bit_floor(Most))));
-  } else if (getBooleanLoopAttribute(&L, "llvm.loop.unroll.enable") &&
-             stridesUnevenly(L, Analyses.SE)) {
-    // With a copy and a test for each possible trip, its loads would wait in
-    // turn. nvcc unrolls it as if it had no pragma.
-    setPragma(L, "llvm.loop.unroll.runtime.disable");
-  } else if (!Trips && hasUnrollTransformation(&L) == TM_ForcedByUser) {
-    setOption(BoundOption, mostForEarlyEnd(L, Analyses.SE));
-  }
-  return PreservedAnalyses::all();
 }
 
 namespace {
@@ -259,18 +103,17 @@ static unsigned countGlobal(const Loop &L, bool (*Kind)(const Instruction &)) {
 }
 
 /// How many copies suit a loop that loads matrix fragments from global memory.
-/// Four fragments give the memory enough to do, and copies only take registers.
-/// The sums of eight take most of those anyway.
+/// Four fragments, or deep ones, give the memory enough to do, and copies only
+/// take registers. The sums of a large tile take most of those anyway.
 static std::optional<unsigned> mostForFragments(const Loop &L) {
-  constexpr unsigned Many = 4, LargeTile = 8;
-  unsigned Fragments = countGlobal(L, isMatrixAccess);
-  if (Fragments >= Many)
-    return Fragments < LargeTile ? 1 : 2;
+  constexpr unsigned Many = 4, LargeTile = 128;
   auto IsDeep = [](const Instruction &I) {
     return isMatrixAccess(I) &&
            cast<CallBase>(I).getCalledFunction()->getName().contains("k16");
   };
-  return countGlobal(L, IsDeep) ? std::optional(2U) : std::nullopt;
+  if (countGlobal(L, isMatrixAccess) < Many && !countGlobal(L, IsDeep))
+    return std::nullopt;
+  return range_size(L.getHeader()->phis()) < LargeTile ? 1 : 2;
 }
 
 /// Each level of a recursion saves the registers that it uses, so copies cost
@@ -297,10 +140,16 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
   constexpr unsigned ManyLoads = 6, VeryMany = 10, TooMany = 16;
   auto IsLoad = [](const Instruction &I) { return isa<LoadInst>(I); };
   unsigned Loads = countGlobal(L, IsLoad);
-  if (Loads >= (Count == 2 ? ManyLoads : TooMany))
+  bool IsStencil = Loads >= ManyLoads && countIn(L, mayWriteGlobal);
+  if (Loads >= (Count == 2 ? ManyLoads : TooMany) ||
+      (IsStencil && L.getNumBlocks() > 1))
     return 1;
-  if (Count > 2 && Loads >= VeryMany)
+  if (Count > 2 && (Loads >= VeryMany || IsStencil))
     Count = 2;
+  // Enough trips then overlap to fill the registers that it is offered.
+  constexpr unsigned Pairs = 8;
+  if (!Trips && Count >= Pairs && meetsAllBodies(L))
+    return Pairs;
   Count = std::min<uint64_t>(Count, mostForFragments(L).value_or(32));
   // A larger count leaves too many iterations to the remainder.
   while (Count > 4 && (!Trips || Trips % Count))
@@ -319,6 +168,17 @@ static bool wantsRemainderLast(const Loop &L, ScalarEvolution &Evolution) {
            return match(Phi.getIncomingValueForBlock(L.getLoopLatch()),
                         m_Add(m_Specific(&Phi), m_One()));
          });
+}
+
+/// Whether the trips that the copies of \p L leave over get no loop.
+static bool wantsFlatRemainder(const Loop &L, std::optional<int> Asked,
+                               ScalarEvolution &Evolution) {
+  constexpr int FewCopies = 4;
+  if (Asked && Evolution.getSmallConstantTripCount(&L))
+    return true;
+  return Asked.value_or(0) <= FewCopies &&
+         sizeOf(L) <=
+             (L.isOutermost() ? MaxUnrolledRemainder : MaxInnerRemainder);
 }
 
 /// What the address of \p I costs in each trip: one for a step that is no
@@ -388,6 +248,30 @@ static unsigned countForEarlyEnd(const Loop &L, ScalarEvolution &Evolution) {
   return Count;
 }
 
+/// The most trips of a small loop up to `min(First + 3, N)`, as over a window
+/// that an edge may cut. Or zero.
+static unsigned countWindow(const Loop &L, ScalarEvolution &Evolution) {
+  constexpr unsigned Widest = 8;
+  ICmpInst *Test = L.getLatchCmpInst();
+  auto *Bound = Test ? dyn_cast<MinMaxIntrinsic>(Test->getOperand(1)) : nullptr;
+  if (!Bound || !Bound->isMin() ||
+      Test->getPredicate() != Bound->getPredicate() || !L.isInnermost() ||
+      L.getLoopLatch()->getTerminator()->getSuccessor(0) != L.getHeader())
+    return 0;
+  const auto *Index =
+      dyn_cast<SCEVAddRecExpr>(Evolution.getSCEV(Test->getOperand(0)));
+  if (!Index || Index->getLoop() != &L ||
+      !Index->getStepRecurrence(Evolution)->isOne())
+    return 0;
+  for (Value *End : Bound->args())
+    if (auto Repeats = Evolution.computeConstantDifference(
+            Evolution.getSCEV(End), Index->getStart());
+        Repeats && Repeats->ult(Widest) && L.isLoopInvariant(End) &&
+        (Repeats->getZExtValue() + 1) * sizeOf(L) <= FullBudget)
+      return Repeats->getZExtValue() + 1;
+  return 0;
+}
+
 static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   if (hasUnrollTransformation(&L) & TM_Disable || !L.isLoopSimplifyForm())
     return false;
@@ -421,9 +305,10 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   bool Searches = !Asked && Collective.empty() && isSearch(L, Evolution);
   if (Searches)
     Options.Count = 4;
-  unsigned Divisor = 0;
+  unsigned Divisor = 0, Window = 0;
   if (!Asked && Collective.empty()) {
-    Divisor = countEvenTrips(L, Evolution);
+    Window = countWindow(L, Evolution);
+    Divisor = Window ? Window : countEvenTrips(L, Evolution);
     Divisor = Divisor ? Divisor : countForEarlyEnd(L, Evolution);
   }
   if (Divisor)
@@ -442,8 +327,7 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
     return false;
   Options.Force = Options.AllowExpensiveTripCount = Asked.has_value();
   Options.UnrollRemainder =
-      !Asked && Collective.empty() &&
-      sizeOf(L) <= (L.isOutermost() ? MaxUnrolledRemainder : MaxInnerRemainder);
+      Collective.empty() && wantsFlatRemainder(L, Asked, Evolution);
   // Enough for the trip count of a loop with any constant step.
   Options.SCEVExpansionBudget = 24;
 
@@ -470,6 +354,11 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
                  &Analyses.getResult<TargetIRAnalysis>(F),
                  &Analyses.getResult<OptimizationRemarkEmitterAnalysis>(F),
                  /*PreserveLCSSA=*/true, &Remainder);
+  if (Result == LoopUnrollResult::PartiallyUnrolled && Window) {
+    breakLoopBackedge(&L, Analyses.getResult<DominatorTreeAnalysis>(F),
+                      Evolution, Analyses.getResult<LoopAnalysis>(F), nullptr);
+    return true;
+  }
   if (Result == LoopUnrollResult::PartiallyUnrolled &&
       (TripsFit || (IsTiny && !IsDone)))
     countUpToLimit(L, Options.Count, TripsFit);
