@@ -21,13 +21,15 @@ namespace spancc {
 
 /// In bytes. A kernel that spills more is short of registers, not of luck.
 constexpr unsigned MaxSpill = 48;
+/// The same under 64 registers, where ptxas mostly chose so few itself.
+constexpr unsigned MaxSpillOfFew = 96;
 /// The trials may assemble this much PTX, and half of the file's size.
 constexpr size_t Allowance = 2 << 20;
 /// With one register more, a block of 256 or 512 threads has one neighbour
 /// less.
 constexpr unsigned Steps[] = {32, 64, 128};
 /// A larger file is not worth assembling twice for the sake of a step.
-constexpr size_t MaxSizeForSteps = 512 << 10;
+constexpr size_t MaxSizeForSteps = 1 << 20;
 /// The same, where the bounds tell that a second or third block is at stake.
 constexpr size_t MaxSizeForBlocks = 2 << 20;
 /// The most with which a block of any size fits.
@@ -217,6 +219,18 @@ static bool gainsFromFirstStep(StringRef Log) {
   return Arch < 75 || llvm::is_contained({80U, 90U, 100U, 103U}, Arch);
 }
 
+/// Whether \p Body may be faster at the first step than with \p Registers. A
+/// block that meets at barriers holds a tile or a row in the last few, unless
+/// they went to the slow path of an exact division or root.
+static bool wantsFirstStep(StringRef Body, unsigned Registers) {
+  constexpr unsigned Near = 36;
+  const StringRef SlowPaths[] = {"div.rn.", "rcp.rn.", "sqrt.rn."};
+  return !Body.contains(RoomMark) &&
+         (Registers <= Near || !Body.contains("bar.sync") ||
+          llvm::any_of(SlowPaths,
+                       [&](StringRef Name) { return Body.contains(Name); }));
+}
+
 /// Fewer registers at which many more threads of \p Text fit, or zero.
 static unsigned chooseStep(Kernel Text, unsigned Registers, Assembled File) {
   if (statesRegisters(Text.Head))
@@ -227,8 +241,8 @@ static unsigned chooseStep(Kernel Text, unsigned Registers, Assembled File) {
   if (!Step || File.PTX.size() > MaxSizeForSteps ||
       blocksThatFit(Text.Head, Step) == blocksThatFit(Text.Head, Registers))
     return 0;
-  return Step > Steps[0] ||
-                 (gainsFromFirstStep(File.Log) && !Text.Body.contains(RoomMark))
+  return Step > Steps[0] || (gainsFromFirstStep(File.Log) &&
+                             wantsFirstStep(Text.Body, Registers))
              ? Step
              : 0;
 }
@@ -268,7 +282,7 @@ static auto listCandidates(StringRef PTX, StringRef Log) {
   auto Found = readReport(Log).takeVector();
   llvm::erase_if(Found, [&](const auto &Function) {
     auto [Spilled, Registers] = Function.second;
-    return Spilled ? Spilled > MaxSpill
+    return Spilled ? Spilled > (Registers < Roomy ? MaxSpillOfFew : MaxSpill)
                    : Registers <= Steps[0] || PTX.size() > MaxSizeForBlocks;
   });
   auto Rank = [](const auto &Function) {

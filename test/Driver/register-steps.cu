@@ -30,10 +30,19 @@
 // RUN: %{claiming} USED=41 %{compile} 2>&1 | not grep would
 // RUN: %{claiming} USED=34 %nvcc -arch=sm_86 -cubin %s -v 2>&1 | not grep would
 
+// A block with barriers keeps its last few, unless it divides exactly.
+// RUN: %{claiming} USED=36 %{compile} -DMEETS=int 2>&1 | FileCheck %s -DUSED=36 -DSTEP=32
+// RUN: %{claiming} USED=37 %{compile} -DMEETS=int 2>&1 | not grep would
+// RUN: %{claiming} USED=37 %{compile} -DMEETS=double 2>&1 | FileCheck %s -DUSED=37 -DSTEP=32
+
 #define BOTH 256, 1
 #ifndef BOUNDS
 #define BOUNDS 256
 #endif
 extern "C" __global__ void __launch_bounds__(BOUNDS) copy(int *Data) {
   Data[0] = Data[1] / Data[2];
+#ifdef MEETS
+  __syncthreads();
+  Data[3] = MEETS(Data[4]) / Data[5];
+#endif
 }

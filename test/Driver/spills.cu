@@ -42,6 +42,9 @@
 // RUN: %{wanting-more} 2>&1 | FileCheck %s --check-prefix=STAYS
 // RUN: %{wanting-more} -DBOUNDS= 2>&1 | FileCheck %s --check-prefix=STAYS
 
+// With under 64 registers, a larger spill is worth a trial.
+// RUN: %{spilling} SPILL=96 SPANCC_PLAIN=1 %nvcc %{flags} -v 2>&1 | grep "would spill 96 bytes"
+
 // Where no bound helps, the first cubin stands.
 // RUN: %{spilling} MENDS=nothing SPANCC_PLAIN=1 %nvcc %{flags} -v -Xptxas -v 2>&1 | FileCheck %s --check-prefix=STAYS
 // STAYS:     8 bytes spill stores
