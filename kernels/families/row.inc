@@ -23,7 +23,7 @@ __global__ void BOUNDS kernel(const TYPE *RESTRICT In,
     return;
   const TYPE *X = In + Row * Width;
   TYPE *Y = Out + Row * Width;
-#if KEEPS && (!WARP || WIDTH <= 1024)
+#if KEEPS && (!WARP || (WIDTH <= 1024 && THREADS <= 256))
   constexpr int Group = WARP ? 32 : THREADS, Items = (WIDTH - 1) / Group + 1;
   int Place = threadIdx.x % Group;
   REAL Kept[Items];
