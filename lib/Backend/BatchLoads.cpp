@@ -67,14 +67,17 @@ static uint64_t registersLoaded(const StridedLoop &Strided) {
   return Registers;
 }
 
+static bool reducesOverGrid(const StridedLoop &Strided) {
+  return isGridSize(Strided.Step) && !countSlowPaths(*Strided.Loop) &&
+         !countIn(*Strided.Loop, std::mem_fn(&Instruction::mayWriteToMemory));
+}
+
 /// Whether the grid reduces a word or two in each trip. Three trips still ask
 /// for too little, and more copies of so short a loop cost little.
 static bool reducesWords(const StridedLoop &Strided) {
   constexpr unsigned Short = 16;
-  return isGridSize(Strided.Step) && registersLoaded(Strided) <= 2 &&
-         Strided.Size <= Short && Strided.Loop->getNumBlocks() == 1 &&
-         !countSlowPaths(*Strided.Loop) &&
-         !countIn(*Strided.Loop, std::mem_fn(&Instruction::mayWriteToMemory));
+  return reducesOverGrid(Strided) && registersLoaded(Strided) <= 2 &&
+         Strided.Size <= Short && Strided.Loop->getNumBlocks() == 1;
 }
 
 static bool cannotOverflow(const StridedLoop &Strided) {
@@ -255,6 +258,10 @@ static SmallVector<unsigned, 2> chooseSizes(const StridedLoop &Strided,
     return {};
   if (reducesWords(Strided))
     return {2 * Count + 1, Count};
+  // A longer trip with one word has the registers for five.
+  if (reducesOverGrid(Strided) && registersLoaded(Strided) == 1 &&
+      isUnrolledByNvcc(Strided))
+    return {MaxBatch + 1, 2};
   // With no loads ahead, or guarded ones behind them, three trail nvcc's four.
   if (isGridSize(Strided.Step) &&
       (isWorthUnrolling(Strided) ||

@@ -251,3 +251,16 @@ extern "C" __global__ void wide(const float *In, float *Out, long N) {
     Sum += In[I];
   *Out = Sum;
 }
+
+// A grid with a signed index reduces a function of one word in a first trip,
+// fives, twos and ones.
+// CHECK-LABEL: .entry fives(
+// CHECK-COUNT-9: ld.global
+// CHECK-NOT:     ld.global
+// CHECK:         ret;
+extern "C" __global__ void fives(const float *In, float *Out, long N) {
+  float Sum = 0;
+  for (long I = threadIdx.x; I < N; I += long(blockDim.x) * gridDim.x)
+    Sum += tanhf(In[I]);
+  *Out = Sum;
+}
