@@ -43,6 +43,13 @@ extern "C" __global__ void twoLoads(const half *In, float *Out, int N) {
   multiply<1, 1>(In, Out, N);
 }
 
+// CHECK-LABEL:   .entry fourLoads(
+// CHECK-COUNT-4: wmma.load
+// CHECK-NOT:     wmma.load
+extern "C" __global__ void fourLoads(const half *In, float *Out, int N) {
+  multiply<2, 1>(In, Out, N);
+}
+
 // CHECK-LABEL:   .entry eightLoads(
 // CHECK-COUNT-8: wmma.load
 // CHECK-NOT:     wmma.load
