@@ -1,6 +1,7 @@
 // In `for (J...) if (J != I) Sum += f(X[I], X[J])`, LLVM loads X[I] in each
 // trip and repeats all work on it, as the load might fault where no trip makes
-// it. Some guards tell before the loop whether any trip will.
+// it. Some guards tell before the loop whether any trip will. An integer
+// division is held back for the same reason, and can always come first.
 
 #include "FirstTrip.h"
 #include "Optimizations.h"

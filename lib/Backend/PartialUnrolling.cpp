@@ -146,7 +146,7 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
     return 1;
   if (Count > 2 && (Loads >= VeryMany || IsStencil))
     Count = 2;
-  // Enough trips then overlap to fill the registers that it is offered.
+  // So many trips overlap in the registers that markAllPairs asks for.
   constexpr unsigned Pairs = 8;
   if (!Trips && Count >= Pairs && meetsAllBodies(L))
     return Pairs;
