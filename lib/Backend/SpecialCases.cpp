@@ -3,6 +3,7 @@
 // every thread choose between them all. That is right where loads wait to
 // overlap, but slows a loop that only computes.
 
+#include "LaneSteps.h"
 #include "Optimizations.h"
 #include "SlowPaths.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -54,9 +55,14 @@ void anchorSpecialCases(Function &F) {
   // Any other function may yet be inlined into such a loop.
   if (!Arms.empty() && F.getCallingConv() == CallingConv::PTX_Kernel) {
     LoopInfo Loops{DominatorTree(F)};
+    LaneSteps Steps(F);
+    // What all threads read alike is in the nearest cache.
+    auto Waits = [&](const Instruction &I) {
+      return isa<LoadInst>(I) && Steps.of(I.getOperand(0)) != 0;
+    };
     erase_if(Arms, [&](BasicBlock *Arm) {
       Loop *L = Loops.getLoopFor(Arm);
-      return !L || countIn(*L, IsaPred<LoadInst>);
+      return !L || countIn(*L, Waits);
     });
   }
   for (BasicBlock *Arm : Arms)

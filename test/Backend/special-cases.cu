@@ -21,7 +21,14 @@ KERNEL(computes, Sum - I)
 // CHECK:       ld.global
 // CHECK-NOT:   bra
 // CHECK:       0f80000000
-KERNEL(loads, In[I])
+KERNEL(loads, In[I + threadIdx.x])
+
+// All threads read the same, so none waits long.
+// CHECK-LABEL: .entry table(
+// CHECK:       ld.global
+// CHECK:       setp.lt.u32 [[USUAL:%p[0-9]+]], {{.*}}, 2139095040;
+// CHECK-NEXT:  @[[USUAL]] bra
+KERNEL(table, In[I])
 
 // CHECK-LABEL: .entry once(
 // CHECK-NOT:   bra
