@@ -19,6 +19,8 @@ using namespace llvm::PatternMatch;
 
 /// Fewer tests do not repay the margin's own instructions.
 constexpr unsigned MinTests = 4;
+/// A thread has seven predicates, and the first index has a test too.
+constexpr unsigned MaxHeld = 6;
 
 namespace {
 
@@ -30,6 +32,8 @@ struct Test {
   Use *Answer;              ///< Of the comparison.
   CmpInst::Predicate Holds; ///< Between the offset and the margin.
   uint32_t Offset;
+  /// How many barriers and shuffles come before it.
+  unsigned Meetings = 0;
 };
 
 } // namespace
@@ -87,13 +91,16 @@ static bool hasEnoughOffsets(ArrayRef<Test> Tests) {
 }
 
 /// Splits \p Tests where they begin to be repeated, as for a row's stores
-/// after its loads.
+/// after its loads. A few tests are rather held, until the threads meet: the
+/// loads under them can then overlap.
 static SmallVector<ArrayRef<Test>> splitIntoRounds(ArrayRef<Test> Tests) {
   SmallVector<ArrayRef<Test>> Rounds;
   while (!Tests.empty()) {
     SmallDenseSet<uint32_t, 16> Seen;
     ArrayRef<Test> Round = Tests.take_while([&](const Test &Next) {
       return Seen.insert(Next.Offset).second || Seen.size() < MinTests ||
+             (Seen.size() <= MaxHeld &&
+              Next.Meetings == Tests.front().Meetings) ||
              Next.Offset == std::prev(&Next)->Offset;
     });
     Rounds.push_back(Round);
@@ -142,15 +149,19 @@ static void addOffsetsLast(Function &F) {
 void testMargins(Function &F) {
   addOffsetsLast(F);
   MapVector<Range, SmallVector<Test>> Ranges;
+  unsigned Meetings = 0;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
-    for (Instruction &I : *Block)
+    for (Instruction &I : *Block) {
+      Meetings += isCollective(I);
       for (Use &Answer : I.operands())
         if (isa<ICmpInst>(Answer) && !isa<PHINode>(I))
           for (unsigned Side : {0, 1})
             if (auto Found = readTest(Answer, Side)) {
+              Found->second.Meetings = Meetings;
               Ranges[Found->first].push_back(Found->second);
               break;
             }
+    }
   Ranges.remove_if([](auto &Group) { return !hasEnoughOffsets(Group.second); });
   if (Ranges.empty())
     return;
@@ -164,11 +175,11 @@ void testMargins(Function &F) {
       // Or ptxas would hold the answers of the round before.
       Value *Own =
           Number ? numberedCopy(B, Margin, Number, Number - 1) : Margin;
-      for (auto [Answer, Holds, Offset] : Round) {
-        B.SetInsertPoint(cast<Instruction>(Answer->getUser()));
-        Unused.emplace_back(*Answer);
-        *Answer = B.CreateICmp(CmpInst::getSwappedPredicate(Holds), Own,
-                               B.getInt32(Offset));
+      for (const Test &Each : Round) {
+        B.SetInsertPoint(cast<Instruction>(Each.Answer->getUser()));
+        Unused.emplace_back(*Each.Answer);
+        *Each.Answer = B.CreateICmp(CmpInst::getSwappedPredicate(Each.Holds),
+                                    Own, B.getInt32(Each.Offset));
       }
     }
   }

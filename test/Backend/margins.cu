@@ -93,3 +93,28 @@ extern "C" __global__ void intsInSize(int *Out, int First, size_t Bound) {
     if (First + 32 * K < Bound)
       Out[32 * K] = 0;
 }
+
+// Two passes share their few tests, unless the threads meet in between.
+template <bool Meets>
+__device__ void twoPasses(int *Out, int First, int Bound) {
+  clear<5>(Out, First, Bound);
+  if (Meets)
+    __syncthreads();
+  clear<5>(Out + 1, First, Bound);
+}
+
+// CHECK-LABEL:   .entry held(
+// CHECK-COUNT-5: setp.{{..}}.u32
+// CHECK-NOT:     prmt
+// CHECK-NOT:     setp.{{..}}.u32
+// CHECK:         ret;
+extern "C" __global__ void held(int *Out, int First, int Bound) {
+  twoPasses<false>(Out, First, Bound);
+}
+
+// CHECK-LABEL:   .entry retested(
+// CHECK:         bar.sync
+// CHECK-COUNT-5: setp.{{..}}.u32
+extern "C" __global__ void retested(int *Out, int First, int Bound) {
+  twoPasses<true>(Out, First, Bound);
+}
