@@ -232,6 +232,17 @@ static SmallVector<Family> listFamilies(Function &F, const LoopInfo &Loops) {
   return All;
 }
 
+/// Whether \p L maps an array with a 64-bit index, and is no pass over a cached
+/// row. It waits for memory, and needs the registers of a float's reciprocal.
+static bool isWideStream(const Loop &L, const Type &Number) {
+  return Number.isFloatTy() && countIn(L, isGlobalLoad) &&
+         countIn(L, mayWriteGlobal) &&
+         none_of(instructions(L.getHeader()->getParent()), isCollective) &&
+         any_of(L.getHeader()->phis(), [](const PHINode &Index) {
+           return Index.getType()->isIntegerTy(64);
+         });
+}
+
 void shareReciprocals(Function &F) {
   // Each keeps its slow path too, and so many overflow the instruction cache.
   constexpr int TooMany = 128;
@@ -245,6 +256,8 @@ void shareReciprocals(Function &F) {
   Reciprocals Known;
   DenseMap<Loop *, unsigned> Held;
   for (auto &[Divisor, L, Divisions] : listFamilies(F, Loops)) {
+    if (L && !isa<Constant>(Divisor) && isWideStream(*L, *Divisor->getType()))
+      continue;
     Instruction *Place = L && !isa<Constant>(Divisor) && ++Held[L] <= MaxPerLoop
                              ? L->getLoopPredecessor()->getTerminator()
                              : placeFor(Divisions, Dominators);

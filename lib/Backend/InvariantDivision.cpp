@@ -33,12 +33,13 @@ struct Reciprocals {
 
 } // namespace
 
+/// Once \p L is unrolled, its last step starts from the one before.
 static bool stridesByGrid(const Loop &L) {
   return L.getLoopLatch() && any_of(L.getHeader()->phis(), [&](PHINode &Index) {
-           Value *Step = nullptr;
+           Value *Left = nullptr, *Right = nullptr;
            return match(Index.getIncomingValueForBlock(L.getLoopLatch()),
-                        m_c_Add(m_Specific(&Index), m_Value(Step))) &&
-                  isGridSize(Step);
+                        m_Add(m_Value(Left), m_Value(Right))) &&
+                  (isGridSize(Left) || isGridSize(Right));
          });
 }
 

@@ -97,3 +97,11 @@ KERNEL(veryMany, float,
 // ROOT-NOT:   rsqrt
 // ROOT:       rcp.approx.ftz.f32
 KERNEL(byRoot, float, X = sqrtf(X); for (int I = 0; I < 4; ++I) P[I] /= X)
+
+// A stream with a 64-bit index needs the registers.
+// CHECK-LABEL: .entry wideStream(
+// CHECK-NOT:   fma
+// CHECK:       ret;
+KERNEL(wideStream, float,
+       for (size_t I = threadIdx.x; I < size_t(N) * N; I += blockDim.x) P[I] /=
+       X)

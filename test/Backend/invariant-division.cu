@@ -117,3 +117,14 @@ extern "C" __global__ void euclid(size_t *Out, size_t A, size_t B) {
   }
   *Out = A;
 }
+
+// Unrolled, a grid's loop still holds no wide reciprocal.
+// CHECK-LABEL: .entry unrolledGrid(
+// CHECK-NOT:   div.u64 %{{.*}}, -1,
+// CHECK:       ret;
+extern "C" __global__ void unrolledGrid(size_t *Data, size_t Divisor,
+                                        size_t N) {
+#pragma unroll 4
+  for (size_t I = threadIdx.x; I < N; I += size_t(blockDim.x) * gridDim.x)
+    Data[I] = I / Divisor;
+}
