@@ -7,9 +7,11 @@
 #include "Dependents.h"
 #include "Optimizations.h"
 #include "SlowPaths.h"
+#include "Unrolling.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -110,6 +112,15 @@ static bool worksInDouble(const StridedLoop &Strided) {
          }) >= Many;
 }
 
+/// Whether a block divides its row by a 64-bit index. With a batch's addresses,
+/// the slow path halves the threads that fit.
+static bool dividesWideRow(const StridedLoop &Strided) {
+  return Strided.Index->getType()->isIntegerTy(64) &&
+         !isa<Constant>(Strided.Step) && !isGridSize(Strided.Step) &&
+         countSlowPaths(*Strided.Loop) &&
+         any_of(instructions(Strided.Index->getFunction()), isCollective);
+}
+
 /// As many iterations as keep the loaded values within 16 registers; more if
 /// some are indices, which are soon done with. A slow path needs many itself,
 /// and if the grid leaves one trip, those only keep other threads out.
@@ -122,7 +133,8 @@ static unsigned batchSize(const StridedLoop &Strided,
   constexpr unsigned Short = 20;
   bool InVectors = walksInVectors(Strided);
   if ((InVectors && (Strided.Size > Short || !Strided.Hazards.empty())) ||
-      (worksInDouble(Strided) && !cannotOverflow(Strided)))
+      (worksInDouble(Strided) && !cannotOverflow(Strided)) ||
+      dividesWideRow(Strided))
     return 1;
   uint64_t Room = gathers(Strided) ? 28 : InVectors ? 8 : 16;
   if (!isa<Constant>(Strided.Step) && countSlowPaths(*Strided.Loop))
@@ -235,11 +247,18 @@ struct Candidate {
   bool IsFree;
 
   Function &function() const { return *Strided.Index->getFunction(); }
+  /// Whether the first trip is made alone. That would leave a reduction's even
+  /// batches almost a whole one over.
+  bool peels() const {
+    return isGridSize(Strided.Step) &&
+           (Sizes.front() % 2 || !reducesOverGrid(Strided) ||
+            !isUnrolledByNvcc(Strided));
+  }
   /// Roughly how many instructions batching adds.
   unsigned growth() const {
     constexpr unsigned Checks = 60, SlowPath = 20;
     return Checks * Sizes.size() +
-           (sum_of(Sizes) + isGridSize(Strided.Step)) *
+           (sum_of(Sizes) + peels()) *
                (Strided.Size + SlowPath * countSlowPaths(*Strided.Loop));
   }
 };
@@ -254,18 +273,23 @@ static SmallVector<unsigned, 2> chooseSizes(const StridedLoop &Strided,
       (Strided.Loads.empty() && !fillsTile(Strided, Evolution) &&
        !isWorthUnrolling(Strided)) ||
       isPoorValue(Strided) || countIn(*Strided.Loop, isRetried) ||
-      isLeftToUnroller(Strided, Evolution))
+      isLeftToUnroller(Strided, Evolution) ||
+      countTileTrips(*Strided.Loop, Evolution))
     return {};
+  // nvcc's copies of a signed index start with the first trip, and so must
+  // ours.
+  bool IsSigned = isUnrolledByNvcc(Strided);
   if (reducesWords(Strided))
-    return {2 * Count + 1, Count};
+    return {2 * Count + 1 + IsSigned, Count};
+  if (reducesOverGrid(Strided) && IsSigned && registersLoaded(Strided) == 4)
+    return {MaxBatch};
   // A longer trip with one word has the registers for five.
-  if (reducesOverGrid(Strided) && registersLoaded(Strided) == 1 &&
-      isUnrolledByNvcc(Strided))
+  if (reducesOverGrid(Strided) && IsSigned && registersLoaded(Strided) == 1)
     return {MaxBatch + 1, 2};
   // With no loads ahead, or guarded ones behind them, three trail nvcc's four.
   if (isGridSize(Strided.Step) &&
       (isWorthUnrolling(Strided) ||
-       (Strided.Guarded && Count == MaxBatch - 1 && isUnrolledByNvcc(Strided))))
+       (Strided.Guarded && Count == MaxBatch - 1 && IsSigned)))
     return {MaxBatch};
   if (Count == MaxBatch && leavesManyOver(Strided, Evolution))
     return {Count, 2};
@@ -354,7 +378,7 @@ PreservedAnalyses BatchLoadsPass::run(Module &M,
       addCandidates(F, OfFunctions, Chosen);
   keepAffordable(Chosen, M);
   for (const Candidate &Next : Chosen)
-    if (isGridSize(Next.Strided.Step))
+    if (Next.peels())
       peelFirstTrip(*Next.Strided.Loop, OfFunctions);
   // A function's analyses are out of date once its first loop has changed.
   std::deque<Batcher> Batchers;

@@ -116,6 +116,26 @@ static bool stridesUnevenly(const Loop &L, ScalarEvolution &Evolution) {
          !indexesArray(L, ADDRESS_SPACE_LOCAL, Evolution);
 }
 
+unsigned countTileTrips(const Loop &L, ScalarEvolution &Evolution) {
+  constexpr unsigned MaxTrips = 8, MaxRegisters = 16;
+  if (L.isOutermost() || hasUnrollTransformation(&L) != TM_Unspecified ||
+      !stridesUnevenly(L, Evolution) || countIn(L, mayWriteGlobal) ||
+      countIn(L, isCollective) || !countIn(L, isPlainWrite) ||
+      !countIn(*L.getParentLoop(), isAlignedBarrier))
+    return 0;
+  uint64_t Registers = 0;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (isa<LoadInst>(I))
+        Registers +=
+            divideCeil(I.getDataLayout().getTypeStoreSize(I.getType()), 4);
+  unsigned Most = Evolution.getSmallConstantMaxTripCount(&L);
+  return Most <= MaxTrips && Most * Registers <= MaxRegisters &&
+                 Most * sizeOf(L) <= FullBudget
+             ? Most
+             : 0;
+}
+
 unsigned mostForEarlyEnd(const Loop &L, ScalarEvolution &Evolution) {
   if (stepsByVariable(L))
     return 0;

@@ -1,6 +1,7 @@
 // `if (X == 0) Tile[Y][0] = I > 0 ? In[I - 1] : 0` is more branches than ptxas
 // predicates, so each side of a tile's halo would wait for the memory in turn.
-// With one test each and no store between them, the loads overlap.
+// So would the copies of a loop that fills a tile and may end after each. With
+// one test each and no store between them, the loads overlap.
 
 #include "Lifetimes.h"
 #include "Optimizations.h"
@@ -34,6 +35,14 @@ static bool isForOneLine(Condition Wanted) {
                      (Wanted.second ? ICmpInst::ICMP_EQ : ICmpInst::ICMP_NE);
 }
 
+/// Whether \p Inner takes all the tests of \p Outer and more, as does the next
+/// copy of a loop's body.
+static bool liesWithin(const LoadGroup &Inner, const LoadGroup &Outer) {
+  return Inner.Conditions.size() > Outer.Conditions.size() &&
+         !Outer.Conditions.empty() &&
+         Inner.Conditions.front() == Outer.Conditions.front();
+}
+
 static bool stopsLoads(const Instruction &I) {
   return mayWriteGlobal(I) || isCollective(I) || !I.willReturn();
 }
@@ -41,7 +50,7 @@ static bool stopsLoads(const Instruction &I) {
 /// Gathers at the end of \p Top the loads of the branches that follow it.
 static bool gather(BasicBlock &Top, ArrayRef<BasicBlock *> Later,
                    const Flow &Blocks) {
-  constexpr int MaxRegisters = 12;
+  constexpr int MaxRegisters = 16;
   Preview Here(Top.getTerminator(), Blocks.Dominators);
   SmallVector<LoadGroup> Groups;
   int Registers = 0;
@@ -62,6 +71,7 @@ static bool gather(BasicBlock &Top, ArrayRef<BasicBlock *> Later,
     if (Registers > MaxRegisters)
       break;
     if (!Group->Loads.empty()) {
+      Waits |= !Groups.empty() && liesWithin(*Group, Groups.back());
       Groups.push_back(*Group);
       Waits |= Group->Conditions.size() > 1 &&
                any_of(drop_end(Group->Conditions), isForOneLine);
@@ -77,12 +87,14 @@ static bool gather(BasicBlock &Top, ArrayRef<BasicBlock *> Later,
 }
 
 void gatherHalos(Function &F) {
-  if (isLarge(F) || none_of(instructions(F), isAlignedBarrier))
+  if (none_of(instructions(F), isAlignedBarrier))
     return;
+  bool IsLarge = isLarge(F);
   std::optional<Flow> Blocks(F);
   auto Order = to_vector(ReversePostOrderTraversal<Function *>(&F));
   for (auto [Index, Top] : enumerate(Order))
     if (Top->getTerminator()->getNumSuccessors() > 1 &&
+        (!IsLarge || Blocks->Loops.getLoopFor(Top)) &&
         gather(*Top, ArrayRef(Order).drop_front(Index + 1), *Blocks))
       Blocks.emplace(F);
 }

@@ -29,7 +29,7 @@ struct TileCopy {
   Instruction *Barrier = nullptr;
   /// What the loads take.
   int Registers = 0;
-  /// The stores to shared memory that every thread makes.
+  /// The stores to shared memory that every thread makes, or else all.
   SmallVector<StoreInst *> Stores;
 };
 
@@ -37,6 +37,7 @@ struct TileCopy {
 
 static std::optional<TileCopy> findCopy(Loop &L, Flow &Blocks) {
   TileCopy Copy;
+  SmallVector<StoreInst *> Guarded;
   LoopBlocksRPO Order(&L);
   Order.perform(&Blocks.Loops);
   for (BasicBlock *Block : Order) {
@@ -47,9 +48,8 @@ static std::optional<TileCopy> findCopy(Loop &L, Flow &Blocks) {
       if (isGlobalLoad(*End))
         Copy.Registers += registersOf(*End);
       else if (auto *Store = dyn_cast<StoreInst>(End);
-               Store && IsCertain &&
-               Store->getPointerAddressSpace() == ADDRESS_SPACE_SHARED)
-        Copy.Stores.push_back(Store);
+               Store && Store->getPointerAddressSpace() == ADDRESS_SPACE_SHARED)
+        (IsCertain ? Copy.Stores : Guarded).push_back(Store);
       else if (IsCertain && Copy.Registers && isAlignedBarrier(*End))
         Copy.Barrier = &*End;
     auto Group = findLoads({Block->begin(), End}, L.getHeader(), Blocks);
@@ -57,8 +57,11 @@ static std::optional<TileCopy> findCopy(Loop &L, Flow &Blocks) {
       return std::nullopt;
     if (!Group->Loads.empty())
       Copy.Groups.push_back(*Group);
-    if (Copy.Barrier)
-      return Copy;
+    if (!Copy.Barrier)
+      continue;
+    if (Copy.Stores.empty())
+      Copy.Stores = Guarded;
+    return Copy;
   }
   return std::nullopt;
 }

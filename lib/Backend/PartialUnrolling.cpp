@@ -85,14 +85,15 @@ private:
 /// that gave the loop its bounds, as the size of a chunk, is made already.
 static bool hasCostlyTrips(const Loop &L, ScalarEvolution &Evolution) {
   SCEVExpander Expander(Evolution, "");
-  return SCEVExprContains(
-      Evolution.getBackedgeTakenCount(&L), [&](const SCEV *Part) {
-        const auto *Division = dyn_cast<SCEVUDivExpr>(Part);
-        return Division && !isa<SCEVConstant>(Division->getRHS()) &&
-               !Expander.hasRelatedExistingExpansion(
-                   Division, L.getLoopPreheader()->getTerminator(),
-                   const_cast<Loop *>(&L));
-      });
+  const SCEV *Repeats = Evolution.getBackedgeTakenCount(&L);
+  return !isa<SCEVCouldNotCompute>(Repeats) &&
+         SCEVExprContains(Repeats, [&](const SCEV *Part) {
+           const auto *Division = dyn_cast<SCEVUDivExpr>(Part);
+           return Division && !isa<SCEVConstant>(Division->getRHS()) &&
+                  !Expander.hasRelatedExistingExpansion(
+                      Division, L.getLoopPreheader()->getTerminator(),
+                      const_cast<Loop *>(&L));
+         });
 }
 
 /// How many instructions of \p L are of \p Kind, and access global memory.
@@ -309,6 +310,7 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   if (!Asked && Collective.empty()) {
     Window = countWindow(L, Evolution);
     Divisor = Window ? Window : countEvenTrips(L, Evolution);
+    Divisor = Divisor ? Divisor : countTileTrips(L, Evolution);
     Divisor = Divisor ? Divisor : countForEarlyEnd(L, Evolution);
   }
   if (Divisor)
@@ -320,8 +322,9 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   bool NeedsRemainder =
       !Searches && !Divisor &&
       Evolution.getSmallConstantTripMultiple(&L) % Options.Count != 0;
+  // That is also cheaper than a division to count what may be a single trip.
   Options.Runtime =
-      NeedsRemainder &&
+      NeedsRemainder && !hasCostlyTrips(L, Evolution) &&
       (Collective.empty() || isUniform(Evolution.getBackedgeTakenCount(&L)));
   if (NeedsRemainder && !Options.Runtime && !Asked)
     return false;

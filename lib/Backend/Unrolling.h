@@ -31,6 +31,11 @@ bool stepsByVariable(const llvm::Loop &L);
 /// Whether all threads make the most trips that \p L can have.
 bool hasEvenTrips(const llvm::Loop &L, llvm::ScalarEvolution &Evolution);
 
+/// The most trips of a short loop that copies a tile for each trip of another,
+/// if a thread may make fewer. Or zero. With a copy of its body for each, its
+/// loads can be made together, and ahead.
+unsigned countTileTrips(const llvm::Loop &L, llvm::ScalarEvolution &Evolution);
+
 /// Up to how many trips a bare pragma unrolls \p L, if that may end early.
 unsigned mostForEarlyEnd(const llvm::Loop &L, llvm::ScalarEvolution &Evolution);
 

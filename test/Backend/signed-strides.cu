@@ -92,3 +92,62 @@ extern "C" __global__ void unbatched(float *Out) {
   for (int I = 63 - threadIdx.x; I >= 0; I -= blockDim.x)
     Out[I] = 0;
 }
+
+#define WIDE(I)                                                                \
+  for (long I = long(blockIdx.x) * blockDim.x + threadIdx.x; I < N;            \
+       I += long(blockDim.x) * gridDim.x)
+
+// A signed reduction makes no first trip alone: 8, 3 and 1.
+// CHECK-LABEL:    .entry words(
+// CHECK:          ld.global
+// CHECK-NOT:      add.f32
+// CHECK:          ld.global
+// CHECK-COUNT-10: ld.global
+// CHECK-NOT:      ld.global
+// CHECK:          ret;
+extern "C" __global__ void words(float *Out, const float *In, long N) {
+  float Sum = 0;
+  WIDE(I) Sum += In[I];
+  *Out = Sum;
+}
+
+// CHECK-LABEL:   .entry vectors(
+// CHECK:         ld.global
+// CHECK-NOT:     bra
+// CHECK:         ld.global
+// CHECK-COUNT-3: ld.global
+// CHECK-NOT:     ld.global
+// CHECK:         ret;
+extern "C" __global__ void vectors(float *Out, const float4 *In, long N) {
+  float Sum = 0;
+  WIDE(I) {
+    float4 Next = In[I];
+    Sum += Next.x * Next.y + Next.z * Next.w;
+  }
+  *Out = Sum;
+}
+
+// A batch of 64-bit addresses leaves no room for the division's slow path.
+// CHECK-LABEL: .entry dividedRow(
+// CHECK:       ld.global
+// CHECK-NOT:   ld.global
+// CHECK:       ret;
+extern "C" __global__ void dividedRow(float *Row, float Sum, long N) {
+  __syncthreads();
+  for (long I = threadIdx.x; I < N; I += blockDim.x)
+    Row[I] /= Sum;
+}
+
+// Copies that are no batch each test for the end, and no division counts them.
+// CHECK-LABEL:   .entry uncounted(
+// CHECK-NOT:     div.
+// CHECK-COUNT-4: ld.volatile
+// CHECK-NOT:     ld.volatile
+// CHECK:         ret;
+extern "C" __global__ void uncounted(volatile float *P, int N) {
+  float Sum = 0;
+#pragma unroll 4
+  for (int I = threadIdx.x; I < N; I += int(blockDim.x))
+    Sum += P[I];
+  *P = Sum;
+}

@@ -69,6 +69,32 @@ static void checkNeighbours(int N) {
   expect("neighbours", Out.read(), Wanted);
 }
 
+/// Blocks of over 96 threads copy some elements twice.
+__global__ void weighTiles(const unsigned *In, unsigned *Out, int N) {
+  __shared__ unsigned Tile[300];
+  unsigned Sum = 0;
+  for (int First = 0; First < N; First += 300) {
+    for (int I = threadIdx.x; I < 300; I += 96)
+      Tile[I] = First + I < N ? In[First + I] : 9;
+    __syncthreads();
+    Sum = 3 * Sum + Tile[threadIdx.x % 300] + Tile[299 - threadIdx.x % 300];
+    __syncthreads();
+  }
+  Out[threadIdx.x] = Sum;
+}
+
+static void checkWeights(int N, int Threads) {
+  Numbers Values = scrambled(N + 1, 4), Wanted(Threads);
+  auto At = [&](int I) { return I < N ? Values[I] : 9; };
+  for (int T = 0; T < Threads; ++T)
+    for (int First = 0; First < N; First += 300)
+      Wanted[T] =
+          3 * Wanted[T] + At(First + T % 300) + At(First + 299 - T % 300);
+  DeviceArray<unsigned> In(Values), Out(Threads);
+  weighTiles<<<1, Threads>>>(In, Out, N);
+  expect("weights", Out.read(), Wanted);
+}
+
 int main() {
   requireGpu();
   for (int N : {1, 16, 37})
@@ -76,5 +102,8 @@ int main() {
       checkProduct(N, Depth);
   for (int N : {1, 255, 256, 257, 1 << 23})
     checkNeighbours(N);
+  for (int N : {0, 1, 300, 301, 1000})
+    for (int Threads : {96, 128, 1024})
+      checkWeights(N, Threads);
   return pass();
 }
