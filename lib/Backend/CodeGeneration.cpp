@@ -114,8 +114,11 @@ void EditedPipeline::add(Pass *Next) {
     PassManager::add(new OwnPass<gatherHalos>);
     PassManager::add(new OwnPass<narrowRemainders>);
     PassManager::add(new OwnPass<hoistLoads>);
-    if (IsHopper)
+    PassManager::add(new OwnPass<pairSeries>);
+    if (IsHopper) {
       PassManager::add(new OwnPass<fetchForLaterBlocks>);
+      PassManager::add(new OwnPass<fetchForNextTrips>);
+    }
     PassManager::add(new OwnPass<shareReciprocals>);
     PassManager::add(new OwnPass<testDifferences>);
   }

@@ -1,23 +1,20 @@
 // Where each thread reads an element or two, a block spends its short life
 // waiting, and all the blocks that fit on the GPU ask for half of what the
 // memory could deliver. So each block also has the L2 cache fetch what a later
-// one will read.
-//
-// A prefetch cannot fault, but one past the mapped memory is very slow. So the
-// last threads of a stream make none.
+// one will read. The last threads of a stream have no such block.
 
 #include "Dependents.h"
 #include "Guard.h"
 #include "Hoisting.h"
 #include "LaneSteps.h"
 #include "Optimizations.h"
+#include "Prefetch.h"
 #include "Preview.h"
 #include "SlowPaths.h"
 #include "Streams.h"
 #include "Work.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -35,7 +32,6 @@ constexpr uint64_t LeadBytes = 4 << 20, LeadThreads = 1 << 19;
 /// A grid that reads no more likely finds it in the cache, and one with no more
 /// threads likely loops.
 constexpr uint64_t FewBytes = 24 << 20, FewThreads = 4 << 20;
-constexpr uint64_t LineBytes = 128;
 
 namespace {
 
@@ -165,6 +161,26 @@ static bool divides(ArrayRef<Stream> Streams, const LoopInfo &Loops) {
   });
 }
 
+/// Whether a thread takes so much of a stream, in so many steps, that the cache
+/// has no time to spare: as the doubles of a stencil, or neighbouring words
+/// with a store between them.
+static bool strainsCache(Function &F, const Stream &Next,
+                         const DominatorTree &Dominators) {
+  constexpr uint64_t Wide = 8, Star = 5;
+  if (Next.LaneStep < Wide)
+    return false;
+  const Value *Array = arraysOf(Next.Load->getPointerOperand()).front();
+  auto Reads = make_filter_range(instructions(F), [&](Instruction &I) {
+    return isGlobalLoad(I) && arraysOf(I.getOperand(0)).front() == Array;
+  });
+  if (F.getDataLayout().getTypeStoreSize(Next.Load->getType()) >= Wide)
+    return range_size(Reads) >= Star && none_of(instructions(F), isCollective);
+  auto Store = find_if(instructions(F), mayWriteGlobal);
+  return Store != inst_end(F) && any_of(Reads, [&](Instruction &Read) {
+           return Dominators.dominates(&*Store, &Read);
+         });
+}
+
 /// Whether a stream gives the index of another load, or of a global atomic. Its
 /// table needs the cache.
 static bool gathers(Function &F, ArrayRef<Stream> Streams) {
@@ -189,20 +205,6 @@ static bool scatters(Function &F, const LoopInfo &Loops) {
     return isa<StoreInst>(I) && mayWriteGlobal(I) &&
            Loops.getLoopFor(I.getParent()) && !Steps.of(I.getOperand(1));
   });
-}
-
-static void prefetch(IRBuilderBase &B, Value *Wanted, Value *Address,
-                     uint64_t Offset) {
-  auto *Type = FunctionType::get(
-      B.getVoidTy(), {Wanted->getType(), Address->getType()}, false);
-  std::string Text =
-      ("@$0 prefetch.global.L2 [$1+" + Twine(Offset) + "];").str();
-  CallInst *Call =
-      B.CreateCall(InlineAsm::get(Type, Text, "b,l", /*hasSideEffects=*/true),
-                   {Wanted, Address});
-  Call->setOnlyAccessesInaccessibleMemory();
-  Call->addFnAttr(Attribute::WillReturn);
-  Call->setDoesNotThrow();
 }
 
 /// Fetches what lies \p Lead threads ahead, if the grid has over \p Least.
@@ -242,11 +244,8 @@ static void fetch(ArrayRef<Stream> Streams, const Grid &Blocks, uint64_t Lead,
                              End->Bound)
               : B.CreateICmpULE(
                     B.CreateAdd(Done, inUnits(Distance, Scale, Done)), Whole);
-      // One thread asks for each line.
-      Value *IsFirst =
-          B.CreateIsNull(B.CreateAnd(B.CreatePtrToInt(Address, B.getInt32Ty()),
-                                     LineBytes - bit_ceil(Next.LaneStep)));
-      Wanted = B.CreateAnd({HasMore, IsFirst, IsLarge});
+      Wanted = B.CreateAnd(
+          {HasMore, isFirstInLine(B, Address, Next.LaneStep), IsLarge});
       Last = &Next;
     }
     prefetch(
@@ -275,7 +274,9 @@ void fetchForLaterBlocks(Function &F) {
       Streams.size() == MaxArrays ? 4 * MaxArrays : MaxBytesPerThread;
   if (Bytes && Bytes <= Most && !isBusy(F, Bytes, Dominators) &&
       !iterates(Loops) && !divides(Streams, Loops) && !gathers(F, Streams) &&
-      !scatters(F, Loops))
+      !scatters(F, Loops) && none_of(Streams, [&](const Stream &Next) {
+        return strainsCache(F, Next, Dominators);
+      }))
     fetch(Streams, Blocks, std::min(bit_floor(LeadBytes / Bytes), LeadThreads),
           std::max(FewThreads, FewBytes / Bytes), Dominators);
 }

@@ -168,6 +168,9 @@ void shareReciprocals(llvm::Function &F);
 /// Issues loads before the branches that would hold them back.
 void hoistLoads(llvm::Function &F);
 
+/// Lets two calls of `exp` in double overlap.
+void pairSeries(llvm::Function &F);
+
 /// Loads a loop's next tile while the block works on this one.
 void loadNextTiles(llvm::Function &F);
 
@@ -183,6 +186,9 @@ std::string hintWholeLines(llvm::StringRef PTX);
 
 /// Has each block fetch into the L2 cache what a later one will read.
 void fetchForLaterBlocks(llvm::Function &F);
+
+/// Has each trip of a grid-stride loop do so for the next.
+void fetchForNextTrips(llvm::Function &F);
 
 /// Whether each thread goes through all bodies in the innermost loop \p L.
 bool meetsAllBodies(const llvm::Loop &L);

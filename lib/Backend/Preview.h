@@ -54,6 +54,7 @@ public:
 
   bool knows(llvm::Value *V, unsigned Depth = 0) const;
   bool knows(const LoadGroup &Group) const;
+  llvm::Value *get(llvm::Value *V);
   /// A value that is true if \p Wanted is met.
   llvm::Value *meets(Condition Wanted);
 
@@ -64,7 +65,6 @@ public:
   llvm::SmallVector<llvm::Value *> load();
 
 private:
-  llvm::Value *get(llvm::Value *V);
   llvm::Value *handedOver(llvm::Value *V) const;
 
   struct Pending {

@@ -155,3 +155,12 @@ KERNEL(longLived, float, float Sum = 0;
 KERNEL(pointers, float, float Sum = 0;
        for (const float *At = A + I; At < A + N; At += 32) Sum += *At;
        Out[I] = Sum)
+
+// The cache has no time to spare for these two.
+// CHECK-LABEL: .entry doubleStar(
+KERNEL(doubleStar, double,
+       Out[I] = A[I] + A[I - 1] + A[I + 1] + A[I - N] + A[I + N])
+
+// CHECK-LABEL: .entry inTurns(
+KERNEL(inTurns, float, Out[2 * I] = A[2 * I] + 1;
+       Out[2 * I + 1] = A[2 * I + 1] + 1)
