@@ -273,6 +273,18 @@ class Statements(Expressions):
             lines += [self.block(0)] if self.chance(0.3) else []
         return "\n".join(["{", *lines, "}"])
 
+    def series(self) -> str:
+        """Long polynomials in double, each followed by a branch, as in `exp`."""
+        lines = []
+        for _ in range(self.dice.randint(2, 3)):
+            start, total = self.name("Start"), self.name("Total")
+            lines.append(f"double {start} = {self.one(self.real(0), self.load(REALS, self.index()), 'Wide')};")
+            lines.append(f"double {total} = 0.5;")
+            lines += [f"{total} = __builtin_fma({total}, {start} / 64, 0.{term}1);" for term in range(12)]
+            special = self.one(*[f"{total} = ({total} * {total} + 3) * {total} * 5 - {start};"] * 3, self.assignment())
+            lines += [f"if ({self.test()}) {{ {special} }}", f"Wide += {total};", self.one("", "", self.assignment())]
+        return "\n".join(["{", *lines, "}"])
+
     def bit_loop(self) -> str:
         rest = self.name("Rest")
         kind = self.one("unsigned", "size_t", "unsigned char")
@@ -310,11 +322,14 @@ class Statements(Expressions):
         lines = []
         for _ in range(self.dice.randint(1, 4)):
             tile, kind = self.dice.choice([("Tile", "int"), ("Row", "float")])
-            with self.nested():
+            items = [self.name("Item")] * self.chance(0.3)
+            with self.nested(*items):
                 self.scope.arrays = [each for each in self.scope.arrays if not each.length]
-                load, test = self.load([kind], self.index()), self.new_test(0)
-            place = f"{tile}[{self.one('Thread', self.counter(), self.small())} & 7]"
+                load, test = self.load([kind], " + ".join([self.index(), *items])), self.new_test(0)
+            place = f"{tile}[{self.one(*items or ['Thread', self.counter(), self.small()])} & 7]"
             edge = self.one("", f"if (Thread == {self.one('0', '0', '1', 'P')}) ")
+            for item in items:
+                edge = f"for (int {item} = Thread; {item} < {self.one('3', '4', '7', '8')}; {item} += 2) "
             padded = f"{place} = {test} ? {load} : {self.one('0', '0', 'K')};"
             lines.append(edge + self.one(f"{place} = {load};", padded, padded, f"if ({test}) {place} = {load};"))
             lines += [self.statement(0)] if self.chance(0.1) else []
@@ -398,6 +413,7 @@ class Statements(Expressions):
             (1 * loops, self.tile_counter),
             (2 * has_pointers, self.small_value),
             (3 * deep * has_pointers, self.quotients),
+            (2 * deep * has_pointers, self.series),
             (2 * deep * has_pointers, self.guarded_run),
             (1 * loops, self.sum_in_memory),
             (4 * deep * (1 - inside) * has_pointers, lambda: self.local_array(depth)),
