@@ -5,18 +5,36 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 namespace spancc {
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
+
+/// The `First` of a loop that starts at `First + threadIdx.x` or at `First +
+/// Lane`, or null.
+static Value *findFirst(const StridedLoop &Strided) {
+  auto Thread = m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_tid_x>();
+  auto Place =
+      m_ZExtOrSelf(m_CombineOr(Thread, m_And(Thread, m_ConstantInt())));
+  Value *First = nullptr;
+  return !isGridSize(Strided.Step) &&
+                 match(Strided.Index->getIncomingValueForBlock(
+                           Strided.Loop->getLoopPreheader()),
+                       m_c_Add(m_Value(First), Place))
+             ? First
+             : nullptr;
+}
 
 Batcher::Batcher(const StridedLoop &Strided, unsigned Count,
                  SCEVExpander &Expander)
     : Strided(Strided), L(*Strided.Loop), Count(Count), Header(L.getHeader()),
       Latch(L.getLoopLatch()), Entry(L.getLoopPreheader()), Preheader(Entry),
-      Exit(L.getExitBlock()) {
+      Exit(L.getExitBlock()), First(findFirst(Strided)) {
   for (const Hazard &Found : Strided.Hazards)
     Distances.push_back(Expander.expandCodeFor(Found.Distance, nullptr,
                                                Preheader->getTerminator()));
@@ -25,7 +43,7 @@ Batcher::Batcher(const StridedLoop &Strided, unsigned Count,
 Batcher::Batcher(const Batcher &Whole, unsigned Count)
     : Strided(Whole.Strided), L(Whole.L), Count(Count), Header(Whole.Header),
       Latch(Whole.Latch), Entry(Whole.Rest), Preheader(Entry), Exit(Whole.Exit),
-      Distances(Whole.Distances), IsRemainder(true) {}
+      First(Whole.First), Distances(Whole.Distances), IsRemainder(true) {}
 
 /// An index below the limit, taken as unsigned, has a whole batch before it
 /// whose indices mean the same signed, unsigned and extended.
@@ -116,11 +134,11 @@ Value *Batcher::emitHazardChecks() {
       hoist(Pointer, Checks);
       return B.CreatePtrToInt(Pointer, Room->getType());
     };
-    Value *First = Address(0), *Last = Address(Count - 1);
+    Value *Start = Address(0), *Last = Address(Count - 1);
     // Addresses that wrap around must not pass.
     Room =
         Before.CreateAnd(Room, maxIntN(Room->getType()->getIntegerBitWidth()));
-    Safe = B.CreateAnd(B.CreateICmpULE(B.CreateSub(Last, First), Room), Safe);
+    Safe = B.CreateAnd(B.CreateICmpULE(B.CreateSub(Last, Start), Room), Safe);
   }
   return Safe;
 }
@@ -146,8 +164,10 @@ void Batcher::skipIfShort() {
   Type *IndexType = Strided.Index->getType();
   Value *Last =
       B.CreateMul(Strided.Step, ConstantInt::get(IndexType, Count - 1));
-  Value *IsLong = B.CreateFreeze(
-      B.CreateICmpULT(Last, B.CreateTrunc(Strided.Bound, IndexType)));
+  Value *Length = B.CreateTrunc(Strided.Bound, IndexType);
+  if (First)
+    Length = B.CreateSub(Length, First);
+  Value *IsLong = B.CreateFreeze(B.CreateICmpULT(Last, Length));
   B.CreateCondBr(IsLong, Preheader, shareRest());
   Entry->back().eraseFromParent();
 }

@@ -1,7 +1,7 @@
 // Puts a second loop in front of a strided one, which runs while a whole batch
 // of iterations is left:
 //
-//   entry:    if (3 * Stride >= N) goto rest
+//   entry:    if (3 * Stride >= N - First) goto rest
 //   setup:    what the next two need
 //   guard:    if (I >= N - 3 * Stride) goto rest
 //   hazards:  if (the batch's stores may overlap its loads) goto rest
@@ -61,6 +61,7 @@ private:
   llvm::Loop &L;
   unsigned Count;
   llvm::BasicBlock *Header, *Latch, *Entry, *Preheader, *Exit;
+  llvm::Value *First; ///< The first thread's first index, if that is known.
   llvm::BasicBlock *Guard = nullptr, *Checks = nullptr, *Loads = nullptr,
                    *Rest = nullptr;
   llvm::SmallVector<llvm::Value *> Distances; ///< Of the hazards.

@@ -151,3 +151,14 @@ extern "C" __global__ void uncounted(volatile float *P, int N) {
     Sum += P[I];
   *P = Sum;
 }
+
+// A chunk's length tells whether a batch may fit, and not its end.
+// CHECK-LABEL: .entry chunk(
+// CHECK-DAG:   ld.param.b32 [[FIRST:%r[0-9]+]], [chunk_param_2];
+// CHECK-DAG:   ld.param.b32 [[END:%r[0-9]+]], [chunk_param_3];
+// CHECK:       sub.s32 {{.*}}, [[END]], [[FIRST]];
+extern "C" __global__ void chunk(float *Out, const float *In, int First,
+                                 int End) {
+  for (int I = First + threadIdx.x; I < End; I += blockDim.x)
+    Out[I] = In[I] + 1;
+}
