@@ -216,7 +216,8 @@ static SmallVector<Family> listFamilies(Function &F, const LoopInfo &Loops) {
   unsigned Position = 0;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *Block) {
-      ++Position;
+      // Held across a reduction, a reciprocal costs more than it saves.
+      Position += isAlignedBarrier(I) ? MaxGap : 1;
       if (!isCandidate(I))
         continue;
       Loop *L = loopOf(I, Loops);

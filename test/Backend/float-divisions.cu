@@ -105,3 +105,8 @@ KERNEL(byRoot, float, X = sqrtf(X); for (int I = 0; I < 4; ++I) P[I] /= X)
 KERNEL(wideStream, float,
        for (size_t I = threadIdx.x; I < size_t(N) * N; I += blockDim.x) P[I] /=
        X)
+
+// CHECK-LABEL: .entry acrossBarrier(
+// CHECK-NOT:   fma
+// CHECK:       ret;
+KERNEL(acrossBarrier, double, P[0] = X / Z; __syncthreads(); P[1] = Y / Z)
