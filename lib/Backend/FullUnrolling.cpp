@@ -8,6 +8,7 @@
 #include "Unrolling.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -22,7 +23,7 @@ using namespace llvm::PatternMatch;
 // These take the place of FullBudget.
 constexpr unsigned PragmaBudget = 1 << 15;
 constexpr unsigned ConstantArrayBudget = 800;
-constexpr unsigned LocalArrayBudget = 1400;
+constexpr unsigned LocalArrayBudget = 2800;
 
 static bool isFree(const Instruction &I) {
   if (I.getOpcode() == Instruction::FMul && I.hasOneUse())
@@ -43,6 +44,25 @@ uint64_t sizeOf(const Loop &L) {
   return std::max(Size, Counting + 1) - Counting;
 }
 
+/// Whether \p V is a constant in each trip of \p L, as a stride that doubles
+/// is.
+static bool isSettledBy(const Value *V, const Loop &L, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 6;
+  const auto *I = dyn_cast<Instruction>(V);
+  if (!I || !L.contains(I) || Depth == MaxDepth)
+    return isa<ConstantInt>(V);
+  if (const auto *Phi = dyn_cast<PHINode>(I)) {
+    BinaryOperator *Next = nullptr;
+    Value *Start = nullptr, *Step = nullptr;
+    return matchSimpleRecurrence(Phi, Next, Start, Step) &&
+           isSettledBy(Start, L, Depth + 1) && isSettledBy(Step, L, Depth + 1);
+  }
+  return isa<BinaryOperator, CastInst, CmpInst>(I) &&
+         all_of(I->operand_values(), [&](const Value *Operand) {
+           return isSettledBy(Operand, L, Depth + 1);
+         });
+}
+
 static bool followsCounter(const Value *V, const Loop &L,
                            ScalarEvolution &Evolution, unsigned Depth = 0) {
   constexpr unsigned MaxDepth = 8;
@@ -52,7 +72,8 @@ static bool followsCounter(const Value *V, const Loop &L,
   if (isa<PHINode>(I))
     return I->getParent() == L.getHeader() &&
            Evolution.isSCEVable(I->getType()) &&
-           isa<SCEVAddRecExpr>(Evolution.getSCEV(const_cast<Value *>(V)));
+           (isa<SCEVAddRecExpr>(Evolution.getSCEV(const_cast<Value *>(V))) ||
+            isSettledBy(V, L));
   return any_of(I->operand_values(), [&](const Value *Operand) {
     return followsCounter(Operand, L, Evolution, Depth + 1);
   });
@@ -66,6 +87,40 @@ bool indexesArray(const Loop &L, unsigned Space, ScalarEvolution &Evolution) {
           followsCounter(Address, L, Evolution))
         return true;
   return false;
+}
+
+/// Whether copies of \p L would give constant trips to a loop within it that
+/// uses a local array, as in a bubble sort.
+static bool settlesInnerLoop(const Loop &L, ScalarEvolution &Evolution) {
+  return any_of(L, [&](const Loop *Inner) {
+    ICmpInst *Test = Inner->getLatchCmpInst();
+    return Test && !Evolution.getSmallConstantTripCount(Inner) &&
+           isSettledBy(Test, L) && countIn(*Inner, [](const Instruction &I) {
+             const Value *Address = getLoadStorePointerOperand(&I);
+             return Address && stateSpaceOf(Address) == ADDRESS_SPACE_LOCAL &&
+                    !isa<AllocaInst>(Address->stripInBoundsConstantOffsets());
+           });
+  });
+}
+
+/// Whether \p L may end early, and a copy for each possible trip would give a
+/// local array constant indices. Trips that an outer loop settles are left to
+/// it.
+static bool walksLocalArrayInPart(const Loop &L, ScalarEvolution &Evolution) {
+  uint64_t Most = Evolution.getSmallConstantMaxTripCount(&L);
+  ICmpInst *Test = L.getLatchCmpInst();
+  if (!Most || Most > MaxLocalBound || Most * sizeOf(L) > LocalArrayBudget ||
+      (Test && L.getExitingBlock() && isSettledBy(Test, *L.getOutermostLoop())))
+    return false;
+  return settlesInnerLoop(L, Evolution) ||
+         countIn(L, [&](const Instruction &I) {
+           const auto *Element = dyn_cast<GetElementPtrInst>(&I);
+           return Element && stateSpaceOf(Element) == ADDRESS_SPACE_LOCAL &&
+                  !Element->hasAllConstantIndices() &&
+                  all_of(Element->indices(), [&](const Value *Index) {
+                    return isSettledBy(Index, L);
+                  });
+         });
 }
 
 /// How many iterations nvcc joins at most for a bare `#pragma unroll`. It
@@ -163,8 +218,14 @@ ChooseFullUnrollingPass::run(Loop &L, LoopAnalysisManager &,
         (Size <= ConstantArrayBudget && L.isInnermost() &&
          indexesArray(L, ADDRESS_SPACE_CONST, Analyses.SE)) ||
         (Size <= LocalArrayBudget &&
-         indexesArray(L, ADDRESS_SPACE_LOCAL, Analyses.SE)))
+         (indexesArray(L, ADDRESS_SPACE_LOCAL, Analyses.SE) ||
+          settlesInnerLoop(L, Analyses.SE))))
       setPragma(L, "llvm.loop.unroll.full");
+  } else if (hasUnrollTransformation(&L) == TM_Unspecified) {
+    if (walksLocalArrayInPart(L, Analyses.SE)) {
+      setPragma(L, "llvm.loop.unroll.enable");
+      setOption(BoundOption, MaxLocalBound);
+    }
   } else if (Trips && getBooleanLoopAttribute(&L, "llvm.loop.unroll.enable")) {
     if (uint64_t Most = mostForPragma(L);
         Trips > Most && !indexesArray(L, ADDRESS_SPACE_LOCAL, Analyses.SE))
