@@ -1,16 +1,9 @@
 // Where each thread goes through all bodies, the trips hardly depend on each
-// other and seldom wait for memory. ptxas still aims at the fewest registers,
-// and so runs them nearly one after another. A comment in the PTX has the
-// driver offer it more.
+// other and seldom wait for memory. Many of them can overlap.
 
 #include "LaneSteps.h"
-#include "Lifetimes.h"
 #include "Optimizations.h"
 #include "SlowPaths.h"
-#include "spancc/Backend/Marks.h"
-#include "llvm/IR/Dominators.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -67,24 +60,6 @@ bool meetsAllBodies(const Loop &L) {
   Function &F = *L.getHeader()->getParent();
   return F.getCallingConv() == CallingConv::PTX_Kernel && !isLarge(F) &&
          countIn(L, computesFloat) && meetsAllBodies(L, LaneSteps(F));
-}
-
-void markAllPairs(Function &F) {
-  if (F.getCallingConv() != CallingConv::PTX_Kernel)
-    return;
-  LoopInfo Loops((DominatorTree(F)));
-  if (Loops.empty())
-    return;
-  LaneSteps Steps(F);
-  if (none_of(Loops.getLoopsInPreorder(),
-              [&](const Loop *L) {
-                return L->isInnermost() && meetsAllBodies(*L, Steps);
-              }) ||
-      Lifetimes(F).peak() > Crowded)
-    return;
-  IRBuilder<> B(F.getEntryBlock().getTerminator());
-  B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false), RoomMark,
-                              "", /*hasSideEffects=*/true));
 }
 
 } // namespace spancc

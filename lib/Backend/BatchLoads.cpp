@@ -123,7 +123,8 @@ static bool dividesWideRow(const StridedLoop &Strided) {
 
 /// As many iterations as keep the loaded values within 16 registers; more if
 /// some are indices, which are soon done with. A slow path needs many itself,
-/// and if the grid leaves one trip, those only keep other threads out.
+/// and if the grid leaves one trip or a list is short, those only keep other
+/// threads out.
 static unsigned batchSize(const StridedLoop &Strided,
                           ScalarEvolution &Evolution) {
   uint64_t Registers = registersLoaded(Strided);
@@ -139,6 +140,8 @@ static unsigned batchSize(const StridedLoop &Strided,
   uint64_t Room = gathers(Strided) ? 28 : InVectors ? 8 : 16;
   if (!isa<Constant>(Strided.Step) && countSlowPaths(*Strided.Loop))
     Room = 4;
+  else if (!isUniform(Strided.Bound) && countSlowPaths(*Strided.Loop))
+    Room = 12;
   return std::min(mostWorthBatching(Strided, Evolution),
                   unsigned(Room / std::max<uint64_t>(Registers, 1)));
 }
@@ -236,13 +239,31 @@ static bool isWorthUnrolling(const StridedLoop &Strided) {
          isUnrolledByNvcc(Strided);
 }
 
+/// Whether each thread has a bound of its own, as for a list of neighbours, and
+/// the trips that batches leave over can be made together.
+static bool endsAtOwnBound(const StridedLoop &Strided) {
+  const Loop &L = *Strided.Loop;
+  BasicBlock *Latch = L.getLoopLatch();
+  auto IsCarried = [&](PHINode &Result) {
+    Value *Last = Result.getIncomingValueForBlock(Latch);
+    return L.isLoopInvariant(Last) ||
+           any_of(L.getHeader()->phis(), [&](PHINode &Phi) {
+             return Phi.getIncomingValueForBlock(Latch) == Last;
+           });
+  };
+  return !Strided.Loads.empty() && !isUniform(Strided.Bound) &&
+         isa<Constant>(Strided.Step) &&
+         Strided.Bound->getType() == Strided.Index->getType() &&
+         all_of(L.getExitBlock()->phis(), IsCarried);
+}
+
 namespace {
 
 struct Candidate {
   StridedLoop Strided;
   /// The size of a batch, and maybe of a second for what that leaves over.
   SmallVector<unsigned, 2> Sizes;
-  bool JoinsTests;
+  bool JoinsTests, Meets;
   /// Whether nvcc makes as many copies, and our unroller would make none.
   bool IsFree;
 
@@ -297,12 +318,15 @@ static SmallVector<unsigned, 2> chooseSizes(const StridedLoop &Strided,
 }
 
 /// The same under `#pragma unroll`. Where the trips cannot be counted, the
-/// unroller would make one copy, or test for the end after each.
+/// unroller would make one copy, or test for the end after each. Nor would its
+/// loads pass a store.
 static SmallVector<unsigned, 2> obeyPragma(const StridedLoop &Strided,
                                            ScalarEvolution &Evolution) {
   constexpr unsigned MaxAsked = 16;
+  unsigned Most = Evolution.getSmallConstantMaxTripCount(Strided.Loop);
   if (isa<Constant>(Strided.Step) &&
-      Evolution.hasLoopInvariantBackedgeTakenCount(Strided.Loop))
+      Evolution.hasLoopInvariantBackedgeTakenCount(Strided.Loop) &&
+      (all_of(Strided.Hazards, isInPlace) || (Most && Most <= MaxLocalBound)))
     return {};
   std::optional<int> Asked =
       getOptionalIntLoopAttribute(Strided.Loop, "llvm.loop.unroll.count");
@@ -332,6 +356,7 @@ static void addCandidates(Function &F, FunctionAnalysisManager &Analyses,
                                            : obeyPragma)(*Strided, Evolution);
     if (!Sizes.empty())
       Found.push_back({*Strided, Sizes, followsOwnTest(*Strided, Loops),
+                       endsAtOwnBound(*Strided),
                        Pragma != TM_Unspecified || isUnrolledByNvcc(*Strided) ||
                            (cannotOverflow(*Strided) &&
                             !Evolution.hasLoopInvariantBackedgeTakenCount(L))});
@@ -377,9 +402,16 @@ PreservedAnalyses BatchLoadsPass::run(Module &M,
     if (!F.isDeclaration())
       addCandidates(F, OfFunctions, Chosen);
   keepAffordable(Chosen, M);
-  for (const Candidate &Next : Chosen)
+  for (const Candidate &Next : Chosen) {
+    Loop &L = *Next.Strided.Loop;
     if (Next.peels())
-      peelFirstTrip(*Next.Strided.Loop, OfFunctions);
+      peelFirstTrip(L, OfFunctions);
+    // The tests of a walk down a column are then the same for each batch.
+    if (!all_of(Next.Strided.Hazards, std::mem_fn(&Hazard::Grows)))
+      addRunningPointers(
+          L, OfFunctions.getResult<ScalarEvolutionAnalysis>(Next.function()),
+          OfFunctions.getResult<DominatorTreeAnalysis>(Next.function()));
+  }
   // A function's analyses are out of date once its first loop has changed.
   std::deque<Batcher> Batchers;
   for (const Candidate &Next : Chosen) {
@@ -388,9 +420,14 @@ PreservedAnalyses BatchLoadsPass::run(Module &M,
     Batchers.emplace_back(Next.Strided, Next.Sizes.front(), Expander);
   }
   for (auto [Index, Next] : enumerate(Chosen)) {
-    Batchers[Index].run();
+    auto Run = [&](Batcher &Batches) {
+      Batches.run();
+      if (Next.Meets)
+        Batches.meetBeforeRest();
+    };
+    Run(Batchers[Index]);
     if (Next.Sizes.size() > 1)
-      Batchers.emplace_back(Batchers[Index], Next.Sizes.back()).run();
+      Run(Batchers.emplace_back(Batchers[Index], Next.Sizes.back()));
   }
   for (Batcher &Next : Batchers)
     Next.sinkSetup();

@@ -56,7 +56,7 @@ Value *Batcher::emitLimit() {
   if (isGridSize(Strided.Step) && Bound->getType()->isIntegerTy(64))
     Bound = numberedCopy(B, Bound, /*Number=*/0, /*Earlier=*/0);
   Type *BoundType = Bound->getType();
-  if (Strided.SignedBound)
+  if (CmpInst::isSigned(Strided.Test))
     Bound = B.CreateBinaryIntrinsic(Intrinsic::smax, Bound,
                                     ConstantInt::get(BoundType, 0));
   Bound = B.CreateBinaryIntrinsic(
@@ -116,6 +116,7 @@ Value *Batcher::emitHazardChecks() {
   IRBuilder<> B(Checks->getTerminator()), Before(Preheader->getTerminator());
   const DataLayout &Layout = Header->getDataLayout();
   SmallMapVector<StoreInst *, Value *, 2> Rooms;
+  SmallDenseMap<StoreInst *, bool> Grows;
   for (auto [Hazard, Distance] : zip(Strided.Hazards, Distances)) {
     uint64_t Size = Layout.getTypeStoreSize(Hazard.Store->getAccessType());
     Value *Element = ConstantInt::get(Distance->getType(), Size);
@@ -123,6 +124,7 @@ Value *Batcher::emitHazardChecks() {
                       ? Before.CreateBinaryIntrinsic(Intrinsic::usub_sat,
                                                      Distance, Element)
                       : Before.CreateSub(Distance, Element);
+    Grows[Hazard.Store] = Hazard.Grows;
     Value *&Least = Rooms[Hazard.Store];
     Least = Least ? Before.CreateBinaryIntrinsic(Intrinsic::umin, Least, Room)
                   : Room;
@@ -139,6 +141,15 @@ Value *Batcher::emitHazardChecks() {
     Room =
         Before.CreateAnd(Room, maxIntN(Room->getType()->getIntegerBitWidth()));
     Safe = B.CreateAnd(B.CreateICmpULE(B.CreateSub(Last, Start), Room), Safe);
+    // An even step may be zero, lead backwards or wrap around several times.
+    if (!Grows[Store]) {
+      Value *Step = B.CreateSub(Address(1), Start);
+      Value *Most = ConstantInt::get(
+          Step->getType(),
+          maxIntN(Step->getType()->getIntegerBitWidth()) / Count);
+      Safe = B.CreateAnd(
+          {Safe, B.CreateIsNotNull(Step), B.CreateICmpULE(Step, Most)});
+    }
   }
   return Safe;
 }
@@ -175,7 +186,7 @@ void Batcher::skipIfShort() {
 /// Moves the guard's test to where the guard is reached from. A batch that is
 /// followed by another then makes no test for the loop's end. With loads ahead
 /// it is no gain: ptxas then spreads them over the batch.
-void Batcher::testAtEnd(BasicBlock *Last) {
+void Batcher::testAtEnd() {
   auto *Branch = cast<BranchInst>(Guard->getTerminator());
   auto *Test = cast<Instruction>(Branch->getCondition());
   BasicBlock *Tail = Last->splitBasicBlock(Last->getTerminator());
@@ -221,7 +232,7 @@ void Batcher::run() {
   BranchInst::Create(Header, Rest);
   BranchInst::Create(Rest, Loads);
 
-  BasicBlock *Last = Loads;
+  Last = Loads;
   for (unsigned Iteration = 0; Iteration < Count; ++Iteration)
     Last = copyBody(Last);
   Last->getTerminator()->replaceSuccessorWith(
@@ -241,7 +252,36 @@ void Batcher::run() {
   if (!IsRemainder)
     Last->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
   if (onlyUnrolls())
-    testAtEnd(Last);
+    testAtEnd();
+}
+
+/// Threads that leave after different batches would each make their last trips
+/// alone, as only the loop's exit would bring them together.
+void Batcher::meetBeforeRest() {
+  // ptxas's further copies would only part them again.
+  Last->back().eraseFromParent();
+  BranchInst::Create(Guard, Last)
+      ->setMetadata(LLVMContext::MD_loop, L.getLoopID());
+  BasicBlock *Meeting = Rest;
+  Rest = Meeting->splitBasicBlock(Meeting->getTerminator());
+  Meeting->back().eraseFromParent();
+  SmallDenseMap<Value *, Value *> Carried;
+  for (PHINode &Phi : Header->phis())
+    Carried[Phi.getIncomingValueForBlock(Latch)] =
+        Phi.getIncomingValueForBlock(Rest);
+  for (PHINode &Phi : Exit->phis()) {
+    Phi.removeIncomingValue(Last);
+    Value *Result = Phi.getIncomingValueForBlock(Latch);
+    Phi.addIncoming(Carried.lookup_or(Result, Result), Meeting);
+  }
+  IRBuilder<> B(Meeting);
+  auto Passes = [&](PHINode *Index, BasicBlock *From) {
+    return B.CreateICmp(Strided.Test, Index->getIncomingValueForBlock(From),
+                        Strided.Bound);
+  };
+  // The first trip is made even if it fails the test. No batch is made then.
+  Value *IsFirst = B.CreateNot(Passes(GuardPhis[Strided.Index], Preheader));
+  B.CreateCondBr(B.CreateOr(Passes(Strided.Index, Rest), IsFirst), Rest, Exit);
 }
 
 void Batcher::sinkSetup() {

@@ -8,7 +8,9 @@
 //   batch:    all the loads; four bodies; if (I < N) goto guard, else leave
 //   rest:     the original loop
 //
-// A batch without loads makes the guard's test at its own end instead.
+// A batch without loads makes the guard's test at its own end instead. Where
+// each thread has a bound of its own, the test for the end comes before the
+// rest.
 //
 // The arithmetic keeps its order, so no result changes.
 
@@ -38,6 +40,8 @@ public:
   /// shared, so this must wait until all loops are done.
   void sinkSetup();
   void joinTests();
+  /// For batches with loads, in a loop that hands on only what its phis carry.
+  void meetBeforeRest();
 
 private:
   /// What \p V of the original loop is in one iteration of the batch.
@@ -52,7 +56,7 @@ private:
   llvm::Value *emitLimit();
   llvm::BasicBlock *shareRest();
   void skipIfShort();
-  void testAtEnd(llvm::BasicBlock *Last);
+  void testAtEnd();
   llvm::BasicBlock *copyBody(llvm::BasicBlock *Previous);
   void hoist(llvm::Value *V, llvm::BasicBlock *To);
   llvm::Value *emitHazardChecks();
@@ -63,7 +67,7 @@ private:
   llvm::BasicBlock *Header, *Latch, *Entry, *Preheader, *Exit;
   llvm::Value *First; ///< The first thread's first index, if that is known.
   llvm::BasicBlock *Guard = nullptr, *Checks = nullptr, *Loads = nullptr,
-                   *Rest = nullptr;
+                   *Last = nullptr, *Rest = nullptr;
   llvm::SmallVector<llvm::Value *> Distances; ///< Of the hazards.
   bool IsRemainder = false;
   llvm::SmallDenseMap<llvm::PHINode *, llvm::PHINode *> GuardPhis;

@@ -166,7 +166,7 @@ void EditedPipeline::add(Pass *Next) {
     PassManager::add(new OwnPass<separateCounters>);
     PassManager::add(new OwnPass<startLoopsOver>);
     if (IsHopper && !LimitsRegisters)
-      PassManager::add(new OwnPass<markAllPairs>);
+      PassManager::add(new OwnPass<askForRoom>);
   }
 }
 

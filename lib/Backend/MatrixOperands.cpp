@@ -24,6 +24,10 @@ static StringRef textFrom(const Value *V, StringRef Opcode) {
                                      : "";
 }
 
+bool isMatrixProduct(const Instruction &I) {
+  return !textFrom(&I, "mma.sync").empty();
+}
+
 /// The arguments that make up the second matrix, if \p I is an `mma`.
 static SmallVector<Use *, 2> secondMatrix(Instruction &I) {
   SmallVector<StringRef, 4> Lists;

@@ -32,6 +32,9 @@ bool isSharedLoad(const llvm::Instruction &I);
 /// Whether \p I loads or stores a matrix fragment, at its first operand.
 bool isMatrixAccess(const llvm::Instruction &I);
 
+/// Whether \p I is an `mma` in inline PTX.
+bool isMatrixProduct(const llvm::Instruction &I);
+
 /// Whether all the threads of a block get the same \p V.
 bool isUniform(const llvm::Value *V, unsigned Depth = 0);
 bool isUniform(const llvm::SCEV *Whole);
@@ -193,8 +196,15 @@ void fetchForNextTrips(llvm::Function &F);
 /// Whether each thread goes through all bodies in the innermost loop \p L.
 bool meetsAllBodies(const llvm::Loop &L);
 
-/// Marks a kernel whose threads each go through all bodies.
-void markAllPairs(llvm::Function &F);
+/// Whether \p L is innermost, and feeds an inline `mma` from global memory.
+bool multipliesFromGlobal(const llvm::Loop &L);
+
+/// Whether the innermost loop \p L adds products to several sums, which share
+/// factors from global memory.
+bool fillsRegisterTile(const llvm::Loop &L);
+
+/// Marks a kernel that gains from more registers than ptxas would take.
+void askForRoom(llvm::Function &F);
 
 /// Reads the constants of double arithmetic from a table.
 std::string tabulateCoefficients(const llvm::Module &M, llvm::StringRef PTX);
@@ -366,6 +376,10 @@ bool tripsFitInt(const llvm::Loop &L, llvm::ScalarEvolution &Evolution);
 void countUpToLimit(const llvm::Loop &L, unsigned Count, bool TripsFit);
 constexpr llvm::StringLiteral MayStartOver = "spancc.may-start-over";
 void startLoopsOver(llvm::Function &F);
+
+/// Whether each trip of \p L adds the same to \p Address, which all trips use.
+bool advancesEvenly(llvm::Value *Address, const llvm::Loop &L,
+                    llvm::ScalarEvolution &Evolution);
 
 /// Replaces the addresses that advance evenly in \p L by pointers that do.
 void addRunningPointers(llvm::Loop &L, llvm::ScalarEvolution &Evolution,

@@ -147,7 +147,7 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
     return 1;
   if (Count > 2 && (Loads >= VeryMany || IsStencil))
     Count = 2;
-  // So many trips overlap in the registers that markAllPairs asks for.
+  // So many trips overlap in the registers that askForRoom asks for.
   constexpr unsigned Pairs = 8;
   if (!Trips && Count >= Pairs && meetsAllBodies(L))
     return Pairs;
@@ -291,6 +291,13 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   // It would do so for this one too, as its limit is that for local arrays.
   if (Bound && Bound <= MaxLocalBound)
     setPragma(L, "llvm.loop.unroll.runtime.disable");
+
+  // ptxas then makes the copies, and keeps their loads together.
+  if (!Asked && multipliesFromGlobal(L)) {
+    addRunningPointers(L, Evolution,
+                       Analyses.getResult<DominatorTreeAnalysis>(F));
+    return true;
+  }
 
   SmallVector<CallBase *> Collective;
   for (BasicBlock *Block : L.blocks())

@@ -213,10 +213,15 @@ static int64_t misalignmentOf(const Walk &Next) {
       cast<SCEVConstant>(Sum->getOperand(0))->getAPInt().urem(VectorBytes));
 }
 
+bool advancesEvenly(Value *Address, const Loop &L, ScalarEvolution &Evolution) {
+  std::optional<Line> Found = LineFinder(L, Evolution).ofAddress(Address);
+  return Found && !Found->Stride->isZero();
+}
+
 void addRunningPointers(Loop &L, ScalarEvolution &Evolution,
                         const DominatorTree &Dominators) {
   // Each takes two registers, where the indices may have shared one.
-  constexpr unsigned MaxPointers = 4;
+  unsigned MaxPointers = multipliesFromGlobal(L) ? 12 : 4;
   restoreSums(L, Evolution);
   LineFinder Finder(L, Evolution);
   SmallVector<Walk> Walks;

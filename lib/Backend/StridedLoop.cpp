@@ -44,7 +44,7 @@ static std::optional<StridedLoop> matchCounting(Loop &L) {
       !(ICmpInst::isLT(GoesOn) || ICmpInst::isLE(GoesOn) ||
         GoesOn == CmpInst::ICMP_NE))
     return std::nullopt;
-  Found.SignedBound = CmpInst::isSigned(GoesOn);
+  Found.Test = GoesOn;
 
   for (PHINode &Index : L.getHeader()->phis()) {
     Value *Increment = Index.getIncomingValueForBlock(Latch);
@@ -186,16 +186,19 @@ static void addIfMovable(LoadInst &Load, ArrayRef<Instruction *> Writes,
         areApart(Address, Target, L, Analyses.getResult<AAManager>(F)))
       continue;
     // The address of a store that may be skipped need not be a valid one.
-    if (!Store || !Dominators.dominates(Store->getParent(), L.getLoopLatch()) ||
-        !growsWithIndex(Target, Strided))
+    if (!Store || !Dominators.dominates(Store->getParent(), L.getLoopLatch()))
       return;
-    const SCEV *Distance = distance(
-        Load, *Store, L, Analyses.getResult<ScalarEvolutionAnalysis>(F));
+    auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
+    bool Grows = growsWithIndex(Target, Strided);
+    if (!Grows && !(isKnownAhead(Target, Strided) &&
+                    advancesEvenly(Target, L, Evolution)))
+      return;
+    const SCEV *Distance = distance(Load, *Store, L, Evolution);
     bool ComesFirst = !Dominators.dominates(&Load, Store);
     if (!Distance || (ComesFirst && Distance->isZero()) ||
         isNear(Distance, *Store, Strided))
       return;
-    Hazards.push_back({Store, Distance, ComesFirst});
+    Hazards.push_back({Store, Distance, ComesFirst, Grows});
   }
   if (Hazards.size() > MaxHazards)
     return;

@@ -19,9 +19,10 @@ constexpr unsigned MaxBatch = 4;
 
 /// A store that loads may only pass if they turn out to be far enough from it.
 struct Hazard {
-  llvm::StoreInst *Store;     ///< Its address grows with the index.
+  llvm::StoreInst *Store;
   const llvm::SCEV *Distance; ///< From a load's, the same in all iterations.
   bool ComesFirst; ///< Whether the store precedes the load in an iteration.
+  bool Grows; ///< Or else its address changes by the same in each iteration.
 };
 
 /// An innermost loop that goes on at least while `(Index += Step) < Bound`.
@@ -30,7 +31,7 @@ struct StridedLoop {
   llvm::PHINode *Index = nullptr;
   llvm::Value *Step = nullptr;
   llvm::Value *Bound = nullptr; ///< May be wider than the index.
-  bool SignedBound = false;
+  llvm::CmpInst::Predicate Test = llvm::CmpInst::ICMP_ULT;
   unsigned Size = 0; ///< In instructions.
   /// How many loads of global memory every iteration makes.
   unsigned Waits = 0;

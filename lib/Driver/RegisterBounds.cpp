@@ -314,11 +314,13 @@ std::optional<Rebounded> giveRoom(StringRef PTX, Trial Try, std::string &Log) {
     Result.PTX = editKernels(PTX, All, [&](StringRef Name, Kernel Text) {
       if (!Chosen.contains(Name))
         return Text;
+      StringRef Limit =
+          Text.Body.split(RoomMark).second.take_while(llvm::isDigit);
       Result.Changes.push_back(
           llvm::formatv("'{0}' gains from more registers, so it is assembled "
                         "with .maxnreg {1}",
-                        Name, Roomy));
-      Head = llvm::formatv("{0}.maxnreg {1} ", Text.Head, Roomy);
+                        Name, Limit));
+      Head = llvm::formatv("{0}.maxnreg {1} ", Text.Head, Limit);
       return Kernel{Head, Text.Body};
     });
     Log = Try(Result.PTX, "");

@@ -84,6 +84,27 @@ template <typename Index> struct FixedStep {
   }
 };
 
+template <typename Index> struct Column {
+  __host__ __device__ void operator()(unsigned *To, const unsigned *From,
+                                      Index Start, Index End, Index Step) {
+    long Pitch = long(Step % 4) - 1;
+    for (long I = 0; I < long(End - Start); ++I)
+      To[I * Pitch] = 3 * From[I * Pitch] + 1;
+  }
+};
+
+template <typename Index> struct OwnList {
+  __host__ __device__ void operator()(unsigned *To, const unsigned *From,
+                                      Index Start, Index End, Index) {
+    Index I = Start, Last = End - From[0] % 9 % (End - Start + 1);
+    unsigned Sum = 0;
+    do
+      To[I] = Sum = 3 * Sum + From[I];
+    while (++I < Last);
+    To[-20] = Sum + I;
+  }
+};
+
 template <typename Index> struct Rows {
   __host__ __device__ void operator()(unsigned *To, const unsigned *From,
                                       Index Start, Index End, Index Step) {
@@ -451,6 +472,8 @@ template <typename Index> void checkIndex() {
   checkOverlaps<FewTrips, Index>("few trips");
   checkOverlaps<GuardedTrips, Index>("guarded trips");
   checkOverlaps<FixedStep, Index>("fixed step");
+  checkOverlaps<Column, Index>("column");
+  checkOverlaps<OwnList, Index>("own list");
   checkOverlaps<Rows, Index>("rows");
   checkOverlaps<Neighbours, Index>("neighbours");
   checkOverlaps<Search, Index>("search");

@@ -22,7 +22,8 @@ constexpr llvm::StringLiteral RestrictMark = "spancc-restrict";
 constexpr llvm::StringLiteral RegisterLimitMark = "spancc-local-maxnreg";
 
 /// A comment in a kernel that gains from more registers than ptxas aims at.
-constexpr llvm::StringLiteral RoomMark = "// gains from more registers";
+/// Their number follows.
+constexpr llvm::StringLiteral RoomMark = "// gains from more registers: ";
 
 } // namespace spancc
 

@@ -186,6 +186,32 @@ class Statements(Expressions):
         self.dice.shuffle(lines)
         return f"{head} {self.body(lines)}"
 
+    def column(self) -> str:
+        """The same with a distance between its elements, which may be zero or negative."""
+        counter, target = self.name("I"), self.writable()
+        head, step = self.head(counter), self.one("3", "-1", "P", "K", "W", "(P - 2)", "(K % 3)")
+        with self.nested(counter):
+            place = f"{self.one('0', 'Id', 'N')} + {counter} * {step}"
+            term = self.load([target.element], place + self.one("", "", " + 1"))
+            lines = [f"{self.element(target, place)} = {term} * 3 + 1;", self.one("", "", self.statement(0))]
+        self.dice.shuffle(lines)
+        return f"{self.pragma()}{head} {self.body(lines)}"
+
+    def own_list(self) -> str:
+        """A loop whose bound differs between threads, and which may make its first trip untested."""
+        counter, kind, step = self.name("I"), self.one(*WIDE), self.one("1", "1", "2", "4")
+        end = self.one(f"{self.size()} + Id", f"{self.load(['int'], 'Id')} % 23")
+        start = f"{kind} {counter} = {self.one('0', 'Thread', self.size())}, {counter}End = {end};"
+        test = f"{counter} {self.one('<', '<', '<', '<=', '!=')} {counter}End"
+        with self.nested(counter):
+            term = self.load(["int"], counter)
+            work = self.one(f"Real += 3.0f / ({term} | 1);", f"A[{counter}] = Bits = Bits * 3 + {term};")
+            body = self.body([work, self.one("", "", self.statement(0))])
+        return self.one(
+            f"for ({start} {test}; {counter} += {step}) {body}",
+            f"{{ {start} do {body} while ({counter} += {step}, {test}); Long += {counter}; }}",
+        )
+
     def recurrence(self) -> str:
         """A loop that reads what an earlier trip stored."""
         counter, target, step = self.name("I"), self.writable(), self.one("1", "1", "K")
@@ -407,6 +433,8 @@ class Statements(Expressions):
             (5 * loops, lambda: self.loop(depth)),
             (3 * loops, lambda: self.fixed_loop(depth)),
             (1 * loops, self.stream),
+            (1 * loops, self.column),
+            (1 * loops * has_pointers, self.own_list),
             (1 * loops, self.recurrence),
             (2 * loops, self.march),
             (1 * loops, self.all_but_one),

@@ -1,0 +1,81 @@
+// Finds the loops in which a thread builds a tile of sums straight from global
+// memory. Each trip has many loads that wait for no other.
+
+#include "LaneSteps.h"
+#include "Optimizations.h"
+#include "SlowPaths.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+
+namespace spancc {
+
+using namespace llvm;
+
+constexpr unsigned ManyLoads = 4, ManySums = 4;
+
+/// Also before pointers have their state spaces.
+static bool readsGlobal(const Instruction &I) {
+  return isa<LoadInst>(I) &&
+         stateSpaceOf(I.getOperand(0)) == NVPTXAS::ADDRESS_SPACE_GLOBAL;
+}
+
+static bool onlyLoads(const Loop &L) {
+  return L.isInnermost() && countIn(L, readsGlobal) >= ManyLoads &&
+         !countIn(L, isPlainWrite) && !countIn(L, isAlignedBarrier);
+}
+
+bool multipliesFromGlobal(const Loop &L) {
+  return countIn(L, isMatrixProduct) && onlyLoads(L);
+}
+
+/// Whether \p L loads \p V from global memory, and at most converts it.
+static bool isLoadedIn(const Value *V, const Loop &L) {
+  const auto *I = dyn_cast<Instruction>(V);
+  if (!I || !L.contains(I) || isa<PHINode, LoadInst>(I))
+    return I && L.contains(I) && readsGlobal(*I);
+  auto Inputs = to_vector(
+      make_filter_range(I->operand_values(), IsaPred<Instruction, Argument>));
+  return Inputs.size() == 1 && isLoadedIn(Inputs.front(), L);
+}
+
+/// Whether \p I pairs two loaded numbers, one of which is in other pairs too.
+static bool sharesFactor(const Instruction &I, const Loop &L) {
+  auto IsPair = [&](const User *Step) {
+    return Step->getType()->isFloatingPointTy() &&
+           isa<BinaryOperator, IntrinsicInst>(Step) &&
+           Step->getNumOperands() >= 2 &&
+           Step->getOperand(0) != Step->getOperand(1) &&
+           isLoadedIn(Step->getOperand(0), L) &&
+           isLoadedIn(Step->getOperand(1), L);
+  };
+  return IsPair(&I) && any_of(I.operand_values(), [&](const Value *Factor) {
+           return isLoadedIn(Factor, L) &&
+                  count_if(Factor->users(), IsPair) > 1;
+         });
+}
+
+/// A grid's threads, or those with a list of their own, may make but one trip.
+static bool mayBeShort(const Loop &L) {
+  ICmpInst *Test = L.getLatchCmpInst();
+  if (!Test || any_of(L.getHeader()->phis(), [](PHINode &Index) {
+        return any_of(Index.users(), [](User *Next) {
+          return any_of(Next->operand_values(),
+                        [](Value *Step) { return isGridSize(Step); });
+        });
+      }))
+    return true;
+  LaneSteps Steps(*L.getHeader()->getParent());
+  return !Steps.of(Test->getOperand(0)) || !Steps.of(Test->getOperand(1));
+}
+
+bool fillsRegisterTile(const Loop &L) {
+  auto IsSum = [](const PHINode &Phi) {
+    return Phi.getType()->isFloatingPointTy();
+  };
+  return count_if(L.getHeader()->phis(), IsSum) >= ManySums && onlyLoads(L) &&
+         countIn(L, [&](const Instruction &I) { return sharesFactor(I, L); }) >=
+             ManySums &&
+         !countSlowPaths(L) && !mayBeShort(L);
+}
+
+} // namespace spancc

@@ -1,0 +1,48 @@
+// ptxas aims at the fewest registers, and so runs a loop's trips or loads
+// nearly one after another. Where it pays to overlap them, a comment in the PTX
+// has the driver offer it more.
+
+#include "Lifetimes.h"
+#include "Optimizations.h"
+#include "spancc/Backend/Marks.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+
+namespace spancc {
+
+using namespace llvm;
+
+/// The most registers with which any block fits, and one of 512 threads.
+constexpr int ForAnyBlock = 64, ForHalfBlock = 128;
+
+/// The limit that suits the kernel \p F, or zero.
+static int chooseLimit(Function &F) {
+  constexpr unsigned LargestBlock = 1024;
+  LoopInfo Loops((DominatorTree(F)));
+  auto HasLoop = [&](bool (*Kind)(const Loop &)) {
+    return any_of(Loops.getLoopsInPreorder(),
+                  [&](const Loop *L) { return L->isInnermost() && Kind(*L); });
+  };
+  if (HasLoop(meetsAllBodies))
+    return ForAnyBlock;
+  if (!HasLoop(fillsRegisterTile) && !HasLoop(multipliesFromGlobal))
+    return 0;
+  return readBound(F, "nvvm.maxntid", LargestBlock) <= LargestBlock / 2
+             ? ForHalfBlock
+             : ForAnyBlock;
+}
+
+void askForRoom(Function &F) {
+  int Limit =
+      F.getCallingConv() == CallingConv::PTX_Kernel ? chooseLimit(F) : 0;
+  if (!Limit || Lifetimes(F).peak() > Crowded * Limit / ForAnyBlock)
+    return;
+  IRBuilder<> B(F.getEntryBlock().getTerminator());
+  B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false),
+                              (RoomMark + Twine(Limit)).str(), "",
+                              /*hasSideEffects=*/true));
+}
+
+} // namespace spancc
