@@ -10,6 +10,7 @@
 #include "Unrolling.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -92,7 +93,14 @@ static bool cannotOverflow(const StridedLoop &Strided) {
 /// Whether the index has a step that is no constant, and cannot overflow. nvcc
 /// then counts the trips with a division, and unrolls the loop.
 static bool isUnrolledByNvcc(const StridedLoop &Strided) {
-  return !isa<Constant>(Strided.Step) && cannotOverflow(Strided);
+  // `I += blockDim.x` is unsigned. Under a low bound only LLVM sees that it
+  // fits.
+  bool IsOnlyProved =
+      match(Strided.Step,
+            m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_ntid_x>()) &&
+      ComputeNumSignBits(Strided.Bound, Strided.Index->getDataLayout()) > 1;
+  return !isa<Constant>(Strided.Step) && cannotOverflow(Strided) &&
+         !IsOnlyProved;
 }
 
 /// Whether a block walks a row in vectors. It is soon through, and often so

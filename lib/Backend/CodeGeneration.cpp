@@ -146,6 +146,8 @@ void EditedPipeline::add(Pass *Next) {
   if (Name == "codegenprepare") {
     PassManager::add(new OwnPass<keepIndicesNarrow>);
     PassManager::add(new OwnPass<packPhis>);
+    if (IsHopper)
+      PassManager::add(new OwnPass<convertFromWords>);
     PassManager::add(new OwnPass<widenSmallIntegers>);
     PassManager::add(new OwnPass<testBitsInPlace>);
     PassManager::add(new OwnPass<narrowSwitches>);

@@ -22,6 +22,7 @@ using namespace llvm::PatternMatch;
 
 // These take the place of FullBudget.
 constexpr unsigned PragmaBudget = 1 << 15;
+constexpr unsigned SeriesBudget = 600;
 constexpr unsigned ConstantArrayBudget = 800;
 constexpr unsigned LocalArrayBudget = 2800;
 
@@ -123,6 +124,14 @@ static bool walksLocalArrayInPart(const Loop &L, ScalarEvolution &Evolution) {
          });
 }
 
+/// Whether \p L computes with its counter as a real number, as a series does.
+/// Its copies would have constants for that.
+static bool convertsCounter(const Loop &L) {
+  return countIn(L, [&](const Instruction &I) {
+    return isa<SIToFPInst, UIToFPInst>(I) && isSettledBy(&I, L);
+  });
+}
+
 /// How many iterations nvcc joins at most for a bare `#pragma unroll`. It
 /// counts the arguments of calls, of which a matrix instruction has dozens.
 static uint64_t mostForPragma(const Loop &L) {
@@ -215,6 +224,7 @@ ChooseFullUnrollingPass::run(Loop &L, LoopAnalysisManager &,
   if (Trips && hasUnrollTransformation(&L) == TM_Unspecified) {
     uint64_t Size = Trips * sizeOf(L);
     if ((Size <= FullBudget && L.isInnermost()) ||
+        (Size <= SeriesBudget && L.isInnermost() && convertsCounter(L)) ||
         (Size <= ConstantArrayBudget && L.isInnermost() &&
          indexesArray(L, ADDRESS_SPACE_CONST, Analyses.SE)) ||
         (Size <= LocalArrayBudget &&

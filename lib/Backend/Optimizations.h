@@ -108,6 +108,9 @@ void packPhis(llvm::Function &F);
 /// Converts 128-bit integers to floating point without a branch.
 void expandLongConversions(llvm::Function &F);
 
+/// Converts bytes and shorts to `float` by way of a word.
+void convertFromWords(llvm::Function &F);
+
 /// Keeps loaded bytes and shorts in words, where they are widened anyway.
 void widenSmallIntegers(llvm::Function &F);
 

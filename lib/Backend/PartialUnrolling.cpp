@@ -103,6 +103,23 @@ static unsigned countGlobal(const Loop &L, bool (*Kind)(const Instruction &)) {
   });
 }
 
+/// How many loads \p L makes from global memory, once the items of each aligned
+/// pack are one.
+static unsigned countLoads(const Loop &L) {
+  SmallDenseMap<const Value *, uint64_t> Widths;
+  return countIn(L, [&](const Instruction &I) {
+    const auto *Load = dyn_cast<LoadInst>(&I);
+    if (!Load || stateSpaceOf(I.getOperand(0)) != ADDRESS_SPACE_GLOBAL)
+      return false;
+    int64_t Offset = 0;
+    uint64_t &Width = Widths[GetPointerBaseWithConstantOffset(
+        I.getOperand(0), Offset, I.getDataLayout())];
+    if (!Offset)
+      Width = std::min<uint64_t>(Load->getAlign().value(), 16);
+    return !Offset || uint64_t(Offset) >= Width;
+  });
+}
+
 /// How many copies suit a loop that loads matrix fragments from global memory.
 /// Four fragments, or deep ones, give the memory enough to do, and copies only
 /// take registers. The sums of a large tile take most of those anyway.
@@ -139,8 +156,7 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
   uint64_t Count = bit_floor(Budget / (sizeOf(L) + hiddenSizeOf(L)));
   // If one iteration gives the memory enough to do, copies only take registers.
   constexpr unsigned ManyLoads = 6, VeryMany = 10, TooMany = 16;
-  auto IsLoad = [](const Instruction &I) { return isa<LoadInst>(I); };
-  unsigned Loads = countGlobal(L, IsLoad);
+  unsigned Loads = countLoads(L);
   bool IsStencil = Loads >= ManyLoads && countIn(L, mayWriteGlobal);
   if (Loads >= (Count == 2 ? ManyLoads : TooMany) ||
       (IsStencil && L.getNumBlocks() > 1))
@@ -273,6 +289,19 @@ static unsigned countWindow(const Loop &L, ScalarEvolution &Evolution) {
   return 0;
 }
 
+/// Whether all threads read the same long row in each trip of \p L. Were its
+/// address a product, ptxas would copy it to a thread's registers for each
+/// load.
+static bool readsOneRow(const Loop &L, ScalarEvolution &Evolution) {
+  constexpr unsigned Long = 8;
+  return L.isInnermost() &&
+         countIn(L, [&](const Instruction &I) {
+           return isa<LoadInst>(I) &&
+                  stateSpaceOf(I.getOperand(0)) == ADDRESS_SPACE_GLOBAL &&
+                  isUniform(Evolution.getSCEV(I.getOperand(0)));
+         }) >= Long;
+}
+
 static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   if (hasUnrollTransformation(&L) & TM_Disable || !L.isLoopSimplifyForm())
     return false;
@@ -292,12 +321,14 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   if (Bound && Bound <= MaxLocalBound)
     setPragma(L, "llvm.loop.unroll.runtime.disable");
 
-  // ptxas then makes the copies, and keeps their loads together.
-  if (!Asked && multipliesFromGlobal(L)) {
+  auto OnlyAddPointers = [&] {
     addRunningPointers(L, Evolution,
                        Analyses.getResult<DominatorTreeAnalysis>(F));
     return true;
-  }
+  };
+  // ptxas then makes the copies, and keeps their loads together.
+  if (!Asked && multipliesFromGlobal(L))
+    return OnlyAddPointers();
 
   SmallVector<CallBase *> Collective;
   for (BasicBlock *Block : L.blocks())
@@ -323,7 +354,7 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   if (Divisor)
     Options.Count = Divisor;
   if (Options.Count < 2)
-    return false;
+    return readsOneRow(L, Evolution) && OnlyAddPointers();
   // Threads that make different numbers of trips would meet in different
   // copies, some in the remainder. Without one, each copy tests for the end.
   bool NeedsRemainder =

@@ -1,15 +1,16 @@
 // Finds the loops in which a thread builds a tile of sums straight from global
 // memory. Each trip has many loads that wait for no other.
 
-#include "LaneSteps.h"
 #include "Optimizations.h"
 #include "SlowPaths.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
 namespace spancc {
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 constexpr unsigned ManyLoads = 4, ManySums = 4;
 
@@ -41,9 +42,7 @@ static bool isLoadedIn(const Value *V, const Loop &L) {
 /// Whether \p I pairs two loaded numbers, one of which is in other pairs too.
 static bool sharesFactor(const Instruction &I, const Loop &L) {
   auto IsPair = [&](const User *Step) {
-    return Step->getType()->isFloatingPointTy() &&
-           isa<BinaryOperator, IntrinsicInst>(Step) &&
-           Step->getNumOperands() >= 2 &&
+    return isa<BinaryOperator, CallInst>(Step) && Step->getNumOperands() >= 2 &&
            Step->getOperand(0) != Step->getOperand(1) &&
            isLoadedIn(Step->getOperand(0), L) &&
            isLoadedIn(Step->getOperand(1), L);
@@ -64,13 +63,23 @@ static bool mayBeShort(const Loop &L) {
         });
       }))
     return true;
-  LaneSteps Steps(*L.getHeader()->getParent());
-  return !Steps.of(Test->getOperand(0)) || !Steps.of(Test->getOperand(1));
+  SmallSetVector<Instruction *, 16> Sources;
+  Sources.insert(Test);
+  for (unsigned Next = 0; Next < Sources.size(); ++Next)
+    for (Value *Operand : Sources[Next]->operand_values())
+      if (auto *Source = dyn_cast<Instruction>(Operand))
+        Sources.insert(Source);
+  return any_of(make_pointee_range(Sources), readsGlobal);
 }
 
 bool fillsRegisterTile(const Loop &L) {
-  auto IsSum = [](const PHINode &Phi) {
-    return Phi.getType()->isFloatingPointTy();
+  auto IsSum = [&](PHINode &Phi) {
+    return !Phi.getType()->isPointerTy() &&
+           none_of(Phi.incoming_values(), [&](Value *Next) {
+             Value *Step = nullptr;
+             return match(Next, m_c_Add(m_Specific(&Phi), m_Value(Step))) &&
+                    L.isLoopInvariant(Step);
+           });
   };
   return count_if(L.getHeader()->phis(), IsSum) >= ManySums && onlyLoads(L) &&
          countIn(L, [&](const Instruction &I) { return sharesFactor(I, L); }) >=

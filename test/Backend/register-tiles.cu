@@ -26,6 +26,17 @@ KERNEL(large, __launch_bounds__(544), UP_TO(K, 32), B[I])
 // CHECK:       gains from more registers: 128
 KERNEL(bounded, __launch_bounds__(512), UP_TO(K, 32), B[I])
 
+// CHECK-LABEL: .entry bytes(
+// CHECK:       gains from more registers: 64
+extern "C" __global__ void bytes(const int *A, const int *B, int *C, int K) {
+  int Sums[4] = {};
+  for (int I = threadIdx.x % 32; I < K; I += 32)
+    for (int Row = 0; Row < 4; ++Row)
+      Sums[Row] = __dp4a(A[Row * K + I], B[I], Sums[Row]);
+  for (int Row = 0; Row < 4; ++Row)
+    C[Row * K + threadIdx.x] = Sums[Row];
+}
+
 // These share no factor, or may make but one trip.
 // CHECK-LABEL: .entry apart(
 KERNEL(apart, , UP_TO(K, 32), B[Row * K + I])

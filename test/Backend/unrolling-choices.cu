@@ -1,0 +1,59 @@
+// What the size of a loop's body does not tell of its copies.
+// RUN: %nvcc -arch=sm_80 -ptx %s -o - | FileCheck %s
+
+// The counter's conversions become constants.
+// CHECK-LABEL: .entry fraction(
+// CHECK-NOT:   {{bra|cvt.rn.f32}}
+// CHECK:       ret;
+extern "C" __global__ void fraction(float *Data) {
+  float B = *Data, C = B, D = B, Result = B;
+  for (int K = 1; K <= 32; ++K) {
+    float A = -K * (K - 0.5f);
+    B += 2;
+    D = 1 / fmaxf(A * D + B, 1e-30f);
+    C = B + A / C;
+    Result *= C * D;
+  }
+  *Data = Result;
+}
+
+struct alignas(16) Pack {
+  short Items[8];
+};
+
+// A pack is one load, so the loop has two copies and a remainder.
+// CHECK-LABEL:   .entry packs(
+// CHECK-COUNT-3: ld.global.v4
+extern "C" __global__ void packs(const Pack *In, const unsigned *Weights,
+                                 float *Out, int N) {
+  float Sum = 0;
+  for (int I = threadIdx.x; I < N; I += 32) {
+    Pack Next = In[I];
+    for (int Item = 0; Item < 8; ++Item)
+      Sum += (float(int(Weights[I] >> 4 * Item & 15) - 7) + 0.5f) *
+             Next.Items[Item];
+  }
+  *Out = Sum;
+}
+
+// A row that all threads read has a pointer, though the loop has no copies.
+// CHECK-LABEL: .entry oneRow(
+// CHECK:       [[LOOP:\$L__BB[0-9_]+]]:
+// CHECK-NOT:   mul.wide
+// CHECK:       bra [[LOOP]]
+extern "C" __global__ void oneRow(const float *Rows, float *Out, int N) {
+  float Sum = Out[threadIdx.x];
+  for (int Row = 0; Row < N; ++Row)
+    for (int Item = 0; Item < 16; ++Item)
+      Sum = Sum * Sum + Rows[Row * 16 + Item];
+  Out[threadIdx.x] = Sum;
+}
+
+// The source's sum is unsigned, so nvcc makes no copies to keep up with.
+// CHECK-LABEL: .entry lowBound(
+// CHECK:       st.global
+// CHECK-NOT:   st.global
+extern "C" __global__ void lowBound(int *Out, int N) {
+  for (int I = threadIdx.x; I < N / 2; I += blockDim.x)
+    Out[I] = I;
+}
