@@ -70,7 +70,7 @@ static bool followsCounter(const Value *V, const Loop &L,
   const auto *I = dyn_cast<Instruction>(V);
   if (!I || !L.contains(I) || Depth == MaxDepth || I->mayReadFromMemory())
     return false;
-  if (isa<PHINode>(I))
+  if (isa<PHINode>(I) && (I->getParent() == L.getHeader() || !L.isInnermost()))
     return I->getParent() == L.getHeader() &&
            Evolution.isSCEVable(I->getType()) &&
            (isa<SCEVAddRecExpr>(Evolution.getSCEV(const_cast<Value *>(V))) ||
@@ -130,6 +130,18 @@ static bool convertsCounter(const Loop &L) {
   return countIn(L, [&](const Instruction &I) {
     return isa<SIToFPInst, UIToFPInst>(I) && isSettledBy(&I, L);
   });
+}
+
+/// Whether each copy of \p L would keep only one of several arms, as for the
+/// rounds of a hash.
+static bool branchesOnCounter(const Loop &L) {
+  constexpr unsigned Several = 2;
+  return L.isInnermost() && countIn(L, [&](const Instruction &I) {
+                              const auto *Branch = dyn_cast<BranchInst>(&I);
+                              return Branch && Branch->isConditional() &&
+                                     !L.isLoopExiting(I.getParent()) &&
+                                     isSettledBy(Branch->getCondition(), L);
+                            }) >= Several;
 }
 
 /// How many iterations nvcc joins at most for a bare `#pragma unroll`. It
@@ -227,7 +239,7 @@ ChooseFullUnrollingPass::run(Loop &L, LoopAnalysisManager &,
         (Size <= SeriesBudget && L.isInnermost() && convertsCounter(L)) ||
         (Size <= ConstantArrayBudget && L.isInnermost() &&
          indexesArray(L, ADDRESS_SPACE_CONST, Analyses.SE)) ||
-        (Size <= LocalArrayBudget &&
+        (Size <= (LocalArrayBudget << branchesOnCounter(L)) &&
          (indexesArray(L, ADDRESS_SPACE_LOCAL, Analyses.SE) ||
           settlesInnerLoop(L, Analyses.SE))))
       setPragma(L, "llvm.loop.unroll.full");

@@ -51,6 +51,20 @@ KERNEL(
       }
     })
 
+// Each copy keeps one arm, and the index that it chose.
+// CHECK-LABEL: .entry rounds(
+KERNEL(
+    rounds, 16, float X = 0; FOR(I, 64) {
+      int Item;
+      if (I < 16)
+        X = expf(X), Item = I;
+      else if (I < 40)
+        X = 1 / X, Item = (5 * I + 1) % 16;
+      else
+        X = logf(X), Item = 7 * I % 16;
+      A[Item] += X += A[Item];
+    })
+
 // These may end early.
 // CHECK-LABEL: .entry leading(
 KERNEL(leading, 32, for (int I = 0; I < 32 && I < N; ++I) A[I] = expf(A[I]))
