@@ -202,7 +202,12 @@ static bool statesRegisters(StringRef Head) {
 
 /// The most registers that a kernel may get to end a spill. Where ptxas chose
 /// the number itself, that is eight more if five blocks in six still fit.
-static unsigned mostRegisters(StringRef Head, Usage Used) {
+/// Tensor cores are kept busy by fewer threads.
+static unsigned mostRegisters(Kernel Text, Usage Used) {
+  StringRef Head = Text.Head;
+  if (Used.Spilled && Used.Registers < Roomy && !statesRegisters(Head) &&
+      Text.Body.contains("mma.sync"))
+    return Roomy;
   unsigned More = llvm::alignTo(Used.Registers, 8) + 8;
   bool MayGrow =
       Used.Spilled && More < Most && Head.contains(".maxntid") &&
@@ -271,7 +276,7 @@ listAlternatives(Kernel Text, Usage Used, Assembled File) {
   for (unsigned Fewer : {1, 3, 7, 15, 0})
     if (Fewer <= Used.Registers / 8 && Used.Registers - Fewer != Most)
       AddLimit(Used.Registers - Fewer);
-  if (unsigned More = mostRegisters(Head, Used); More > Used.Registers)
+  if (unsigned More = mostRegisters(Text, Used); More > Used.Registers)
     AddLimit(More);
   return Heads;
 }
@@ -364,7 +369,7 @@ std::optional<Rebounded> chooseBounds(StringRef PTX, StringRef Log, Trial Try) {
       Report Outcome = readReport(Said);
       unsigned Registers = Outcome.lookup(Name).Registers;
       if (totalSpill(Outcome) || !Registers ||
-          Registers > mostRegisters(Old.Head, Used))
+          Registers > mostRegisters(Old, Used))
         continue;
       Heads[Name] = Head;
       Result.Changes.push_back(
