@@ -100,7 +100,7 @@ constexpr StringLiteral Finish = R"(
     lower-constant-intrinsics, nvvm-intr-range, long-divisions, equal-phis,
     normal-arguments, product-order, copies, read-only-loads, unswitching,
     loop(loop-rotate), bounds-checks, accumulators, loop-simplify,
-    guarded-invariants, inclusive-bounds, carried-stores),
+    guarded-invariants, inclusive-bounds, carried-stores, lcssa),
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,

@@ -243,7 +243,9 @@ std::optional<SmallVector<Instruction *>> listPlainWrites(const Loop &L) {
 std::optional<StridedLoop> findStridedLoop(Loop &L,
                                            FunctionAnalysisManager &Analyses) {
   std::optional<StridedLoop> Strided = matchCounting(L);
-  if (!Strided)
+  // A batch hands on its results only through the exit's phis.
+  if (!Strided || !L.isLCSSAForm(Analyses.getResult<DominatorTreeAnalysis>(
+                      *L.getHeader()->getParent())))
     return std::nullopt;
   auto Writes = listPlainWrites(L);
   if (!Writes)

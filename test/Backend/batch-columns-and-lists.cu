@@ -36,3 +36,21 @@ extern "C" __global__ void list(const float *In, const int *Ends, float *Out) {
     Sum += 1 / In[I];
   Out[threadIdx.x] = Sum;
 }
+
+// The sum has one register, whether a batch or the rest made its last trip. The
+// pass for the test behind the loop drops the phi that joins the two.
+// CHECK-LABEL: .entry testedAfter(
+// CHECK-COUNT-4: ld.global
+// CHECK-COUNT-3: add{{.*}}.f32
+// CHECK:       add{{.*}}.f32 [[SUM:%r[0-9]+]],
+// CHECK:       st.global.b32 [%rd{{[0-9]+}}], [[SUM]];
+extern "C" __global__ void testedAfter(const float *In, float *Out, int N,
+                                       int Shift) {
+  float Sum = 0;
+  unsigned I = threadIdx.x;
+  do
+    Sum += In[I];
+  while ((I += blockDim.x) < N);
+  if (int Place = int(threadIdx.x) - Shift; Place >= 0 && Place < N)
+    Out[Place] = Sum;
+}
