@@ -207,10 +207,11 @@ class Statements(Expressions):
             term = self.load(["int"], counter)
             work = self.one(f"Real += 3.0f / ({term} | 1);", f"A[{counter}] = Bits = Bits * 3 + {term};")
             body = self.body([work, self.one("", "", self.statement(0))])
-        return self.one(
+        loop = self.one(
             f"for ({start} {test}; {counter} += {step}) {body}",
             f"{{ {start} do {body} while ({counter} += {step}, {test}); Long += {counter}; }}",
         )
+        return loop + self.one("", "\nif (Id - P >= 0 && Id - P < N) B[Id - P] = Bits;")
 
     def recurrence(self) -> str:
         """A loop that reads what an earlier trip stored."""
