@@ -62,4 +62,12 @@ bool meetsAllBodies(const Loop &L) {
          countIn(L, computesFloat) && meetsAllBodies(L, LaneSteps(F));
 }
 
+bool hasAllPairs(Function &F, const LoopInfo &Loops) {
+  std::optional<LaneSteps> Steps;
+  return any_of(Loops.getLoopsInPreorder(), [&](const Loop *L) {
+    return L->isInnermost() && countIn(*L, computesFloat) &&
+           meetsAllBodies(*L, Steps ? *Steps : Steps.emplace(F));
+  });
+}
+
 } // namespace spancc

@@ -7,10 +7,6 @@
 #include "SlowPaths.h"
 #include "Unrolling.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolutionExpressions.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -18,77 +14,12 @@ namespace spancc {
 
 using namespace llvm;
 using namespace llvm::NVPTXAS;
-using namespace llvm::PatternMatch;
 
 // These take the place of FullBudget.
 constexpr unsigned PragmaBudget = 1 << 15;
 constexpr unsigned SeriesBudget = 600;
 constexpr unsigned ConstantArrayBudget = 800;
 constexpr unsigned LocalArrayBudget = 2800;
-
-static bool isFree(const Instruction &I) {
-  if (I.getOpcode() == Instruction::FMul && I.hasOneUse())
-    return is_contained({Instruction::FAdd, Instruction::FSub},
-                        cast<Instruction>(I.user_back())->getOpcode());
-  if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
-    return Call->isAssumeLikeIntrinsic();
-  return isa<PHINode, GetElementPtrInst, ExtractValueInst, InsertValueInst,
-             BitCastInst, AddrSpaceCastInst, SExtInst, ZExtInst, TruncInst,
-             FreezeInst>(I);
-}
-
-uint64_t sizeOf(const Loop &L) {
-  constexpr uint64_t Counting = 3;
-  uint64_t Size = 0;
-  for (const BasicBlock *Block : L.blocks())
-    Size += Block->size() - count_if(*Block, isFree);
-  return std::max(Size, Counting + 1) - Counting;
-}
-
-/// Whether \p V is a constant in each trip of \p L, as a stride that doubles
-/// is.
-static bool isSettledBy(const Value *V, const Loop &L, unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 6;
-  const auto *I = dyn_cast<Instruction>(V);
-  if (!I || !L.contains(I) || Depth == MaxDepth)
-    return isa<ConstantInt>(V);
-  if (const auto *Phi = dyn_cast<PHINode>(I)) {
-    BinaryOperator *Next = nullptr;
-    Value *Start = nullptr, *Step = nullptr;
-    return matchSimpleRecurrence(Phi, Next, Start, Step) &&
-           isSettledBy(Start, L, Depth + 1) && isSettledBy(Step, L, Depth + 1);
-  }
-  return isa<BinaryOperator, CastInst, CmpInst>(I) &&
-         all_of(I->operand_values(), [&](const Value *Operand) {
-           return isSettledBy(Operand, L, Depth + 1);
-         });
-}
-
-static bool followsCounter(const Value *V, const Loop &L,
-                           ScalarEvolution &Evolution, unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 8;
-  const auto *I = dyn_cast<Instruction>(V);
-  if (!I || !L.contains(I) || Depth == MaxDepth || I->mayReadFromMemory())
-    return false;
-  if (isa<PHINode>(I) && (I->getParent() == L.getHeader() || !L.isInnermost()))
-    return I->getParent() == L.getHeader() &&
-           Evolution.isSCEVable(I->getType()) &&
-           (isa<SCEVAddRecExpr>(Evolution.getSCEV(const_cast<Value *>(V))) ||
-            isSettledBy(V, L));
-  return any_of(I->operand_values(), [&](const Value *Operand) {
-    return followsCounter(Operand, L, Evolution, Depth + 1);
-  });
-}
-
-bool indexesArray(const Loop &L, unsigned Space, ScalarEvolution &Evolution) {
-  for (const BasicBlock *Block : L.blocks())
-    for (const Instruction &I : *Block)
-      if (const Value *Address = getLoadStorePointerOperand(&I);
-          Address && stateSpaceOf(Address) == Space &&
-          followsCounter(Address, L, Evolution))
-        return true;
-  return false;
-}
 
 /// Whether copies of \p L would give constant trips to a loop within it that
 /// uses a local array, as in a bubble sort.
@@ -153,79 +84,6 @@ static uint64_t mostForPragma(const Loop &L) {
       if (const auto *Call = dyn_cast<CallBase>(&I))
         Size += Call->arg_size();
   return std::max<uint64_t>(PragmaBudget / Size, 1);
-}
-
-bool stepsByVariable(const Loop &L) {
-  ICmpInst *Test = L.getLatchCmpInst();
-  if (!Test || !L.getExitingBlock())
-    return false;
-  return any_of(L.getHeader()->phis(), [&](PHINode &Index) {
-    Value *Next = Index.getIncomingValueForBlock(L.getLoopLatch());
-    Value *Step = nullptr;
-    return match(Next, m_CombineOr(m_c_Add(m_Specific(&Index), m_Value(Step)),
-                                   m_Sub(m_Specific(&Index), m_Value(Step)))) &&
-           !isa<Constant>(Step) &&
-           match(Test->getOperand(0), m_ZExtOrSExtOrSelf(m_Specific(Next)));
-  });
-}
-
-bool hasEvenTrips(const Loop &L, ScalarEvolution &Evolution) {
-  const SCEV *Repeats = Evolution.getBackedgeTakenCount(&L);
-  return !isa<SCEVCouldNotCompute>(Repeats) &&
-         Evolution.getUnsignedRangeMin(Repeats) + 1 ==
-             Evolution.getSmallConstantMaxTripCount(&L);
-}
-
-/// Whether \p L reads a tile, of which some threads may get more than others.
-static bool stridesUnevenly(const Loop &L, ScalarEvolution &Evolution) {
-  ICmpInst *Test = L.getLatchCmpInst();
-  auto Reads = [](const Instruction &I) {
-    return isa<LoadInst, MemCpyInst>(I) &&
-           stateSpaceOf(I.getOperand(isa<MemCpyInst>(I))) !=
-               ADDRESS_SPACE_SHARED;
-  };
-  return L.isInnermost() && L.getExitingBlock() && Test &&
-         isa<Constant>(Test->getOperand(1)) && countIn(L, Reads) &&
-         !isa<SCEVCouldNotCompute>(Evolution.getBackedgeTakenCount(&L)) &&
-         !isUniform(Evolution.getBackedgeTakenCount(&L)) &&
-         !hasEvenTrips(L, Evolution) &&
-         !indexesArray(L, ADDRESS_SPACE_LOCAL, Evolution);
-}
-
-unsigned countTileTrips(const Loop &L, ScalarEvolution &Evolution) {
-  constexpr unsigned MaxTrips = 8, MaxRegisters = 16;
-  if (L.isOutermost() || hasUnrollTransformation(&L) != TM_Unspecified ||
-      !stridesUnevenly(L, Evolution) || countIn(L, mayWriteGlobal) ||
-      countIn(L, isCollective) || !countIn(L, isPlainWrite) ||
-      !countIn(*L.getParentLoop(), isAlignedBarrier))
-    return 0;
-  uint64_t Registers = 0;
-  for (BasicBlock *Block : L.blocks())
-    for (Instruction &I : *Block)
-      if (isa<LoadInst>(I))
-        Registers +=
-            divideCeil(I.getDataLayout().getTypeStoreSize(I.getType()), 4);
-  unsigned Most = Evolution.getSmallConstantMaxTripCount(&L);
-  return Most <= MaxTrips && Most * Registers <= MaxRegisters &&
-                 Most * sizeOf(L) <= FullBudget
-             ? Most
-             : 0;
-}
-
-unsigned mostForEarlyEnd(const Loop &L, ScalarEvolution &Evolution) {
-  if (stepsByVariable(L))
-    return 0;
-  return indexesArray(L, ADDRESS_SPACE_LOCAL, Evolution) ? MaxLocalBound
-                                                         : MaxBound;
-}
-
-void setPragma(Loop &L, StringRef Name, ArrayRef<Metadata *> Values) {
-  LLVMContext &Context = L.getHeader()->getContext();
-  SmallVector<Metadata *> Parts = {MDString::get(Context, Name)};
-  append_range(Parts, Values);
-  L.setLoopID(makePostTransformationMetadata(Context, L.getLoopID(),
-                                             {"llvm.loop.unroll."},
-                                             MDNode::get(Context, Parts)));
 }
 
 PreservedAnalyses

@@ -32,6 +32,11 @@ bool isGlobalLoad(const Instruction &I) {
   return Load && Load->getPointerAddressSpace() == ADDRESS_SPACE_GLOBAL;
 }
 
+bool readsGlobal(const Instruction &I) {
+  return isa<LoadInst>(I) &&
+         stateSpaceOf(I.getOperand(0)) == ADDRESS_SPACE_GLOBAL;
+}
+
 bool isSharedLoad(const Instruction &I) {
   const auto *Load = dyn_cast<LoadInst>(&I);
   return Load && Load->isSimple() &&

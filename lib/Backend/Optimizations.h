@@ -26,6 +26,9 @@ unsigned stateSpaceOf(const llvm::Value *Pointer);
 /// Whether \p I loads through a pointer that has the global state space.
 bool isGlobalLoad(const llvm::Instruction &I);
 
+/// The same, also before pointers have their state spaces.
+bool readsGlobal(const llvm::Instruction &I);
+
 /// Whether \p I loads from shared memory, and is neither volatile nor atomic.
 bool isSharedLoad(const llvm::Instruction &I);
 
@@ -198,6 +201,9 @@ void fetchForNextTrips(llvm::Function &F);
 
 /// Whether each thread goes through all bodies in the innermost loop \p L.
 bool meetsAllBodies(const llvm::Loop &L);
+
+/// Whether one of the \p Loops of \p F is of that kind.
+bool hasAllPairs(llvm::Function &F, const llvm::LoopInfo &Loops);
 
 /// Whether \p L is innermost, and feeds an inline `mma` from global memory.
 bool multipliesFromGlobal(const llvm::Loop &L);

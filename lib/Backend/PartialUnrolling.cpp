@@ -108,14 +108,13 @@ static unsigned countGlobal(const Loop &L, bool (*Kind)(const Instruction &)) {
 static unsigned countLoads(const Loop &L) {
   SmallDenseMap<const Value *, uint64_t> Widths;
   return countIn(L, [&](const Instruction &I) {
-    const auto *Load = dyn_cast<LoadInst>(&I);
-    if (!Load || stateSpaceOf(I.getOperand(0)) != ADDRESS_SPACE_GLOBAL)
+    if (!readsGlobal(I))
       return false;
     int64_t Offset = 0;
     uint64_t &Width = Widths[GetPointerBaseWithConstantOffset(
         I.getOperand(0), Offset, I.getDataLayout())];
     if (!Offset)
-      Width = std::min<uint64_t>(Load->getAlign().value(), 16);
+      Width = std::min<uint64_t>(getLoadStoreAlignment(&I).value(), 16);
     return !Offset || uint64_t(Offset) >= Width;
   });
 }
@@ -296,8 +295,7 @@ static bool readsOneRow(const Loop &L, ScalarEvolution &Evolution) {
   constexpr unsigned Long = 8;
   return L.isInnermost() &&
          countIn(L, [&](const Instruction &I) {
-           return isa<LoadInst>(I) &&
-                  stateSpaceOf(I.getOperand(0)) == ADDRESS_SPACE_GLOBAL &&
+           return readsGlobal(I) &&
                   isUniform(Evolution.getSCEV(I.getOperand(0)));
          }) >= Long;
 }

@@ -5,7 +5,6 @@
 #include "SlowPaths.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Support/NVPTXAddrSpace.h"
 
 namespace spancc {
 
@@ -13,12 +12,6 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 
 constexpr unsigned ManyLoads = 4, ManySums = 4;
-
-/// Also before pointers have their state spaces.
-static bool readsGlobal(const Instruction &I) {
-  return isa<LoadInst>(I) &&
-         stateSpaceOf(I.getOperand(0)) == NVPTXAS::ADDRESS_SPACE_GLOBAL;
-}
 
 static bool onlyLoads(const Loop &L) {
   return L.isInnermost() && countIn(L, readsGlobal) >= ManyLoads &&
@@ -56,6 +49,7 @@ static bool sharesFactor(const Instruction &I, const Loop &L) {
 /// A grid's threads, or those with a list of their own, may make but one trip.
 static bool mayBeShort(const Loop &L) {
   ICmpInst *Test = L.getLatchCmpInst();
+  // An unrolled loop adds its stride several times.
   if (!Test || any_of(L.getHeader()->phis(), [](PHINode &Index) {
         return any_of(Index.users(), [](User *Next) {
           return any_of(Next->operand_values(),

@@ -25,7 +25,7 @@ static int chooseLimit(Function &F) {
     return any_of(Loops.getLoopsInPreorder(),
                   [&](const Loop *L) { return L->isInnermost() && Kind(*L); });
   };
-  if (HasLoop(meetsAllBodies))
+  if (hasAllPairs(F, Loops))
     return ForAnyBlock;
   if (!HasLoop(fillsRegisterTile) && !HasLoop(multipliesFromGlobal))
     return 0;

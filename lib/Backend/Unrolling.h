@@ -18,6 +18,10 @@ constexpr llvm::StringLiteral BoundOption = "unroll-max-upperbound";
 /// The instructions of one iteration, without those that count iterations.
 uint64_t sizeOf(const llvm::Loop &L);
 
+/// Whether \p V is a constant in each trip of \p L, as a stride that doubles
+/// is.
+bool isSettledBy(const llvm::Value *V, const llvm::Loop &L, unsigned Depth = 0);
+
 /// Whether the counter of \p L indexes an array in \p Space. Once all indices
 /// are constants, a local array lives in registers and a constant one is read
 /// as an operand.
@@ -30,6 +34,9 @@ bool stepsByVariable(const llvm::Loop &L);
 
 /// Whether all threads make the most trips that \p L can have.
 bool hasEvenTrips(const llvm::Loop &L, llvm::ScalarEvolution &Evolution);
+
+/// Whether \p L reads a tile, of which some threads may get more than others.
+bool stridesUnevenly(const llvm::Loop &L, llvm::ScalarEvolution &Evolution);
 
 /// The most trips of a short loop that copies a tile for each trip of another,
 /// if a thread may make fewer. Or zero. With a copy of its body for each, its
