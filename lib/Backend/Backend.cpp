@@ -68,11 +68,15 @@ static void applyOptions(Module &M, const DeviceOptions &Options) {
       F.removeFnAttr(Name);
     if (Options.FlushDenormals && !F.isIntrinsic())
       F.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
-    if (Options.RestrictPointers &&
-        F.getCallingConv() == CallingConv::PTX_Kernel)
-      for (Argument &Parameter : F.args())
-        if (Parameter.getType()->isPointerTy() && !Parameter.hasByValAttr())
-          Parameter.addAttr(Attribute::NoAlias);
+    if (F.getCallingConv() != CallingConv::PTX_Kernel)
+      continue;
+    for (Argument &Parameter : F.args()) {
+      // Or LLVM freezes one that a loop tests, and forgets what it points to.
+      Parameter.addAttr(Attribute::NoUndef);
+      if (Options.RestrictPointers && Parameter.getType()->isPointerTy() &&
+          !Parameter.hasByValAttr())
+        Parameter.addAttr(Attribute::NoAlias);
+    }
   }
 }
 

@@ -6,6 +6,7 @@
 #include "Batcher.h"
 #include "Dependents.h"
 #include "Optimizations.h"
+#include "Slopes.h"
 #include "SlowPaths.h"
 #include "Unrolling.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -170,6 +171,42 @@ static bool isRetried(const Instruction &I) {
          stateSpaceOf(I.getOperand(0)) == NVPTXAS::ADDRESS_SPACE_SHARED;
 }
 
+/// Whether \p V follows the index only through a product with a variable.
+static bool scalesIndex(const Value *V, const StridedLoop &Strided) {
+  const auto *I = dyn_cast<Instruction>(V);
+  if (!isa_and_nonnull<GetElementPtrInst, CastInst, BinaryOperator>(I))
+    return false;
+  const Loop &L = *Strided.Loop;
+  auto Varying =
+      to_vector(make_filter_range(I->operand_values(), [&](auto *Part) {
+        return !L.isLoopInvariant(Part);
+      }));
+  if (Varying.size() != 1)
+    return false;
+  return I->getOpcode() == Instruction::Mul && !isa<Constant>(I->getOperand(1))
+             ? match(Varying.front(),
+                     m_ZExtOrSExtOrSelf(m_Specific(Strided.Index)))
+             : scalesIndex(Varying.front(), Strided);
+}
+
+/// Whether a block's threads share out a column. Each load then has a line for
+/// each thread, which the next columns' blocks want while it is in the cache.
+static bool splitsColumn(const StridedLoop &Strided) {
+  return !Strided.Loads.empty() && !isUnrolledByNvcc(Strided) &&
+         match(Strided.Step,
+               m_ZExtOrSelf(
+                   m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_ntid_x>())) &&
+         all_of(Strided.Loads, [&](LoadInst *Load) {
+           if (!scalesIndex(Load->getPointerOperand(), Strided))
+             return false;
+           std::optional<Slope> Apart =
+               Slopes(*Load->getFunction(),
+                      Intrinsic::nvvm_read_ptx_sreg_ctaid_x)
+                   .of(Load->getPointerOperand());
+           return Apart && Apart->Scale && Apart->Factors.empty();
+         });
+}
+
 /// ptxas predicates a few instructions that only read, and moves loads past
 /// them.
 static bool hasOnlyShortArms(const Loop &L) {
@@ -302,7 +339,7 @@ static SmallVector<unsigned, 2> chooseSizes(const StridedLoop &Strided,
       (Strided.Loads.empty() && !fillsTile(Strided, Evolution) &&
        !isWorthUnrolling(Strided)) ||
       isPoorValue(Strided) || countIn(*Strided.Loop, isRetried) ||
-      isLeftToUnroller(Strided, Evolution) ||
+      splitsColumn(Strided) || isLeftToUnroller(Strided, Evolution) ||
       countTileTrips(*Strided.Loop, Evolution))
     return {};
   // nvcc's copies of a signed index start with the first trip, and so must

@@ -129,8 +129,10 @@ void EditedPipeline::add(Pass *Next) {
   }
   if (Name == "machine-cse")
     PassManager::add(new OwnMachinePass<barHoisting<true>>);
-  if (Name == "nvptx-asm-printer")
+  if (Name == "nvptx-asm-printer") {
+    PassManager::add(new OwnMachinePass<unpackLowHalves>);
     PassManager::add(new OwnMachinePass<labelWholeLines>);
+  }
   PassManager::add(Next);
   if (Name == "machine-cse")
     PassManager::add(new OwnMachinePass<barHoisting<false>>);
@@ -152,6 +154,7 @@ void EditedPipeline::add(Pass *Next) {
     PassManager::add(new OwnPass<testBitsInPlace>);
     PassManager::add(new OwnPass<narrowSwitches>);
     PassManager::add(new OwnPass<shareAddresses>);
+    PassManager::add(new OwnPass<regroupAssemblyAddresses>);
     PassManager::add(new OwnPass<reorderSums>);
     PassManager::add(new OwnPass<hoistShortDivisions>);
     PassManager::add(new OwnPass<prepareLocalArrays>);

@@ -72,6 +72,7 @@ bool Flattener::flatten(Function &F) {
   if (auto [Known, IsNew] = Answers.try_emplace(&F, false); !IsNew)
     return Known->second;
   bool HasRestrict = encloseRestrictLocals(F);
+  shortenScopeExits(F);
   SmallVector<CallBase *> Calls;
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallBase>(&I);

@@ -17,22 +17,36 @@ using namespace llvm::NVPTXAS;
 
 // These take the place of FullBudget.
 constexpr unsigned PragmaBudget = 1 << 15;
+constexpr unsigned StagesBudget = 300;
 constexpr unsigned SeriesBudget = 600;
 constexpr unsigned ConstantArrayBudget = 800;
 constexpr unsigned LocalArrayBudget = 2800;
 
-/// Whether copies of \p L would give constant trips to a loop within it that
-/// uses a local array, as in a bubble sort.
+/// Whether each copy of \p L would give \p Inner a constant number of trips.
+static bool settles(const Loop &L, const Loop &Inner,
+                    ScalarEvolution &Evolution) {
+  ICmpInst *Test = Inner.getLatchCmpInst();
+  return Test && !Evolution.getSmallConstantTripCount(&Inner) &&
+         isSettledBy(Test, L);
+}
+
+/// Whether it does so for a loop that uses a local array, as in a bubble sort.
 static bool settlesInnerLoop(const Loop &L, ScalarEvolution &Evolution) {
   return any_of(L, [&](const Loop *Inner) {
-    ICmpInst *Test = Inner->getLatchCmpInst();
-    return Test && !Evolution.getSmallConstantTripCount(Inner) &&
-           isSettledBy(Test, L) && countIn(*Inner, [](const Instruction &I) {
+    return settles(L, *Inner, Evolution) &&
+           countIn(*Inner, [](const Instruction &I) {
              const Value *Address = getLoadStorePointerOperand(&I);
              return Address && stateSpaceOf(Address) == ADDRESS_SPACE_LOCAL &&
                     !isa<AllocaInst>(Address->stripInBoundsConstantOffsets());
            });
   });
+}
+
+/// Whether \p L is the outer loop of a sorting network or a butterfly. Once
+/// LLVM unrolls it, it is too late for the inner one.
+static bool ordersStages(const Loop &L, ScalarEvolution &Evolution) {
+  return L.getSubLoops().size() == 1 && settles(L, **L.begin(), Evolution) &&
+         countIn(**L.begin(), isCollective);
 }
 
 /// Whether \p L may end early, and a copy for each possible trip would give a
@@ -75,14 +89,15 @@ static bool branchesOnCounter(const Loop &L) {
                             }) >= Several;
 }
 
-/// How many iterations nvcc joins at most for a bare `#pragma unroll`. It
-/// counts the arguments of calls, of which a matrix instruction has dozens.
+/// How many iterations nvcc joins at most for a bare `#pragma unroll`. Where
+/// an inner loop was just unrolled, its arrays are not yet in registers.
 static uint64_t mostForPragma(const Loop &L) {
   uint64_t Size = sizeOf(L);
-  for (const BasicBlock *Block : L.blocks())
-    for (const Instruction &I : *Block)
-      if (const auto *Call = dyn_cast<CallBase>(&I))
-        Size += Call->arg_size();
+  uint64_t Held = countIn(L, [](const Instruction &I) {
+    const Value *Address = getLoadStorePointerOperand(&I);
+    return Address && isa<AllocaInst>(Address->stripInBoundsConstantOffsets());
+  });
+  Size -= std::min(Held, Size - 1);
   return std::max<uint64_t>(PragmaBudget / Size, 1);
 }
 
@@ -94,6 +109,7 @@ ChooseFullUnrollingPass::run(Loop &L, LoopAnalysisManager &,
   if (Trips && hasUnrollTransformation(&L) == TM_Unspecified) {
     uint64_t Size = Trips * sizeOf(L);
     if ((Size <= FullBudget && L.isInnermost()) ||
+        (Size <= StagesBudget && ordersStages(L, Analyses.SE)) ||
         (Size <= SeriesBudget && L.isInnermost() && convertsCounter(L)) ||
         (Size <= ConstantArrayBudget && L.isInnermost() &&
          indexesArray(L, ADDRESS_SPACE_CONST, Analyses.SE)) ||

@@ -4,7 +4,6 @@
 
 #include "Optimizations.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -138,7 +137,8 @@ bool Leaks::reach(Function &Kernel) {
 }
 
 static bool isUnknownPointer(const Instruction &I) {
-  return isa<LoadInst, IntToPtrInst>(I) && I.getType()->isPointerTy() &&
+  return isa<LoadInst, IntToPtrInst, FreezeInst>(I) &&
+         I.getType()->isPointerTy() &&
          stateSpaceOf(&I) == ADDRESS_SPACE_GENERIC;
 }
 
@@ -155,14 +155,8 @@ PreservedAnalyses GlobalPointersPass::run(Module &M, ModuleAnalysisManager &) {
       append_range(Pointers, make_pointer_range(make_filter_range(
                                  instructions(F), isUnknownPointer)));
   }
-  // The code generator carries the state space on from the first cast.
-  for (Instruction *Pointer : Pointers) {
-    IRBuilder<> B(Pointer->getNextNode());
-    Value *Global =
-        B.CreateAddrSpaceCast(Pointer, B.getPtrTy(ADDRESS_SPACE_GLOBAL));
-    Pointer->replaceUsesWithIf(B.CreateAddrSpaceCast(Global, B.getPtrTy()),
-                               [&](Use &U) { return U.getUser() != Global; });
-  }
+  for (Instruction *Pointer : Pointers)
+    assumeSpace(*Pointer, ADDRESS_SPACE_GLOBAL, Pointer->getNextNode());
   return PreservedAnalyses::none();
 }
 

@@ -2,6 +2,8 @@
 // where no later pass undoes them.
 
 #include "Optimizations.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -152,7 +154,36 @@ static void widenWhereUsed(Function &F) {
   }
 }
 
+/// LLVM writes `Row + (Tile * 8 + Column)` with an `or`, and so ptxas holds
+/// both Row and Column through the loop. Their sum will do.
+static void addInvariantsFirst(Function &F) {
+  LoopInfo Loops((DominatorTree(F)));
+  for (Instruction &I : instructions(F)) {
+    Value *Row = nullptr, *Moving = nullptr, *Column = nullptr;
+    const Loop *L = Loops.getLoopFor(I.getParent());
+    if (!L || !L->getLoopPredecessor() || !I.getType()->isIntegerTy(32) ||
+        !match(&I,
+               m_c_Add(m_Value(Row), m_OneUse(m_DisjointOr(m_Value(Moving),
+                                                           m_Value(Column))))))
+      continue;
+    if (L->isLoopInvariant(Moving))
+      std::swap(Moving, Column);
+    if (L->isLoopInvariant(Moving) ||
+        !all_of(ArrayRef{Row, Column}, [&](Value *Part) {
+          return isa<Instruction>(Part) && L->isLoopInvariant(Part);
+        }))
+      continue;
+    auto *Inner = cast<Instruction>(I.getOperand(I.getOperand(0) == Row));
+    I.setOperand(0, IRBuilder<>(L->getLoopPredecessor()->getTerminator())
+                        .CreateAdd(Row, Column));
+    I.setOperand(1, Moving);
+    I.dropPoisonGeneratingFlags();
+    Inner->eraseFromParent();
+  }
+}
+
 void reorderSums(Function &F) {
+  addInvariantsFirst(F);
   if (!isLarge(F))
     widenWhereUsed(F);
   SmallVector<WeakTrackingVH> Unused;

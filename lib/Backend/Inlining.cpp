@@ -28,6 +28,14 @@ PreservedAnalyses EqualCallsPass::run(Function &F,
   return PreservedAnalyses::all();
 }
 
+/// Such an array stays on the stack for as long as the call does.
+static bool takesLocalArray(const CallBase &Call) {
+  return any_of(Call.args(), [](const Value *Argument) {
+    const auto *Variable = dyn_cast<AllocaInst>(Argument);
+    return Variable && Variable->getAllocatedType()->isArrayTy();
+  });
+}
+
 PreservedAnalyses ChooseInliningPass::run(LazyCallGraph::SCC &Callers,
                                           CGSCCAnalysisManager &,
                                           LazyCallGraph &Graph,
@@ -45,8 +53,9 @@ PreservedAnalyses ChooseInliningPass::run(LazyCallGraph::SCC &Callers,
     std::multimap<uint64_t, ArrayRef<CallBase *>> ByGrowth;
     for (auto &[Callee, Sites] : Calls) {
       bool OnlyMoves = Callee->hasLocalLinkage() && Callee->hasOneUse();
+      uint64_t Growth = Callee->getInstructionCount() * Sites.size();
       ByGrowth.emplace(
-          OnlyMoves ? 0 : Callee->getInstructionCount() * Sites.size(), Sites);
+          OnlyMoves ? 0 : Growth >> takesLocalArray(*Sites.front()), Sites);
     }
     uint64_t Total = 0;
     for (auto [Growth, Sites] : ByGrowth)

@@ -176,6 +176,18 @@ static bool isInTheWay(const Instruction &I) {
   return Store && Store->getPointerAddressSpace() == ADDRESS_SPACE_GLOBAL;
 }
 
+/// Whether the work comes before the barrier, as in a loop with two buffers.
+/// Its loads are ahead already.
+static bool worksFirst(const TileCopy &Copy, const Loop &L,
+                       const Flow &Blocks) {
+  return none_of(L.blocks(), [&](BasicBlock *Block) {
+    return any_of(*Block, [&](Instruction &I) {
+      return (isSharedLoad(I) || (isa<CallBase>(I) && I.mayReadFromMemory())) &&
+             Blocks.Dominators.dominates(Copy.Barrier, &I);
+    });
+  });
+}
+
 static bool loadAhead(Loop &L, Flow &Blocks) {
   constexpr unsigned MaxBarriers = 2;
   // With more, the wait is too small a part of the trip.
@@ -186,7 +198,8 @@ static bool loadAhead(Loop &L, Flow &Blocks) {
       countIn(L, isAlignedBarrier) > MaxBarriers || countIn(L, isInTheWay))
     return false;
   std::optional<TileCopy> Copy = findCopy(L, Blocks);
-  if (!Copy || Copy->Stores.empty() || !readsSettled(*Copy, L))
+  if (!Copy || Copy->Stores.empty() || worksFirst(*Copy, L, Blocks) ||
+      !readsSettled(*Copy, L))
     return false;
   auto *Back = cast<BranchInst>(Latch->getTerminator());
   Preview Running(Copy->Barrier->getNextNode(), Blocks.Dominators),

@@ -13,6 +13,10 @@ class SCEV;
 class TargetMachine;
 } // namespace llvm
 
+namespace llvm {
+class AAManager;
+} // namespace llvm
+
 namespace spancc {
 
 /// The variables, parameters and loaded pointers that \p Pointer may start
@@ -22,6 +26,11 @@ llvm::SmallVector<const llvm::Value *, 4> arraysOf(const llvm::Value *Pointer);
 /// The NVPTX address space that \p Pointer points into; the generic one if it
 /// is not known.
 unsigned stateSpaceOf(const llvm::Value *Pointer);
+
+/// Tells the code generator that \p Pointer points into \p Space, by casts that
+/// go \p Before its uses.
+void assumeSpace(llvm::Value &Pointer, unsigned Space,
+                 llvm::Instruction *Before);
 
 /// Whether \p I loads through a pointer that has the global state space.
 bool isGlobalLoad(const llvm::Instruction &I);
@@ -61,6 +70,10 @@ bool isPlainWrite(const llvm::Instruction &I);
 /// Whether two accesses stay apart whichever iterations of \p L make them.
 bool areApart(llvm::Value *Read, llvm::Value *Written, const llvm::Loop &L,
               llvm::AAResults &Aliases);
+
+/// Has \p All keep shared variables apart from global memory.
+void addStateSpaces(llvm::AAManager &All,
+                    llvm::FunctionAnalysisManager &Analyses);
 
 /// Registers alias analyses by which no access passes a barrier or a fence.
 void registerAliasAnalyses(llvm::FunctionAnalysisManager &Analyses,
@@ -211,6 +224,16 @@ bool multipliesFromGlobal(const llvm::Loop &L);
 /// Whether the innermost loop \p L adds products to several sums, which share
 /// factors from global memory.
 bool fillsRegisterTile(const llvm::Loop &L);
+
+/// Makes one jump of each `break`, `continue` and `return`, as clang emits
+/// them.
+void shortenScopeExits(llvm::Function &F);
+
+/// Takes both halves of a word in the form in which ptxas pairs them.
+void unpackLowHalves(llvm::MachineFunction &F);
+
+/// Adds up the shared addresses of inline PTX in a loop in the cheapest order.
+void regroupAssemblyAddresses(llvm::Function &F);
 
 /// Marks a kernel that gains from more registers than ptxas would take.
 void askForRoom(llvm::Function &F);
@@ -406,6 +429,24 @@ bool isMath(const llvm::Function &F);
 
 /// Moves calls of the math library out of loops, and joins sines and cosines.
 struct MathCallsPass : llvm::PassInfoMixin<MathCallsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &Analyses);
+};
+
+/// Keeps a local array of a few elements in registers, whatever its indices.
+struct TinyArraysPass : llvm::PassInfoMixin<TinyArraysPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Makes one branch of `if (Up ? A > B : A < B)`.
+struct EitherTestsPass : llvm::PassInfoMixin<EitherTestsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Gives a function's pointers the state space that all its calls pass.
+struct PassedSpacesPass : llvm::PassInfoMixin<PassedSpacesPass> {
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &Analyses);
 };

@@ -28,7 +28,8 @@ using namespace llvm::PatternMatch;
 
 /// The most instructions that the joined trips may have.
 constexpr unsigned PartialBudget = 220;
-/// Less is gained where threads meet, as no load moves past that.
+/// Less is gained where threads meet, as no load moves past that. A bare pragma
+/// asks for the larger budget.
 constexpr unsigned CollectiveBudget = 100;
 /// A remainder is most of a short loop, so its loads should overlap too.
 constexpr unsigned MaxUnrolledRemainder = 12;
@@ -337,7 +338,10 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   Options.Count =
       Asked ? *Asked
             : chooseCount(L,
-                          Collective.empty() ? PartialBudget : CollectiveBudget,
+                          Collective.empty() ||
+                                  hasUnrollTransformation(&L) == TM_ForcedByUser
+                              ? PartialBudget
+                              : CollectiveBudget,
                           Evolution);
   bool Searches = !Asked && Collective.empty() && isSearch(L, Evolution);
   if (Searches)

@@ -9,6 +9,7 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/TimeProfiler.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/IPO/ArgumentPromotion.h"
 
 namespace spancc {
 
@@ -88,6 +89,7 @@ constexpr StringLiteral Simplify = R"(
       instcombine<no-verify-fixpoint>, leftover-copies),
     function-attrs, function(require<should-not-run-function-passes>))),
   function(invalidate<should-not-run-function-passes>),
+  cgscc(members-as-arguments),
   deadargelim, globalopt, globaldce, elim-avail-extern, rpo-function-attrs,
   recompute-globalsaa,)";
 
@@ -104,9 +106,10 @@ constexpr StringLiteral Finish = R"(
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
-    only-elements, sroa<preserve-cfg>, chosen-stores, arrays-in-loops,
+    only-elements, sroa<preserve-cfg>, chosen-stores, tiny-arrays,
+    arrays-in-loops,
     quotients, swaps, infer-alignment,
-    instcombine<no-verify-fixpoint>, nested-guards,
+    instcombine<no-verify-fixpoint>, either-tests, nested-guards,
     anchored(simplifycfg<forward-switch-cond; switch-range-to-icmp;
                          switch-to-arithmetic; switch-to-lookup; no-keep-loops;
                          hoist-common-insts; sink-common-insts>),
@@ -117,7 +120,7 @@ constexpr StringLiteral Finish = R"(
     last-offsets, matrix-addresses, variable-alignment, loop-simplify,
     conversions, invariant-division, distances, float-selection, halves,
     loop-shape),
-  global-pointers, globaldce, constmerge)";
+  global-pointers, globaldce, passed-spaces, constmerge)";
 
 static std::string pipeline(const DeviceOptions &Options) {
   if (!Options.Optimize)
@@ -162,6 +165,11 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<ModulePassManager, FlattenPass>(B, "flatten");
   addName<ModulePassManager, GlobalPointersPass>(B, "global-pointers");
   addName<ModulePassManager, MathCallsPass>(B, "math-calls");
+  addName<ModulePassManager, PassedSpacesPass>(B, "passed-spaces");
+  // A struct that a call takes would otherwise be on the stack.
+  constexpr unsigned MaxMembers = 32;
+  addName<CGSCCPassManager, ArgumentPromotionPass, MaxMembers>(
+      B, "members-as-arguments");
   addName<CGSCCPassManager, ChooseInliningPass>(B, "choose-inlining");
   addName<OnFunctions, AccumulatorsPass>(B, "accumulators");
   addName<OnFunctions, ArraysInLoopsPass>(B, "arrays-in-loops");
@@ -173,6 +181,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, CopiesPass>(B, "copies");
   addName<OnFunctions, DistancesPass>(B, "distances");
   addName<OnFunctions, DoubleWordsPass>(B, "double-words");
+  addName<OnFunctions, EitherTestsPass>(B, "either-tests");
   addName<OnFunctions, EqualCallsPass>(B, "equal-calls");
   addName<OnFunctions, EqualPhisPass>(B, "equal-phis");
   addName<OnFunctions, FloatSelectionPass>(B, "float-selection");
@@ -196,6 +205,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, SpecialCasesPass>(B, "special-cases");
   addName<OnFunctions, SwapsPass>(B, "swaps");
   addName<OnFunctions, TileCountersPass>(B, "tile-counters");
+  addName<OnFunctions, TinyArraysPass>(B, "tiny-arrays");
   addName<OnFunctions, UnswitchingPass>(B, "unswitching");
   addName<OnFunctions, ValueNumberingPass>(B, "value-numbering");
   addName<OnFunctions, VariableAlignmentPass>(B, "variable-alignment");

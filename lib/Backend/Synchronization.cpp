@@ -66,15 +66,14 @@ void registerAliasAnalyses(FunctionAnalysisManager &Analyses,
                            TargetMachine &Machine) {
   Analyses.registerPass([] { return Careful<BasicAA>(); });
   Analyses.registerPass([] { return Careful<ScopedNoAliasAA>(); });
-  Analyses.registerPass([&] {
-    AAManager All;
-    Machine.registerEarlyDefaultAliasAnalyses(All);
-    All.registerFunctionAnalysis<Careful<BasicAA>>();
-    All.registerFunctionAnalysis<Careful<ScopedNoAliasAA>>();
-    All.registerModuleAnalysis<GlobalsAA>();
-    Machine.registerDefaultAliasAnalyses(All);
-    return All;
-  });
+  AAManager All;
+  Machine.registerEarlyDefaultAliasAnalyses(All);
+  All.registerFunctionAnalysis<Careful<BasicAA>>();
+  All.registerFunctionAnalysis<Careful<ScopedNoAliasAA>>();
+  All.registerModuleAnalysis<GlobalsAA>();
+  Machine.registerDefaultAliasAnalyses(All);
+  addStateSpaces(All, Analyses);
+  Analyses.registerPass([&] { return std::move(All); });
 }
 
 void protectBarriers(Module &M) {

@@ -69,13 +69,18 @@ static bool followsCounter(const Value *V, const Loop &L,
 }
 
 bool indexesArray(const Loop &L, unsigned Space, ScalarEvolution &Evolution) {
-  for (const BasicBlock *Block : L.blocks())
-    for (const Instruction &I : *Block)
-      if (const Value *Address = getLoadStorePointerOperand(&I);
-          Address && stateSpaceOf(Address) == Space &&
-          followsCounter(Address, L, Evolution))
-        return true;
-  return false;
+  auto IsIndexed = [&](const Value *Address) {
+    return Address && stateSpaceOf(Address) == Space &&
+           followsCounter(Address, L, Evolution);
+  };
+  return countIn(L, [&](const Instruction &I) {
+    // clang copies a struct, such as a float4, with a call.
+    if (const auto *Copy = dyn_cast<MemTransferInst>(&I))
+      return IsIndexed(Copy->getRawDest()) || IsIndexed(Copy->getRawSource());
+    if (const auto *Fill = dyn_cast<MemSetInst>(&I))
+      return IsIndexed(Fill->getRawDest());
+    return IsIndexed(getLoadStorePointerOperand(&I));
+  });
 }
 
 bool stepsByVariable(const Loop &L) {

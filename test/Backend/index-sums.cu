@@ -47,3 +47,19 @@ extern "C" __global__ void fixed_column(float **Rows, int Column) {
   for (int I = 0; I < 99; ++I)
     Rows[I][Column] = 0;
 }
+
+// The row and the column take one register.
+// CHECK-LABEL: .entry tiles(
+// CHECK:       "nounroll"
+// CHECK-NOT:   or.b32
+// CHECK:       ld.global
+extern "C" __global__ void tiles(const float *In, float *Out, int K) {
+  int Row = threadIdx.x / 8 * K, Column = threadIdx.x % 8;
+  float Sum = 0;
+#pragma unroll 1
+  for (int Tile = 0; Tile < K; ++Tile) {
+    int Place = Tile * 8 + Column;
+    Sum += In[Row + Place];
+  }
+  Out[threadIdx.x] = Sum;
+}

@@ -46,6 +46,24 @@ extern "C" __global__ void pastBudget(float *Out) {
   Out[4] = huge<3000>(huge<3000>(Out[5], Out[6]), Out[7]);
 }
 
+__device__ void refine(float *Items) {
+  float X = Items[0];
+#pragma unroll
+  for (int I = 0; I < 3000; ++I)
+    X = X * Items[1] + 1;
+  Items[0] = X;
+}
+
+// With a local array, a call counts for half.
+// CHECK-LABEL: .entry withArray(
+// CHECK-NOT: call
+// CHECK:     ret;
+extern "C" __global__ void withArray(float *Out) {
+  float Items[2] = {Out[0], Out[1]};
+  refine(Items), refine(Items), refine(Items), refine(Items);
+  *Out = Items[0];
+}
+
 __device__ int odd(const int *Next, int I);
 __device__ int even(const int *Next, int I) {
   return I ? odd(Next, Next[I]) * odd(Next, Next[I + 1]) : 1;

@@ -160,3 +160,26 @@ extern "C" __global__ void __launch_bounds__(64)
     tinyBlock(const float4 *In, float *Out, int N) {
   sumTiles<42>(In, Out, N);
 }
+
+// A loop with two buffers has its loads ahead already.
+// CHECK-LABEL: .entry twoBuffers(
+// CHECK:       "nounroll"
+// CHECK:       ld.global
+// CHECK:       bar.sync
+// CHECK-NOT:   ld.global
+// CHECK:       ret;
+extern "C" __global__ void twoBuffers(const float *In, float *Out, int N) {
+  __shared__ float Tiles[2][256];
+  int T = threadIdx.x;
+  float Sum = 0;
+  Tiles[0][T] = 0;
+#pragma unroll 1
+  for (int I = 0; I < N; ++I) {
+    float Next = In[I * 256 + T];
+    for (int J = 0; J < 8; ++J)
+      Sum += Tiles[I % 2][(T + J) % 256];
+    Tiles[(I + 1) % 2][T] = Next;
+    __syncthreads();
+  }
+  Out[T] = Sum;
+}

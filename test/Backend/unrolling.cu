@@ -74,7 +74,7 @@ KERNEL(divergentAsked) {
 
 // A pragma that asks for too much code is obeyed in part.
 // CHECK-LABEL: .entry huge(
-// CHECK-COUNT-32: ld.global.{{.}}16
+// CHECK-COUNT-128: ld.global.{{.}}16
 KERNEL(huge) {
   float Sum = 0;
 #pragma unroll

@@ -1,0 +1,104 @@
+// One store with a computed index puts a local array on the stack, even the
+// four numbers of a float4. For so few, a choice for each costs less.
+
+#include "Optimizations.h"
+#include "llvm/Analysis/Utils/Local.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+namespace spancc {
+
+using namespace llvm;
+
+constexpr uint64_t MaxElements = 4;
+
+/// Lists the accesses with a computed index. Fails if \p Address has a user
+/// that would keep it on the stack anyway.
+static bool listComputed(Instruction &Address, bool IsComputed,
+                         SmallVector<Instruction *> &Accesses) {
+  return all_of(Address.uses(), [&](Use &U) {
+    auto *I = cast<Instruction>(U.getUser());
+    if (auto *Element = dyn_cast<GetElementPtrInst>(I))
+      return listComputed(*I, IsComputed || !Element->hasAllConstantIndices(),
+                          Accesses);
+    if (!isa<LoadInst, StoreInst>(I))
+      return isa<LifetimeIntrinsic>(I);
+    if (IsComputed)
+      Accesses.push_back(I);
+    return U.getOperandNo() == isa<StoreInst>(I) && !I->isVolatile() &&
+           !I->isAtomic();
+  });
+}
+
+static uint64_t bytesOf(Instruction &Access) {
+  return Access.getDataLayout().getTypeStoreSize(getLoadStoreType(&Access));
+}
+
+static void chooseElement(Instruction &Access, AllocaInst &Array,
+                          uint64_t Size) {
+  IRBuilder<> B(&Access);
+  Value *Address = getLoadStorePointerOperand(&Access), *Offset = B.getInt32(0);
+  for (Value *Part = Address; Part != &Array;
+       Part = cast<GetElementPtrInst>(Part)->getPointerOperand())
+    Offset = B.CreateAdd(
+        Offset, B.CreateTrunc(emitGEPOffset(&B, Array.getDataLayout(),
+                                            cast<GetElementPtrInst>(Part)),
+                              B.getInt32Ty()));
+  uint64_t Bytes = bytesOf(Access);
+  Value *Loaded = nullptr;
+  for (uint64_t Place = 0; Place + Bytes <= Size; Place += Bytes) {
+    Value *Element = B.CreateInBoundsPtrAdd(&Array, B.getInt64(Place));
+    Value *Old =
+        B.CreateAlignedLoad(getLoadStoreType(&Access), Element, Align(Bytes));
+    Value *IsMeant = B.CreateICmpEQ(Offset, B.getInt32(Place));
+    if (isa<StoreInst>(Access))
+      B.CreateAlignedStore(B.CreateSelect(IsMeant, Access.getOperand(0), Old),
+                           Element, Align(Bytes));
+    else
+      Loaded = Loaded ? B.CreateSelect(IsMeant, Old, Loaded) : Old;
+  }
+  if (Loaded)
+    Access.replaceAllUsesWith(Loaded);
+  Access.eraseFromParent();
+  RecursivelyDeleteTriviallyDeadInstructions(Address);
+}
+
+static bool chooseElements(AllocaInst &Array) {
+  uint64_t Size = *Array.getAllocationSize(Array.getDataLayout());
+  // Its alignment then tells that it starts at an element.
+  auto TakesElement = [&](Instruction *Access) {
+    uint64_t Bytes = bytesOf(*Access);
+    return isPowerOf2_64(Bytes) && Bytes <= std::min<uint64_t>(Size, 8) &&
+           Size <= MaxElements * Bytes && Array.getAlign() >= Bytes &&
+           getLoadStoreAlignment(Access) >= Bytes;
+  };
+  // ptxas makes the choices of loads itself.
+  SmallVector<Instruction *> Accesses;
+  if (!listComputed(Array, false, Accesses) ||
+      none_of(Accesses, IsaPred<StoreInst>) || !all_of(Accesses, TakesElement))
+    return false;
+  for (WeakVH &Access : SmallVector<WeakVH>(Accesses.begin(), Accesses.end()))
+    if (Access)
+      chooseElement(*cast<Instruction>(Access), Array, Size);
+  return true;
+}
+
+PreservedAnalyses TinyArraysPass::run(Function &F,
+                                      FunctionAnalysisManager &Analyses) {
+  SmallVector<WeakVH> Arrays;
+  for (Instruction &I : F.getEntryBlock())
+    if (auto *Array = dyn_cast<AllocaInst>(&I);
+        Array && Array->isStaticAlloca())
+      Arrays.emplace_back(Array);
+  bool Changed = false;
+  for (Value *Array : Arrays)
+    Changed |= Array && chooseElements(*cast<AllocaInst>(Array));
+  if (!Changed)
+    return PreservedAnalyses::all();
+  SROAPass(SROAOptions::PreserveCFG).run(F, Analyses);
+  return PreservedAnalyses::none();
+}
+
+} // namespace spancc
