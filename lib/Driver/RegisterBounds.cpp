@@ -236,8 +236,24 @@ static bool wantsFirstStep(StringRef Body, unsigned Registers) {
                        [&](StringRef Name) { return Body.contains(Name); }));
 }
 
+/// Whether \p Text works on tiles without tensor cores, and is up to a third
+/// past the last step. ptxas then spends registers on loads from shared memory
+/// that another block would cover. A minimum of one block asks for nothing.
+static bool wantsLastStep(Kernel Text, unsigned Registers) {
+  unsigned Step = Steps[2];
+  StringRef Blocks = Text.Head.split(".minnctapersm ").second;
+  return Registers > Step && Registers <= Step + Step / 3 &&
+         Text.Body.contains("bar.sync") && !Text.Body.contains("mma.") &&
+
+         !Text.Head.contains(".maxnreg") &&
+         (Blocks.empty() || Blocks.take_while(llvm::isDigit) == "1") &&
+         blocksThatFit(Text.Head, Step) > blocksThatFit(Text.Head, Registers);
+}
+
 /// Fewer registers at which many more threads of \p Text fit, or zero.
 static unsigned chooseStep(Kernel Text, unsigned Registers, Assembled File) {
+  if (wantsLastStep(Text, Registers) && File.PTX.size() <= MaxSizeForSteps)
+    return Steps[2];
   if (statesRegisters(Text.Head))
     return 0;
   if (unsigned Step = stepForBlock(Text.Head, Registers))

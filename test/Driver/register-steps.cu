@@ -35,6 +35,11 @@
 // RUN: %{claiming} USED=37 %{compile} -DMEETS=int 2>&1 | not grep would
 // RUN: %{claiming} USED=37 %{compile} -DMEETS=double 2>&1 | FileCheck %s -DUSED=37 -DSTEP=32
 
+// Such a block is tried with 128 from a third above, also if it asks for one.
+// RUN: %{claiming} USED=168 %{compile} -DMEETS=int '-DBOUNDS=BOTH' 2>&1 | FileCheck %s -DUSED=168 -DSTEP=128
+// RUN: %{claiming} USED=171 %{compile} -DMEETS=int 2>&1 | not grep would
+// RUN: %{claiming} USED=168 %{compile} 2>&1 | not grep would
+
 #define BOTH 256, 1
 #ifndef BOUNDS
 #define BOUNDS 256
