@@ -57,6 +57,15 @@ class Statements(Expressions):
         swaps = " ".join(f"EXCHANGE(({a}), ({b}))" for (a, kind), (b, other) in pairs if kind == other)
         return f"if ({self.test()}) {{ EXCHANGE(Int, Other) EXCHANGE(Real, Second) {swaps} }}"
 
+    def either_test(self) -> str:
+        """One of two comparisons, as a test chooses, guards the same work."""
+        first, second = (f"{self.one('Int', 'Real')} {self.one('<', '>', '!=')} {self.size()}" for _ in range(2))
+        work = f"{{ {self.assignment()} }}"
+        return self.one(
+            f"if ({self.test()} ? {first} : {second}) {work}",
+            f"if ({self.test()}) {{ if ({first}) {work} }} else if (!({second})) {work}",
+        )
+
     def neighbours(self) -> str:
         """Accesses that the vectoriser may take to lie side by side."""
         array, start, kind = self.writable(), self.index(), self.one(*INTEGERS)
@@ -462,5 +471,6 @@ class Statements(Expressions):
             (2 * deep, lambda: self.call(depth)),
             (1 * deep, lambda: self.switch(depth)),
             (1, self.swap),
+            (2, self.either_test),
             (2 * has_pointers, self.packet),
         )
