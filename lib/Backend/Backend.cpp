@@ -71,10 +71,11 @@ static void applyOptions(Module &M, const DeviceOptions &Options) {
     if (F.getCallingConv() != CallingConv::PTX_Kernel)
       continue;
     for (Argument &Parameter : F.args()) {
+      if (!Parameter.getType()->isPointerTy() || Parameter.hasByValAttr())
+        continue;
       // Or LLVM freezes one that a loop tests, and forgets what it points to.
       Parameter.addAttr(Attribute::NoUndef);
-      if (Options.RestrictPointers && Parameter.getType()->isPointerTy() &&
-          !Parameter.hasByValAttr())
+      if (Options.RestrictPointers)
         Parameter.addAttr(Attribute::NoAlias);
     }
   }

@@ -2,6 +2,7 @@
 // four numbers of a float4. For so few, a choice for each costs less.
 
 #include "Optimizations.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -14,21 +15,40 @@ using namespace llvm;
 
 constexpr uint64_t MaxElements = 4;
 
-/// Lists the accesses with a computed index. Fails if \p Address has a user
-/// that would keep it on the stack anyway.
-static bool listComputed(Instruction &Address, bool IsComputed,
-                         SmallVector<Instruction *> &Accesses) {
+namespace {
+
+/// An array's loads and stores, by their kind of index.
+struct Accesses {
+  SmallVector<Instruction *> Fixed, Computed;
+};
+
+} // namespace
+
+/// Fails if \p Address has a user that would keep it on the stack anyway.
+static bool listAccesses(Instruction &Address, bool IsComputed,
+                         Accesses &Found) {
   return all_of(Address.uses(), [&](Use &U) {
     auto *I = cast<Instruction>(U.getUser());
     if (auto *Element = dyn_cast<GetElementPtrInst>(I))
-      return listComputed(*I, IsComputed || !Element->hasAllConstantIndices(),
-                          Accesses);
+      return listAccesses(*I, IsComputed || !Element->hasAllConstantIndices(),
+                          Found);
     if (!isa<LoadInst, StoreInst>(I))
       return isa<LifetimeIntrinsic>(I);
-    if (IsComputed)
-      Accesses.push_back(I);
+    (IsComputed ? Found.Computed : Found.Fixed).push_back(I);
     return U.getOperandNo() == isa<StoreInst>(I) && !I->isVolatile() &&
            !I->isAtomic();
+  });
+}
+
+/// Whether a loop reads the array in each trip and only changes an element, as
+/// in taking the largest few. The stack then saves it instructions.
+static bool isCarried(const Accesses &Found, const LoopInfo &Loops) {
+  return any_of(Found.Computed, [&](Instruction *Store) {
+    const Loop *L = Loops.getLoopFor(Store->getParent());
+    auto Inside = make_filter_range(
+        Found.Fixed, [&](Instruction *I) { return L && L->contains(I); });
+    return isa<StoreInst>(Store) && !Inside.empty() &&
+           all_of(Inside, IsaPred<LoadInst>);
   });
 }
 
@@ -65,7 +85,8 @@ static void chooseElement(Instruction &Access, AllocaInst &Array,
   RecursivelyDeleteTriviallyDeadInstructions(Address);
 }
 
-static bool chooseElements(AllocaInst &Array) {
+static bool chooseElements(AllocaInst &Array,
+                           FunctionAnalysisManager &Analyses) {
   uint64_t Size = *Array.getAllocationSize(Array.getDataLayout());
   // Its alignment then tells that it starts at an element.
   auto TakesElement = [&](Instruction *Access) {
@@ -75,11 +96,14 @@ static bool chooseElements(AllocaInst &Array) {
            getLoadStoreAlignment(Access) >= Bytes;
   };
   // ptxas makes the choices of loads itself.
-  SmallVector<Instruction *> Accesses;
-  if (!listComputed(Array, false, Accesses) ||
-      none_of(Accesses, IsaPred<StoreInst>) || !all_of(Accesses, TakesElement))
+  Accesses Found;
+  if (!listAccesses(Array, false, Found) ||
+      none_of(Found.Computed, IsaPred<StoreInst>) ||
+      !all_of(Found.Computed, TakesElement) ||
+      isCarried(Found, Analyses.getResult<LoopAnalysis>(*Array.getFunction())))
     return false;
-  for (WeakVH &Access : SmallVector<WeakVH>(Accesses.begin(), Accesses.end()))
+  for (WeakVH &Access :
+       SmallVector<WeakVH>(Found.Computed.begin(), Found.Computed.end()))
     if (Access)
       chooseElement(*cast<Instruction>(Access), Array, Size);
   return true;
@@ -94,7 +118,7 @@ PreservedAnalyses TinyArraysPass::run(Function &F,
       Arrays.emplace_back(Array);
   bool Changed = false;
   for (Value *Array : Arrays)
-    Changed |= Array && chooseElements(*cast<AllocaInst>(Array));
+    Changed |= Array && chooseElements(*cast<AllocaInst>(Array), Analyses);
   if (!Changed)
     return PreservedAnalyses::all();
   SROAPass(SROAOptions::PreserveCFG).run(F, Analyses);

@@ -25,6 +25,16 @@ extern "C" __global__ void larger(float *Data, const int *Axes) {
   Data[threadIdx.x] = Counts[Axes[1]];
 }
 
+// CHECK-LABEL: .entry carried(
+// CHECK:       st.local
+extern "C" __global__ void carried(float4 *Data, const int *Taken, int N) {
+  float Left[4] = {Data->x, Data->y, Data->z, Data->w};
+  for (int I = 0; I < N; ++I) {
+    Data[I].x = Left[0] * Left[1] + Left[2] * Left[3];
+    Left[Taken[I]] = 0;
+  }
+}
+
 // A loop that copies vectors out of an array is unrolled, as if it loaded them.
 // CHECK-LABEL: .entry vectors(
 // CHECK-NOT:   .local
