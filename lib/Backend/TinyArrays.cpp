@@ -13,7 +13,7 @@ namespace spancc {
 
 using namespace llvm;
 
-constexpr uint64_t MaxElements = 4;
+constexpr uint64_t MaxElements = 4, MaxElementSize = 8;
 
 namespace {
 
@@ -91,7 +91,7 @@ static bool chooseElements(AllocaInst &Array,
   // Its alignment then tells that it starts at an element.
   auto TakesElement = [&](Instruction *Access) {
     uint64_t Bytes = bytesOf(*Access);
-    return isPowerOf2_64(Bytes) && Bytes <= std::min<uint64_t>(Size, 8) &&
+    return isPowerOf2_64(Bytes) && Bytes <= std::min(Size, MaxElementSize) &&
            Size <= MaxElements * Bytes && Array.getAlign() >= Bytes &&
            getLoadStoreAlignment(Access) >= Bytes;
   };
@@ -116,6 +116,12 @@ PreservedAnalyses TinyArraysPass::run(Function &F,
     if (auto *Array = dyn_cast<AllocaInst>(&I);
         Array && Array->isStaticAlloca())
       Arrays.emplace_back(Array);
+  // A larger array needs the stack anyway, and may leave no registers to spare.
+  if (any_of(Arrays, [&](Value *Array) {
+        return *cast<AllocaInst>(Array)->getAllocationSize(F.getDataLayout()) >
+               MaxElements * MaxElementSize;
+      }))
+    return PreservedAnalyses::all();
   bool Changed = false;
   for (Value *Array : Arrays)
     Changed |= Array && chooseElements(*cast<AllocaInst>(Array), Analyses);

@@ -25,6 +25,14 @@ extern "C" __global__ void larger(float *Data, const int *Axes) {
   Data[threadIdx.x] = Counts[Axes[1]];
 }
 
+// CHECK-LABEL: .entry besideLarger(
+// CHECK:       __local_depot{{[0-9]+}}[80]
+extern "C" __global__ void besideLarger(float *Data, const int *Axes) {
+  float Counts[16] = {}, Place[4] = {};
+  Counts[Axes[0]] = Place[Axes[1]] = *Data;
+  Data[threadIdx.x] = Counts[Axes[2]] * Place[Axes[3]];
+}
+
 // CHECK-LABEL: .entry carried(
 // CHECK:       st.local
 extern "C" __global__ void carried(float4 *Data, const int *Taken, int N) {
