@@ -172,21 +172,16 @@ static bool isRetried(const Instruction &I) {
 }
 
 /// Whether \p V follows the index only through a product with a variable.
-static bool scalesIndex(const Value *V, const StridedLoop &Strided) {
-  const auto *I = dyn_cast<Instruction>(V);
+static bool scalesIndex(Value *V, const StridedLoop &Strided) {
+  auto *I = dyn_cast<Instruction>(V);
   if (!isa_and_nonnull<GetElementPtrInst, CastInst, BinaryOperator>(I))
     return false;
-  const Loop &L = *Strided.Loop;
-  auto Varying =
-      to_vector(make_filter_range(I->operand_values(), [&](auto *Part) {
-        return !L.isLoopInvariant(Part);
-      }));
-  if (Varying.size() != 1)
+  Value *Varying = onlyVaryingOperand(*I, *Strided.Loop);
+  if (!Varying)
     return false;
   return I->getOpcode() == Instruction::Mul && !isa<Constant>(I->getOperand(1))
-             ? match(Varying.front(),
-                     m_ZExtOrSExtOrSelf(m_Specific(Strided.Index)))
-             : scalesIndex(Varying.front(), Strided);
+             ? match(Varying, m_ZExtOrSExtOrSelf(m_Specific(Strided.Index)))
+             : scalesIndex(Varying, Strided);
 }
 
 /// Whether a block's threads share out a column. Each load then has a line for

@@ -157,14 +157,18 @@ static void widenWhereUsed(Function &F) {
 /// LLVM writes `Row + (Tile * 8 + Column)` with an `or`, and so ptxas holds
 /// both Row and Column through the loop. Their sum will do.
 static void addInvariantsFirst(Function &F) {
-  LoopInfo Loops((DominatorTree(F)));
+  std::optional<LoopInfo> Loops;
   for (Instruction &I : instructions(F)) {
     Value *Row = nullptr, *Moving = nullptr, *Column = nullptr;
-    const Loop *L = Loops.getLoopFor(I.getParent());
-    if (!L || !L->getLoopPredecessor() || !I.getType()->isIntegerTy(32) ||
+    if (!I.getType()->isIntegerTy(32) ||
         !match(&I,
                m_c_Add(m_Value(Row), m_OneUse(m_DisjointOr(m_Value(Moving),
                                                            m_Value(Column))))))
+      continue;
+    if (!Loops)
+      Loops.emplace(DominatorTree(F));
+    const Loop *L = Loops->getLoopFor(I.getParent());
+    if (!L || !L->getLoopPredecessor())
       continue;
     if (L->isLoopInvariant(Moving))
       std::swap(Moving, Column);

@@ -8,13 +8,10 @@
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
 
 namespace llvm {
+class AAManager;
 class MachineFunction;
 class SCEV;
 class TargetMachine;
-} // namespace llvm
-
-namespace llvm {
-class AAManager;
 } // namespace llvm
 
 namespace spancc {

@@ -68,6 +68,13 @@ static std::optional<StridedLoop> matchCounting(Loop &L) {
   return std::nullopt;
 }
 
+Value *onlyVaryingOperand(Instruction &I, const Loop &L) {
+  auto Varying = make_filter_range(I.operand_values(), [&](Value *Part) {
+    return !L.isLoopInvariant(Part);
+  });
+  return hasSingleElement(Varying) ? *Varying.begin() : nullptr;
+}
+
 /// Whether \p V is the index, offset and scaled up. Over a span of under 2^30
 /// it then grows, unless it wraps around and ends below where it began.
 static bool growsWithIndex(Value *V, const StridedLoop &Strided) {
@@ -79,11 +86,8 @@ static bool growsWithIndex(Value *V, const StridedLoop &Strided) {
   if (!isa<GetElementPtrInst, SExtInst, ZExtInst, AddrSpaceCastInst>(I) &&
       I->getOpcode() != Instruction::Add)
     return false;
-  auto Varying =
-      to_vector(make_filter_range(I->operand_values(), [&](Value *Operand) {
-        return !Strided.Loop->isLoopInvariant(Operand);
-      }));
-  return Varying.size() == 1 && growsWithIndex(Varying.front(), Strided);
+  Value *Varying = onlyVaryingOperand(*I, *Strided.Loop);
+  return Varying && growsWithIndex(Varying, Strided);
 }
 
 /// Whether a later iteration's \p V can be had at the start of this one.

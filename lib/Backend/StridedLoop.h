@@ -51,6 +51,9 @@ listPlainWrites(const llvm::Loop &L);
 std::optional<StridedLoop>
 findStridedLoop(llvm::Loop &L, llvm::FunctionAnalysisManager &Analyses);
 
+/// The one operand of \p I that \p L changes, or null.
+llvm::Value *onlyVaryingOperand(llvm::Instruction &I, const llvm::Loop &L);
+
 } // namespace spancc
 
 #endif
