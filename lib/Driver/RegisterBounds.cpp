@@ -244,7 +244,6 @@ static bool wantsLastStep(Kernel Text, unsigned Registers) {
   StringRef Blocks = Text.Head.split(".minnctapersm ").second;
   return Registers > Step && Registers <= Step + Step / 3 &&
          Text.Body.contains("bar.sync") && !Text.Body.contains("mma.") &&
-
          !Text.Head.contains(".maxnreg") &&
          (Blocks.empty() || Blocks.take_while(llvm::isDigit) == "1") &&
          blocksThatFit(Text.Head, Step) > blocksThatFit(Text.Head, Registers);
