@@ -4,6 +4,7 @@
 
 #include "GlobalOptions.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/LoopAccessAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"

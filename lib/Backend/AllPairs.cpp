@@ -2,7 +2,7 @@
 // other and seldom wait for memory. Many of them can overlap.
 
 #include "LaneSteps.h"
-#include "Optimizations.h"
+#include "Queries.h"
 #include "SlowPaths.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"

@@ -3,6 +3,7 @@
 // registers only through a loop of few accesses, each of the element's type.
 // We give the loop a copy of the array, which needs no address.
 
+#include "LocalAccesses.h"
 #include "Optimizations.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/MapVector.h"
@@ -10,7 +11,6 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 
@@ -23,12 +23,6 @@ constexpr uint64_t MaxHeld = 640;
 
 namespace {
 
-struct Access {
-  Instruction *I;
-  /// Known for a plain load or store of a fixed part of the array.
-  std::optional<uint64_t> Offset;
-};
-
 struct Part {
   Type *Content;
   bool IsWritten = false;
@@ -36,37 +30,10 @@ struct Part {
 
 } // namespace
 
-/// Lists what touches \p Address, or fails if that cannot be known.
-static bool listAccesses(Instruction &Address, std::optional<uint64_t> Offset,
-                         SmallVector<Access> &Accesses) {
-  for (Use &U : Address.uses()) {
-    auto *I = cast<Instruction>(U.getUser());
-    if (auto *Element = dyn_cast<GetElementPtrInst>(I)) {
-      APInt Sum(64, Offset.value_or(0));
-      bool IsFixed =
-          Offset && Element->accumulateConstantOffset(I->getDataLayout(), Sum);
-      if (!listAccesses(
-              *I, IsFixed ? std::optional(Sum.getZExtValue()) : std::nullopt,
-              Accesses))
-        return false;
-    } else if (isa<LoadInst, StoreInst>(I)) {
-      if (U.getOperandNo() != isa<StoreInst>(I))
-        return false;
-      bool IsPlain = !I->isVolatile() && !I->isAtomic();
-      Accesses.push_back({I, IsPlain ? Offset : std::nullopt});
-    } else if (isa<MemIntrinsic, LifetimeIntrinsic>(I)) {
-      Accesses.push_back({I, std::nullopt});
-    } else {
-      return false;
-    }
-  }
-  return true;
-}
-
 /// Gives \p L a copy of the parts of \p Array that it uses, if all are fixed
 /// and \p Room is enough.
 static bool copyForLoop(AllocaInst &Array, uint64_t Size,
-                        ArrayRef<Access> Inside, const Loop &L,
+                        ArrayRef<LocalAccess> Inside, const Loop &L,
                         uint64_t &Room) {
   if (!L.getLoopPreheader() || !L.hasDedicatedExits())
     return false;
@@ -117,11 +84,7 @@ static bool copyForLoop(AllocaInst &Array, uint64_t Size,
 
 PreservedAnalyses ArraysInLoopsPass::run(Function &F,
                                          FunctionAnalysisManager &Analyses) {
-  SmallVector<AllocaInst *> Arrays;
-  for (Instruction &I : F.getEntryBlock())
-    if (auto *Array = dyn_cast<AllocaInst>(&I);
-        Array && Array->isStaticAlloca())
-      Arrays.push_back(Array);
+  SmallVector<AllocaInst *> Arrays = localVariablesOf(F);
   if (Arrays.empty())
     return PreservedAnalyses::all();
   Analyses.invalidate(F, LoopSimplifyPass().run(F, Analyses));
@@ -129,15 +92,15 @@ PreservedAnalyses ArraysInLoopsPass::run(Function &F,
   DenseMap<const Loop *, uint64_t> Rooms;
   bool Changed = false;
   for (AllocaInst *Array : Arrays) {
-    SmallVector<Access> Accesses;
-    if (!listAccesses(*Array, 0, Accesses))
+    SmallVector<LocalAccess> Accesses;
+    if (!listAccesses(*Array, Accesses))
       continue;
     uint64_t Size = *Array->getAllocationSize(F.getDataLayout());
     SmallVector<Loop *> Waiting(Loops.begin(), Loops.end());
     while (!Waiting.empty()) {
       Loop *L = Waiting.pop_back_val();
       auto Inside = filter_to_vector(
-          Accesses, [&](const Access &A) { return L->contains(A.I); });
+          Accesses, [&](const LocalAccess &A) { return L->contains(A.I); });
       if (Inside.empty())
         continue;
       if (copyForLoop(*Array, Size, Inside, *L,

@@ -6,6 +6,7 @@
 #include "Batcher.h"
 #include "Dependents.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "Slopes.h"
 #include "SlowPaths.h"
 #include "Unrolling.h"
@@ -187,19 +188,20 @@ static bool scalesIndex(Value *V, const StridedLoop &Strided) {
 /// Whether a block's threads share out a column. Each load then has a line for
 /// each thread, which the next columns' blocks want while it is in the cache.
 static bool splitsColumn(const StridedLoop &Strided) {
-  return !Strided.Loads.empty() && !isUnrolledByNvcc(Strided) &&
-         match(Strided.Step,
-               m_ZExtOrSelf(
-                   m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_ntid_x>())) &&
-         all_of(Strided.Loads, [&](LoadInst *Load) {
-           if (!scalesIndex(Load->getPointerOperand(), Strided))
-             return false;
-           std::optional<Slope> Apart =
-               Slopes(*Load->getFunction(),
-                      Intrinsic::nvvm_read_ptx_sreg_ctaid_x)
-                   .of(Load->getPointerOperand());
-           return Apart && Apart->Scale && Apart->Factors.empty();
-         });
+  if (Strided.Loads.empty() || isUnrolledByNvcc(Strided) ||
+      !match(
+          Strided.Step,
+          m_ZExtOrSelf(m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_ntid_x>())) ||
+      !all_of(Strided.Loads, [&](LoadInst *Load) {
+        return scalesIndex(Load->getPointerOperand(), Strided);
+      }))
+    return false;
+  Slopes ByBlock(*Strided.Index->getFunction(),
+                 Intrinsic::nvvm_read_ptx_sreg_ctaid_x);
+  return all_of(Strided.Loads, [&](LoadInst *Load) {
+    std::optional<Slope> Apart = ByBlock.of(Load->getPointerOperand());
+    return Apart && Apart->Scale && Apart->Factors.empty();
+  });
 }
 
 /// ptxas predicates a few instructions that only read, and moves loads past

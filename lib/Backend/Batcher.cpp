@@ -1,6 +1,6 @@
 #include "Batcher.h"
 #include "OpaqueCopy.h"
-#include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"

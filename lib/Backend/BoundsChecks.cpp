@@ -2,6 +2,7 @@
 // so only where it knows the sign of N, which a kernel's sizes do not show.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"

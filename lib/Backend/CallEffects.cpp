@@ -5,6 +5,7 @@
 // only some of a warp's threads take.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "spancc/Backend/Marks.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/ConstantRange.h"

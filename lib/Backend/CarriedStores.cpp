@@ -3,6 +3,7 @@
 
 #include "FirstTrip.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "StridedLoop.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"

@@ -3,6 +3,7 @@
 // of registers, so we make the store on each way into the phi.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/Scalar/SROA.h"
@@ -11,10 +12,6 @@
 namespace spancc {
 
 using namespace llvm;
-
-static bool isLocalElement(const Value *Address) {
-  return isa<AllocaInst>(Address->stripInBoundsConstantOffsets());
-}
 
 /// Whether \p Store can be made before its block's phis, but for other
 /// accesses.

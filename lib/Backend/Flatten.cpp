@@ -3,6 +3,7 @@
 // simplifying their callers in between. Doing it first is much quicker.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"

@@ -11,6 +11,7 @@
 #include "Hoisting.h"
 #include "Lifetimes.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "SlowPaths.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"

@@ -4,6 +4,7 @@
 
 #include "GlobalOptions.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "SlowPaths.h"
 #include "Unrolling.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -37,7 +38,7 @@ static bool settlesInnerLoop(const Loop &L, ScalarEvolution &Evolution) {
            countIn(*Inner, [](const Instruction &I) {
              const Value *Address = getLoadStorePointerOperand(&I);
              return Address && stateSpaceOf(Address) == ADDRESS_SPACE_LOCAL &&
-                    !isa<AllocaInst>(Address->stripInBoundsConstantOffsets());
+                    !isLocalElement(Address);
            });
   });
 }
@@ -95,7 +96,7 @@ static uint64_t mostForPragma(const Loop &L) {
   uint64_t Size = sizeOf(L);
   uint64_t Held = countIn(L, [](const Instruction &I) {
     const Value *Address = getLoadStorePointerOperand(&I);
-    return Address && isa<AllocaInst>(Address->stripInBoundsConstantOffsets());
+    return Address && isLocalElement(Address);
   });
   Size -= std::min(Held, Size - 1);
   return std::max<uint64_t>(PragmaBudget / Size, 1);

@@ -3,6 +3,7 @@
 // is global, as nvcc also concludes, which makes atomics above all faster.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"

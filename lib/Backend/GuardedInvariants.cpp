@@ -5,6 +5,7 @@
 
 #include "FirstTrip.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "SlowPaths.h"
 #include "StridedLoop.h"
 #include "llvm/Analysis/AliasAnalysis.h"

@@ -6,6 +6,7 @@
 #include "Guard.h"
 #include "OpaqueCopy.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "SlowPaths.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Support/NVPTXAddrSpace.h"

@@ -6,6 +6,7 @@
 #include "Lifetimes.h"
 #include "Optimizations.h"
 #include "Preview.h"
+#include "Queries.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/NVPTXAddrSpace.h"

@@ -2,6 +2,7 @@
 // where no later pass undoes them.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"

@@ -8,6 +8,7 @@
 // one with many divisors or an inner loop, which has no registers for theirs.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "Reciprocals.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"

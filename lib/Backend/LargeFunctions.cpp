@@ -5,6 +5,7 @@
 
 #include "Lifetimes.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/OptBisect.h"

@@ -10,6 +10,7 @@
 #include "Optimizations.h"
 #include "Prefetch.h"
 #include "Preview.h"
+#include "Queries.h"
 #include "SlowPaths.h"
 #include "Streams.h"
 #include "Work.h"

@@ -3,6 +3,7 @@
 // such a test, but no load, so all warps would read the parts in vain.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"

@@ -5,6 +5,7 @@
 #include "Hoisting.h"
 #include "OpaqueCopy.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Dominators.h"

@@ -3,6 +3,7 @@
 // that each trip of a loop repeats leaves it, and a sine joins its cosine.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"

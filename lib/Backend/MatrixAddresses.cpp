@@ -2,6 +2,7 @@
 // fragments. ptxas has faster forms for both global and shared memory.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -5,6 +5,7 @@
 
 #include "OpaqueCopy.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"

@@ -5,6 +5,7 @@
 #include "Lifetimes.h"
 #include "Optimizations.h"
 #include "Preview.h"
+#include "Queries.h"
 #include "SlowPaths.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/AssumptionCache.h"

@@ -7,6 +7,7 @@
 #include "Optimizations.h"
 #include "Prefetch.h"
 #include "Preview.h"
+#include "Queries.h"
 #include "SlowPaths.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/PatternMatch.h"

@@ -10,63 +10,15 @@
 namespace llvm {
 class AAManager;
 class MachineFunction;
-class SCEV;
 class TargetMachine;
 } // namespace llvm
 
 namespace spancc {
 
-/// The variables, parameters and loaded pointers that \p Pointer may start
-/// from.
-llvm::SmallVector<const llvm::Value *, 4> arraysOf(const llvm::Value *Pointer);
-
-/// The NVPTX address space that \p Pointer points into; the generic one if it
-/// is not known.
-unsigned stateSpaceOf(const llvm::Value *Pointer);
-
 /// Tells the code generator that \p Pointer points into \p Space, by casts that
 /// go \p Before its uses.
 void assumeSpace(llvm::Value &Pointer, unsigned Space,
                  llvm::Instruction *Before);
-
-/// Whether \p I loads through a pointer that has the global state space.
-bool isGlobalLoad(const llvm::Instruction &I);
-
-/// The same, also before pointers have their state spaces.
-bool readsGlobal(const llvm::Instruction &I);
-
-/// Whether \p I loads from shared memory, and is neither volatile nor atomic.
-bool isSharedLoad(const llvm::Instruction &I);
-
-/// Whether \p I loads or stores a matrix fragment, at its first operand.
-bool isMatrixAccess(const llvm::Instruction &I);
-
-/// Whether \p I is an `mma` in inline PTX.
-bool isMatrixProduct(const llvm::Instruction &I);
-
-/// Whether all the threads of a block get the same \p V.
-bool isUniform(const llvm::Value *V, unsigned Depth = 0);
-bool isUniform(const llvm::SCEV *Whole);
-
-/// Whether \p V is a multiple of the number of blocks, as a grid's stride is.
-bool isGridSize(llvm::Value *V, unsigned Depth = 0);
-
-/// Whether \p I may involve other threads, as a barrier or a shuffle does.
-bool isCollective(const llvm::Instruction &I);
-
-/// Whether \p I is a barrier that all threads of a block meet at, as
-/// `__syncthreads` is.
-bool isAlignedBarrier(const llvm::Instruction &I);
-
-/// Whether \p I may write global memory, or show what another block wrote.
-bool mayWriteGlobal(const llvm::Instruction &I);
-
-/// Whether \p I writes memory without ordering any other access.
-bool isPlainWrite(const llvm::Instruction &I);
-
-/// Whether two accesses stay apart whichever iterations of \p L make them.
-bool areApart(llvm::Value *Read, llvm::Value *Written, const llvm::Loop &L,
-              llvm::AAResults &Aliases);
 
 /// Has \p All keep shared variables apart from global memory.
 void addStateSpaces(llvm::AAManager &All,
@@ -157,9 +109,6 @@ struct SpecialCasesPass : llvm::PassInfoMixin<SpecialCasesPass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
-/// Whether \p Block is the arm of such a branch.
-bool holdsSpecialCases(const llvm::BasicBlock *Block);
-
 /// Keeps those cases under their branch.
 void anchorSpecialCases(llvm::Function &F);
 
@@ -208,19 +157,6 @@ void fetchForLaterBlocks(llvm::Function &F);
 
 /// Has each trip of a grid-stride loop do so for the next.
 void fetchForNextTrips(llvm::Function &F);
-
-/// Whether each thread goes through all bodies in the innermost loop \p L.
-bool meetsAllBodies(const llvm::Loop &L);
-
-/// Whether one of the \p Loops of \p F is of that kind.
-bool hasAllPairs(llvm::Function &F, const llvm::LoopInfo &Loops);
-
-/// Whether \p L is innermost, and feeds an inline `mma` from global memory.
-bool multipliesFromGlobal(const llvm::Loop &L);
-
-/// Whether the innermost loop \p L adds products to several sums, which share
-/// factors from global memory.
-bool fillsRegisterTile(const llvm::Loop &L);
 
 /// Makes one jump of each `break`, `continue` and `return`, as clang emits
 /// them.
@@ -274,9 +210,6 @@ void hoistShortDivisions(llvm::Function &F);
 /// before \p F is inlined.
 bool encloseRestrictLocals(llvm::Function &F);
 void scopeRestrictLocals(llvm::Function &F);
-
-/// Whether \p F is so long that its registers matter more than an instruction.
-bool isLarge(const llvm::Function &F);
 
 /// Keeps two passes of the code generator off the large and the crowded
 /// functions of \p M.
@@ -397,18 +330,11 @@ struct LoopInvariantsPass : llvm::PassInfoMixin<LoopInvariantsPass> {
   bool Speculates;
 };
 
-/// Whether \p L makes fewer than 2^31 trips.
-bool tripsFitInt(const llvm::Loop &L, llvm::ScalarEvolution &Evolution);
-
 /// Ends \p L, which is unrolled by \p Count, with `<`. Unless \p TripsFit, it
 /// only marks the test for startLoopsOver, as LLVM would undo that one's work.
 void countUpToLimit(const llvm::Loop &L, unsigned Count, bool TripsFit);
 constexpr llvm::StringLiteral MayStartOver = "spancc.may-start-over";
 void startLoopsOver(llvm::Function &F);
-
-/// Whether each trip of \p L adds the same to \p Address, which all trips use.
-bool advancesEvenly(llvm::Value *Address, const llvm::Loop &L,
-                    llvm::ScalarEvolution &Evolution);
 
 /// Replaces the addresses that advance evenly in \p L by pointers that do.
 void addRunningPointers(llvm::Loop &L, llvm::ScalarEvolution &Evolution,
@@ -420,9 +346,6 @@ void recomputeValues(llvm::Function &F);
 
 /// Has libdevice's `sincos` linked and kept for MathCallsPass, if it may serve.
 void requestSincos(llvm::Module &M);
-
-/// Whether \p F is a function of libdevice that only returns a number.
-bool isMath(const llvm::Function &F);
 
 /// Moves calls of the math library out of loops, and joins sines and cosines.
 struct MathCallsPass : llvm::PassInfoMixin<MathCallsPass> {

@@ -4,6 +4,7 @@
 
 #include "Dependents.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "SlowPaths.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"

@@ -3,6 +3,7 @@
 
 #include "GlobalOptions.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "SlowPaths.h"
 #include "Unrolling.h"
 #include "llvm/Analysis/AssumptionCache.h"

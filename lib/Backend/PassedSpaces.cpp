@@ -2,6 +2,7 @@
 // pass the same kind of memory, it can use that kind's faster accesses.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/Module.h"

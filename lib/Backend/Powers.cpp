@@ -5,6 +5,7 @@
 
 #include "OpaqueCopy.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"

@@ -1,5 +1,5 @@
 #include "Preview.h"
-#include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/CFG.h"

@@ -5,6 +5,7 @@
 #include "Dependents.h"
 #include "Guard.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "SlowPaths.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -5,6 +5,7 @@
 // variable's.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/SetVector.h"

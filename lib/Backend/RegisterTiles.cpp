@@ -1,7 +1,7 @@
 // Finds the loops in which a thread builds a tile of sums straight from global
 // memory. Each trip has many loads that wait for no other.
 
-#include "Optimizations.h"
+#include "Queries.h"
 #include "SlowPaths.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/PatternMatch.h"

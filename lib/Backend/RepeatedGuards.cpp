@@ -4,6 +4,7 @@
 
 #include "Guard.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace spancc {

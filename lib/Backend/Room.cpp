@@ -4,6 +4,7 @@
 
 #include "Lifetimes.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "spancc/Backend/Marks.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"

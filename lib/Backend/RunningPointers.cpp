@@ -5,6 +5,7 @@
 
 #include "FirstTrip.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/Dominators.h"

@@ -4,6 +4,7 @@
 // enough for a magnitude of at most 2^31.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "Reciprocals.h"
 #include "SlowPaths.h"
 #include "llvm/Analysis/LoopInfo.h"

@@ -1,5 +1,5 @@
 #include "Slopes.h"
-#include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/PatternMatch.h"

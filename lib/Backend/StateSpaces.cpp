@@ -3,6 +3,7 @@
 // any store to shared memory to be one that they may read.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"

@@ -7,6 +7,7 @@
 #include "Optimizations.h"
 #include "Polynomials.h"
 #include "Preview.h"
+#include "Queries.h"
 #include "SlowPaths.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"

@@ -1,6 +1,6 @@
 #include "Streams.h"
 #include "LaneSteps.h"
-#include "Optimizations.h"
+#include "Queries.h"
 #include "SlowPaths.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SmallVectorExtras.h"

@@ -1,5 +1,5 @@
 #include "StridedLoop.h"
-#include "Optimizations.h"
+#include "Queries.h"
 #include "SlowPaths.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"

@@ -1,6 +1,7 @@
 // One store with a computed index puts a local array on the stack, even the
 // four numbers of a float4. For so few, a choice for each costs less.
 
+#include "LocalAccesses.h"
 #include "Optimizations.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/Utils/Local.h"
@@ -24,20 +25,18 @@ struct Accesses {
 
 } // namespace
 
-/// Fails if \p Address has a user that would keep it on the stack anyway.
-static bool listAccesses(Instruction &Address, bool IsComputed,
-                         Accesses &Found) {
-  return all_of(Address.uses(), [&](Use &U) {
-    auto *I = cast<Instruction>(U.getUser());
-    if (auto *Element = dyn_cast<GetElementPtrInst>(I))
-      return listAccesses(*I, IsComputed || !Element->hasAllConstantIndices(),
-                          Found);
-    if (!isa<LoadInst, StoreInst>(I))
-      return isa<LifetimeIntrinsic>(I);
-    (IsComputed ? Found.Computed : Found.Fixed).push_back(I);
-    return U.getOperandNo() == isa<StoreInst>(I) && !I->isVolatile() &&
-           !I->isAtomic();
-  });
+/// Fails if \p Array has a user that would keep it on the stack anyway.
+static bool sortAccesses(AllocaInst &Array, Accesses &Found) {
+  SmallVector<LocalAccess> All;
+  if (!listAccesses(Array, All))
+    return false;
+  for (auto [I, Offset] : All) {
+    if (isa<MemIntrinsic>(I) || I->isVolatile() || I->isAtomic())
+      return false;
+    if (!isa<LifetimeIntrinsic>(I))
+      (Offset ? Found.Fixed : Found.Computed).push_back(I);
+  }
+  return true;
 }
 
 /// Whether a loop reads the array in each trip and only changes an element, as
@@ -97,7 +96,7 @@ static bool chooseElements(AllocaInst &Array,
   };
   // ptxas makes the choices of loads itself.
   Accesses Found;
-  if (!listAccesses(Array, false, Found) ||
+  if (!sortAccesses(Array, Found) ||
       none_of(Found.Computed, IsaPred<StoreInst>) ||
       !all_of(Found.Computed, TakesElement) ||
       isCarried(Found, Analyses.getResult<LoopAnalysis>(*Array.getFunction())))
@@ -111,11 +110,7 @@ static bool chooseElements(AllocaInst &Array,
 
 PreservedAnalyses TinyArraysPass::run(Function &F,
                                       FunctionAnalysisManager &Analyses) {
-  SmallVector<WeakVH> Arrays;
-  for (Instruction &I : F.getEntryBlock())
-    if (auto *Array = dyn_cast<AllocaInst>(&I);
-        Array && Array->isStaticAlloca())
-      Arrays.emplace_back(Array);
+  auto Arrays = to_vector_of<WeakVH>(localVariablesOf(F));
   // A larger array needs the stack anyway, and may leave no registers to spare.
   if (any_of(Arrays, [&](Value *Array) {
         return *cast<AllocaInst>(Array)->getAllocationSize(F.getDataLayout()) >

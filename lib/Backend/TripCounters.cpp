@@ -4,6 +4,7 @@
 
 #include "OpaqueCopy.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/Dominators.h"

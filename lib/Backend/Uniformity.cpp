@@ -1,6 +1,7 @@
 // Values that follow from a kernel's parameters and its block's place and size.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"

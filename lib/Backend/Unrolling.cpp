@@ -1,7 +1,7 @@
 // What a loop's size and trips are, for the choices of how to unroll it.
 
 #include "Unrolling.h"
-#include "Optimizations.h"
+#include "Queries.h"
 #include "SlowPaths.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"

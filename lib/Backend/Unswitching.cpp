@@ -4,6 +4,7 @@
 
 #include "GlobalOptions.h"
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"

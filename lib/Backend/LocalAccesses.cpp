@@ -1,0 +1,48 @@
+#include "LocalAccesses.h"
+#include "Queries.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+namespace spancc {
+
+using namespace llvm;
+
+SmallVector<AllocaInst *> localVariablesOf(Function &F) {
+  SmallVector<AllocaInst *> Found;
+  for (Instruction &I : F.getEntryBlock())
+    if (auto *Variable = dyn_cast<AllocaInst>(&I);
+        Variable && Variable->isStaticAlloca())
+      Found.push_back(Variable);
+  return Found;
+}
+
+bool isLocalElement(const Value *Address) {
+  return isa<AllocaInst>(Address->stripInBoundsConstantOffsets());
+}
+
+bool listAccesses(Instruction &Address, SmallVector<LocalAccess> &Accesses,
+                  std::optional<uint64_t> Offset) {
+  for (Use &U : Address.uses()) {
+    auto *I = cast<Instruction>(U.getUser());
+    if (auto *Element = dyn_cast<GetElementPtrInst>(I)) {
+      APInt Sum(64, Offset.value_or(0));
+      bool IsFixed =
+          Offset && Element->accumulateConstantOffset(I->getDataLayout(), Sum);
+      if (!listAccesses(*I, Accesses,
+                        IsFixed ? std::optional(Sum.getZExtValue())
+                                : std::nullopt))
+        return false;
+    } else if (isa<LoadInst, StoreInst>(I)) {
+      if (U.getOperandNo() != isa<StoreInst>(I))
+        return false;
+      bool IsPlain = !I->isVolatile() && !I->isAtomic();
+      Accesses.push_back({I, IsPlain ? Offset : std::nullopt});
+    } else if (isa<MemIntrinsic, LifetimeIntrinsic>(I)) {
+      Accesses.push_back({I, std::nullopt});
+    } else {
+      return false;
+    }
+  }
+  return true;
+}
+
+} // namespace spancc

@@ -1,0 +1,27 @@
+// A function's local variables, and what touches each.
+
+#ifndef SPANCC_LIB_BACKEND_LOCALACCESSES_H
+#define SPANCC_LIB_BACKEND_LOCALACCESSES_H
+
+#include "llvm/IR/Instructions.h"
+
+namespace spancc {
+
+/// Those of a fixed size.
+llvm::SmallVector<llvm::AllocaInst *> localVariablesOf(llvm::Function &F);
+
+struct LocalAccess {
+  llvm::Instruction *I;
+  /// Known for a plain load or store of a fixed part of the variable.
+  std::optional<uint64_t> Offset;
+};
+
+/// Lists what touches \p Address, which is at \p Offset in its variable, or
+/// fails if that cannot be known.
+bool listAccesses(llvm::Instruction &Address,
+                  llvm::SmallVector<LocalAccess> &Accesses,
+                  std::optional<uint64_t> Offset = 0);
+
+} // namespace spancc
+
+#endif
