@@ -158,10 +158,15 @@ static void hoistCalls(Function &F, FunctionAnalysisManager &Analyses) {
 
 PreservedAnalyses MathCallsPass::run(Module &M,
                                      ModuleAnalysisManager &Analyses) {
-  for (Function &F : M)
+  for (Function &F : M) {
+    if (F.isDeclaration())
+      continue;
+    if (!F.getName().starts_with("__nv_"))
+      evaluateMath(F, FastMath);
     hoistCalls(
         F,
         Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager());
+  }
   shortenPowers(M);
   for (const Family &Names : Families) {
     Function *Sine = M.getFunction(Names.Sine),

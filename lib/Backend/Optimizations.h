@@ -347,10 +347,16 @@ void recomputeValues(llvm::Function &F);
 /// Has libdevice's `sincos` linked and kept for MathCallsPass, if it may serve.
 void requestSincos(llvm::Module &M);
 
+/// Replaces calls of the math library on constants by their results. Under
+/// \p FastMath, the approximate functions stand for the exact ones.
+void evaluateMath(llvm::Function &F, bool FastMath);
+
 /// Moves calls of the math library out of loops, and joins sines and cosines.
 struct MathCallsPass : llvm::PassInfoMixin<MathCallsPass> {
+  explicit MathCallsPass(bool FastMath) : FastMath(FastMath) {}
   llvm::PreservedAnalyses run(llvm::Module &M,
                               llvm::ModuleAnalysisManager &Analyses);
+  bool FastMath;
 };
 
 /// Keeps a local array of a few elements in registers, whatever its indices.

@@ -130,18 +130,18 @@ static std::string pipeline(const DeviceOptions &Options) {
   return Text;
 }
 
-template <typename Manager, typename Pass, auto... Settings>
-static void addName(PassBuilder &Builder, StringRef Name) {
+template <typename Manager, typename Pass>
+static void addName(PassBuilder &Builder, StringRef Name, auto... Settings) {
   Builder.registerPipelineParsingCallback(
-      [Name](StringRef Wanted, Manager &Passes,
-             ArrayRef<PassBuilder::PipelineElement>) {
+      [=](StringRef Wanted, Manager &Passes,
+          ArrayRef<PassBuilder::PipelineElement>) {
         if (Wanted == Name)
           Passes.addPass(Pass(Settings...));
         return Wanted == Name;
       });
 }
 
-static void nameOwnPasses(PassBuilder &B) {
+static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options) {
   // NVPTX's first passes do not know the architecture if they are named.
   B.registerPipelineParsingCallback(
       [&B](StringRef Wanted, ModulePassManager &Passes,
@@ -164,12 +164,12 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<ModulePassManager, BatchLoadsPass>(B, "batch-loads");
   addName<ModulePassManager, FlattenPass>(B, "flatten");
   addName<ModulePassManager, GlobalPointersPass>(B, "global-pointers");
-  addName<ModulePassManager, MathCallsPass>(B, "math-calls");
+  addName<ModulePassManager, MathCallsPass>(B, "math-calls", Options.FastMath);
   addName<ModulePassManager, PassedSpacesPass>(B, "passed-spaces");
   // A struct that a call takes would otherwise be on the stack.
   constexpr unsigned MaxMembers = 32;
-  addName<CGSCCPassManager, ArgumentPromotionPass, MaxMembers>(
-      B, "members-as-arguments");
+  addName<CGSCCPassManager, ArgumentPromotionPass>(B, "members-as-arguments",
+                                                   MaxMembers);
   addName<CGSCCPassManager, ChooseInliningPass>(B, "choose-inlining");
   addName<OnFunctions, AccumulatorsPass>(B, "accumulators");
   addName<OnFunctions, ArraysInLoopsPass>(B, "arrays-in-loops");
@@ -212,7 +212,7 @@ static void nameOwnPasses(PassBuilder &B) {
   addName<OnFunctions, WideBoundsPass>(B, "wide-bounds");
   addName<OnFunctions, WideDivisionsPass>(B, "wide-divisions");
   addName<LoopPassManager, LoopInvariantsPass>(B, "invariants");
-  addName<LoopPassManager, LoopInvariantsPass, false>(B, "certain-invariants");
+  addName<LoopPassManager, LoopInvariantsPass>(B, "certain-invariants", false);
   addName<LoopPassManager, BitCountsPass>(B, "bit-counts");
   addName<LoopPassManager, ChooseFullUnrollingPass>(B, "choose-full-unrolling");
 }
@@ -231,7 +231,7 @@ void optimize(Module &M, TargetMachine &Machine, const DeviceOptions &Options) {
   Builder.registerFunctionAnalyses(Functions);
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, CallGraph, Modules);
-  nameOwnPasses(Builder);
+  nameOwnPasses(Builder, Options);
 
   ModulePassManager Passes;
   cantFail(Builder.parsePassPipeline(Passes, pipeline(Options)));
