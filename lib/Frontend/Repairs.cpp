@@ -1,5 +1,6 @@
 #include "Repairs.h"
 #include "ExecutionSpace.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
@@ -51,6 +52,13 @@ void Repairs::note(const Diagnostic &Error, const Sema &S) {
                                diag::err_template_arg_must_be_type_suggest},
                               Error.getID()))
     Add(TypeNames, S.getSourceManager().getSpellingLoc(Error.getLocation()));
+  else if (Error.getID() == diag::err_template_kw_missing &&
+           Error.getNumRanges())
+    Add(TemplateNames,
+        S.getSourceManager().getSpellingLoc(Error.getRange(0).getEnd()));
+  else if (Error.getID() == diag::err_missing_dependent_template_keyword)
+    Add(TemplateNames,
+        S.getSourceManager().getSpellingLoc(Error.getLocation()));
   else if (isResetByMove(Error))
     Add(Resets, Error.getLocation());
   else if (Function && outermost(*Function).isDependentContext() &&
@@ -105,17 +113,23 @@ void Repairs::apply(Tokens &All, Preprocessor &PP) const {
     return Positions.contains(
         positionOf(All[Index].getLocation(), PP.getSourceManager()));
   };
+  auto IsSpelledIn = [&](const llvm::StringSet<> &Positions, size_t Index) {
+    const SourceManager &Sources = PP.getSourceManager();
+    return !Positions.empty() &&
+           Positions.contains(positionOf(
+               Sources.getSpellingLoc(All[Index].getLocation()), Sources));
+  };
   for (size_t I = 0; I + 2 < All.size(); ++I) {
     if (All[I].is(tok::identifier) && All[I + 1].is(tok::l_square) &&
         IsIn(ArrayBounds, I + 2)) {
       mendArray(All, I, PP);
-    } else if (!TypeNames.empty() && I != 0 &&
-               All[I].isOneOf(tok::identifier, tok::coloncolon) &&
+    } else if (I != 0 && All[I].isOneOf(tok::identifier, tok::coloncolon) &&
                All[I - 1].isOneOf(tok::less, tok::comma) &&
-               TypeNames.contains(positionOf(
-                   PP.getSourceManager().getSpellingLoc(All[I].getLocation()),
-                   PP.getSourceManager()))) {
+               IsSpelledIn(TypeNames, I)) {
       insert(All, I, "typename", PP);
+    } else if (All[I].isOneOf(tok::coloncolon, tok::period, tok::arrow) &&
+               All[I + 2].is(tok::less) && IsSpelledIn(TemplateNames, I + 1)) {
+      insert(All, I + 1, "template", PP);
     } else if (All[I].is(tok::equal) && All[I + 1].is(tok::l_brace) &&
                All[I + 2].is(tok::r_brace) && IsIn(Resets, I)) {
       All[I].setKind(tok::pipeequal);

@@ -28,7 +28,8 @@ public:
 
   size_t size() const {
     return BrokenTemplates.size() + ArrayBounds.size() + Instantiations.size() +
-           TypeNames.size() + Resets.size() + SkipsDeviceTemplates;
+           TypeNames.size() + TemplateNames.size() + Resets.size() +
+           SkipsDeviceTemplates;
   }
   bool changesTokens() const { return size() != BrokenTemplates.size(); }
 
@@ -49,6 +50,8 @@ private:
   llvm::StringSet<> Instantiations;
   /// Of template arguments that lack their `typename`, as they are spelled.
   llvm::StringSet<> TypeNames;
+  /// Of members that lack their `template`, likewise.
+  llvm::StringSet<> TemplateNames;
   /// Of the `=` in an ambiguous `X = {}`.
   llvm::StringSet<> Resets;
 };
