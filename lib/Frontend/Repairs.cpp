@@ -37,6 +37,24 @@ static bool isResetByMove(const Diagnostic &Error) {
          Class->hasMoveAssignment();
 }
 
+/// Where the member that \p Error names is spelled. The error points at the
+/// start of its qualifier, if it has one.
+static SourceLocation findMember(const Diagnostic &Error, const Sema &S) {
+  SourceLocation Start = S.SourceMgr.getSpellingLoc(Error.getLocation());
+  auto [File, Offset] = S.SourceMgr.getDecomposedLoc(Start);
+  StringRef Text = S.SourceMgr.getBufferData(File);
+  Lexer Rest(S.SourceMgr.getLocForStartOfFile(File), S.getLangOpts(),
+             Text.begin(), Text.begin() + Offset, Text.end());
+  Token Next;
+  do {
+    Rest.LexFromRawLexer(Next);
+    if (Next.is(tok::raw_identifier) &&
+        Next.getRawIdentifier() == Error.getArgIdentifier(0)->getName())
+      return Next.getLocation();
+  } while (!Next.isOneOf(tok::semi, tok::eof));
+  return Start;
+}
+
 void Repairs::note(const Diagnostic &Error, const Sema &S) {
   auto Add = [&](llvm::StringSet<> &Positions, SourceLocation Where) {
     Positions.insert(positionOf(Where, S.getSourceManager()));
@@ -53,9 +71,8 @@ void Repairs::note(const Diagnostic &Error, const Sema &S) {
                               Error.getID()))
     Add(TypeNames, S.getSourceManager().getSpellingLoc(Error.getLocation()));
   else if (Error.getID() == diag::err_template_kw_missing &&
-           Error.getNumRanges())
-    Add(TemplateNames,
-        S.getSourceManager().getSpellingLoc(Error.getRange(0).getEnd()));
+           Error.getArgKind(0) == DiagnosticsEngine::ak_identifierinfo)
+    Add(TemplateNames, findMember(Error, S));
   else if (Error.getID() == diag::err_missing_dependent_template_keyword)
     Add(TemplateNames,
         S.getSourceManager().getSpellingLoc(Error.getLocation()));
