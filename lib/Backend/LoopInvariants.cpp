@@ -19,6 +19,16 @@ static bool isInnerSum(Instruction &I) {
          match(I.user_back(), Sum);
 }
 
+/// Such a loop would only have its guarded code run without the guards.
+static bool makesOneTrip(const Loop &L) {
+  BasicBlock *Latch = L.getLoopLatch();
+  auto *Branch = Latch ? dyn_cast<BranchInst>(Latch->getTerminator()) : nullptr;
+  auto *Test = Branch && Branch->isConditional()
+                   ? dyn_cast<ConstantInt>(Branch->getCondition())
+                   : nullptr;
+  return Test && !L.contains(Branch->getSuccessor(Test->isZero()));
+}
+
 PreservedAnalyses LoopInvariantsPass::run(Loop &L, LoopAnalysisManager &Loops,
                                           LoopStandardAnalysisResults &Analyses,
                                           LPMUpdater &Updater) {
@@ -32,7 +42,7 @@ PreservedAnalyses LoopInvariantsPass::run(Loop &L, LoopAnalysisManager &Loops,
             B.getTrue(), OperandBundleDef("noundef", ArrayRef<Value *>(&I))));
       }
   LICMOptions Options;
-  Options.AllowSpeculation = Speculates;
+  Options.AllowSpeculation = Speculates && !makesOneTrip(L);
   PreservedAnalyses Kept = LICMPass(Options).run(L, Loops, Analyses, Updater);
   for (Instruction *Hold : Holds)
     Hold->eraseFromParent();
