@@ -204,6 +204,13 @@ static bool splitsColumn(const StridedLoop &Strided) {
   });
 }
 
+/// Whether it is the innermost of three loops and steps by a parameter, as
+/// through a dilated window. Such rows are too short for a batch.
+static bool walksWindow(const StridedLoop &Strided) {
+  constexpr unsigned Deep = 3;
+  return Strided.Loop->getLoopDepth() >= Deep && isa<Argument>(Strided.Step);
+}
+
 /// ptxas predicates a few instructions that only read, and moves loads past
 /// them.
 static bool hasOnlyShortArms(const Loop &L) {
@@ -336,7 +343,8 @@ static SmallVector<unsigned, 2> chooseSizes(const StridedLoop &Strided,
       (Strided.Loads.empty() && !fillsTile(Strided, Evolution) &&
        !isWorthUnrolling(Strided)) ||
       isPoorValue(Strided) || countIn(*Strided.Loop, isRetried) ||
-      splitsColumn(Strided) || isLeftToUnroller(Strided, Evolution) ||
+      splitsColumn(Strided) || walksWindow(Strided) ||
+      isLeftToUnroller(Strided, Evolution) ||
       countTileTrips(*Strided.Loop, Evolution))
     return {};
   // nvcc's copies of a signed index start with the first trip, and so must

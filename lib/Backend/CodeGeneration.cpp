@@ -168,6 +168,7 @@ void EditedPipeline::add(Pass *Next) {
     PassManager::add(new OwnPass<expandSizeDivisions>);
     PassManager::add(new OwnPass<pairMatrixOperands>);
     PassManager::add(new OwnPass<pinEarlyLoads>);
+    PassManager::add(new OwnPass<rejoinAssertions>);
     PassManager::add(new OwnPass<separateCounters>);
     PassManager::add(new OwnPass<startLoopsOver>);
     if (IsHopper && !LimitsRegisters)

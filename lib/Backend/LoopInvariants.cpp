@@ -1,9 +1,14 @@
 // LLVM's LICM turns `A + K + B` into `K + (A + B)`, and so forgets that the
 // index does not overflow, which running pointers and batches depend on. A GPU
-// gains nothing by it, as one instruction adds three numbers.
+// gains nothing by it, as one instruction adds three numbers. LICM also takes
+// all it can from under a loop's guards, however many registers that fills.
 
+#include "Lifetimes.h"
 #include "Optimizations.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/LoopIterator.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Scalar/LICM.h"
@@ -12,6 +17,9 @@ namespace spancc {
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
+
+/// In registers, by a count that ptxas mostly halves.
+constexpr int MaxGuarded = 96;
 
 static bool isInnerSum(Instruction &I) {
   auto Sum = m_NSWAddLike(m_Value(), m_Value());
@@ -29,6 +37,37 @@ static bool makesOneTrip(const Loop &L) {
   return Test && !L.contains(Branch->getSuccessor(Test->isZero()));
 }
 
+/// The registers that would hold, all through \p L, what it computes alike in
+/// each trip but only under a guard.
+static int guardedRegisters(Loop &L, LoopStandardAnalysisResults &Analyses) {
+  BasicBlock *Latch = L.getLoopLatch();
+  if (!Latch || L.getNumBlocks() == 1)
+    return 0;
+  SmallPtrSet<const Value *, 32> Invariant;
+  auto IsInvariant = [&](const Value *V) {
+    return Invariant.contains(V) || L.isLoopInvariant(V);
+  };
+  SmallVector<Instruction *> Guarded;
+  LoopBlocksRPO Blocks(&L);
+  Blocks.perform(&Analyses.LI);
+  for (BasicBlock *Block : Blocks) {
+    bool IsGuarded = !Analyses.DT.dominates(Block, Latch);
+    for (Instruction &I : *Block)
+      if (!isa<PHINode>(I) && all_of(I.operand_values(), IsInvariant) &&
+          isSafeToSpeculativelyExecute(&I)) {
+        Invariant.insert(&I);
+        // Such a load is of a parameter, which takes no register.
+        if (IsGuarded && !isa<LoadInst>(I))
+          Guarded.push_back(&I);
+      }
+  }
+  int Registers = 0;
+  for (Instruction *I : Guarded)
+    if (!all_of(I->users(), IsInvariant))
+      Registers += registersOf(*I);
+  return Registers;
+}
+
 PreservedAnalyses LoopInvariantsPass::run(Loop &L, LoopAnalysisManager &Loops,
                                           LoopStandardAnalysisResults &Analyses,
                                           LPMUpdater &Updater) {
@@ -36,13 +75,14 @@ PreservedAnalyses LoopInvariantsPass::run(Loop &L, LoopAnalysisManager &Loops,
   SmallVector<Instruction *> Holds;
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block)
-      if (isInnerSum(I)) {
+      if (KeepsSums && isInnerSum(I)) {
         IRBuilder<> B(I.getNextNode());
         Holds.push_back(B.CreateAssumption(
             B.getTrue(), OperandBundleDef("noundef", ArrayRef<Value *>(&I))));
       }
   LICMOptions Options;
-  Options.AllowSpeculation = Speculates && !makesOneTrip(L);
+  Options.AllowSpeculation = Speculates && !makesOneTrip(L) &&
+                             guardedRegisters(L, Analyses) <= MaxGuarded;
   PreservedAnalyses Kept = LICMPass(Options).run(L, Loops, Analyses, Updater);
   for (Instruction *Hold : Holds)
     Hold->eraseFromParent();

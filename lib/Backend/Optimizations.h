@@ -133,6 +133,9 @@ void shortenRareSkips(llvm::Function &F);
 /// Shares a divisor's reciprocal between exact floating-point divisions.
 void shareReciprocals(llvm::Function &F);
 
+/// Leads a failed `assert` back to the code after it.
+void rejoinAssertions(llvm::Function &F);
+
 /// Issues loads before the branches that would hold them back.
 void hoistLoads(llvm::Function &F);
 
@@ -322,12 +325,12 @@ struct BitCountsPass : llvm::PassInfoMixin<BitCountsPass> {
 
 /// LLVM's LICM, which must leave the order of an index's sum alone.
 struct LoopInvariantsPass : llvm::PassInfoMixin<LoopInvariantsPass> {
-  explicit LoopInvariantsPass(bool Speculates = true)
-      : Speculates(Speculates) {}
+  explicit LoopInvariantsPass(bool Speculates = true, bool KeepsSums = true)
+      : Speculates(Speculates), KeepsSums(KeepsSums) {}
   llvm::PreservedAnalyses run(llvm::Loop &L, llvm::LoopAnalysisManager &Loops,
                               llvm::LoopStandardAnalysisResults &Analyses,
                               llvm::LPMUpdater &Updater);
-  bool Speculates;
+  bool Speculates, KeepsSums;
 };
 
 /// Ends \p L, which is unrolled by \p Count, with `<`. Unless \p TripsFit, it

@@ -357,7 +357,8 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   if (Divisor)
     Options.Count = Divisor;
   if (Options.Count < 2)
-    return readsOneRow(L, Evolution) && OnlyAddPointers();
+    return (readsOneRow(L, Evolution) || scalesByWideStrides(L)) &&
+           OnlyAddPointers();
   // Threads that make different numbers of trips would meet in different
   // copies, some in the remainder. Without one, each copy tests for the end.
   bool NeedsRemainder =
@@ -368,7 +369,7 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
       NeedsRemainder && !hasCostlyTrips(L, Evolution) &&
       (Collective.empty() || isUniform(Evolution.getBackedgeTakenCount(&L)));
   if (NeedsRemainder && !Options.Runtime && !Asked)
-    return false;
+    return scalesByWideStrides(L) && OnlyAddPointers();
   Options.Force = Options.AllowExpensiveTripCount = Asked.has_value();
   Options.UnrollRemainder =
       Collective.empty() && wantsFlatRemainder(L, Asked, Evolution);

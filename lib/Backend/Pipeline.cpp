@@ -113,8 +113,8 @@ constexpr StringLiteral Finish = R"(
     anchored(simplifycfg<forward-switch-cond; switch-range-to-icmp;
                          switch-to-arithmetic; switch-to-lookup; no-keep-loops;
                          hoist-common-insts; sink-common-insts>),
-    repeated-guards, tile-counters, loop-mssa(licm), alignment-from-assumptions,
-    instsimplify, div-rem-pairs,
+    repeated-guards, tile-counters, loop-mssa(last-invariants),
+    alignment-from-assumptions, instsimplify, div-rem-pairs,
     anchored(simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
                          bonus-inst-threshold=5; speculate-unpredictables>),
     last-offsets, matrix-addresses, variable-alignment, loop-simplify,
@@ -212,6 +212,8 @@ static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options) {
   addName<OnFunctions, WideBoundsPass>(B, "wide-bounds");
   addName<OnFunctions, WideDivisionsPass>(B, "wide-divisions");
   addName<LoopPassManager, LoopInvariantsPass>(B, "invariants");
+  addName<LoopPassManager, LoopInvariantsPass>(B, "last-invariants", true,
+                                               false);
   addName<LoopPassManager, LoopInvariantsPass>(B, "certain-invariants", false);
   addName<LoopPassManager, BitCountsPass>(B, "bit-counts");
   addName<LoopPassManager, ChooseFullUnrollingPass>(B, "choose-full-unrolling");

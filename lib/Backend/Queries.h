@@ -95,6 +95,10 @@ bool tripsFitInt(const llvm::Loop &L, llvm::ScalarEvolution &Evolution);
 bool advancesEvenly(llvm::Value *Address, const llvm::Loop &L,
                     llvm::ScalarEvolution &Evolution);
 
+/// Whether the innermost loop \p L multiplies a counter by a 64-bit stride, as
+/// a tensor's accessor does.
+bool scalesByWideStrides(const llvm::Loop &L);
+
 /// Whether \p F is a function of libdevice that only returns a number.
 bool isMath(const llvm::Function &F);
 

@@ -4,8 +4,11 @@
 // every copy, and the registers that those take are lost to loads in flight.
 
 #include "FirstTrip.h"
+#include "Lifetimes.h"
 #include "Optimizations.h"
 #include "Queries.h"
+#include "SlowPaths.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/Dominators.h"
@@ -214,6 +217,42 @@ static int64_t misalignmentOf(const Walk &Next) {
       cast<SCEVConstant>(Sum->getOperand(0))->getAPInt().urem(VectorBytes));
 }
 
+/// The registers that hold the fixed parts of these addresses all through \p L.
+static unsigned registersHeld(ArrayRef<Walk> Walks, const Loop &L) {
+  SmallSetVector<Value *, 16> Parts;
+  for (const Walk &Next : Walks)
+    for (Use *Address : make_first_range(Next.Accesses))
+      Parts.insert(*Address);
+  unsigned Registers = 0;
+  for (unsigned Next = 0; Next < Parts.size(); ++Next) {
+    auto *I = dyn_cast<Instruction>(Parts[Next]);
+    if (!I || isUniform(I))
+      continue;
+    if (!L.contains(I))
+      Registers += registersOf(*I);
+    else if (!isa<PHINode>(I))
+      Parts.insert_range(I->operand_values());
+  }
+  return Registers;
+}
+
+bool scalesByWideStrides(const Loop &L) {
+  auto IsCounter = [&](Value *V) {
+    auto *Phi = dyn_cast<PHINode>(
+        isa<ZExtInst, SExtInst>(V) ? cast<User>(V)->getOperand(0) : V);
+    return Phi && Phi->getParent() == L.getHeader();
+  };
+  auto IsStride = [&](Value *V) {
+    return L.isLoopInvariant(V) && !isa<Constant, ZExtInst, SExtInst>(V);
+  };
+  return L.isInnermost() && countIn(L, [&](const Instruction &I) {
+           return I.getOpcode() == Instruction::Mul &&
+                  I.getType()->isIntegerTy(64) &&
+                  any_of(I.operands(), IsCounter) &&
+                  any_of(I.operands(), IsStride);
+         });
+}
+
 bool advancesEvenly(Value *Address, const Loop &L, ScalarEvolution &Evolution) {
   std::optional<Line> Found = LineFinder(L, Evolution).ofAddress(Address);
   return Found && !Found->Stride->isZero();
@@ -236,6 +275,9 @@ void addRunningPointers(Loop &L, ScalarEvolution &Evolution,
               Found && !Found->Stride->isZero())
             addAccess(Walks, *Address, *Found, IsConditional, Evolution);
     }
+  // Products with such strides are held in pairs of registers as well.
+  if (Walks.size() > MaxPointers && scalesByWideStrides(L))
+    MaxPointers = std::max(MaxPointers, registersHeld(Walks, L) / 2 + 2);
   if (Walks.size() > MaxPointers)
     erase_if(Walks, [](const Walk &Next) { return Next.IsConditional; });
   if (Walks.size() > MaxPointers)

@@ -25,8 +25,12 @@ bool isUniform(const Value *V, unsigned Depth) {
                CallingConv::PTX_Kernel &&
            !Parameter->hasByValAttr();
   if (const auto *Load = dyn_cast<LoadInst>(V)) {
-    const Value *Start =
-        Load->getPointerOperand()->stripInBoundsConstantOffsets();
+    const Value *Start = Load->getPointerOperand()->stripPointerCasts();
+    while (const auto *Element = dyn_cast<GetElementPtrInst>(Start)) {
+      if (!Element->hasAllConstantIndices() && !AreUniform(Element->indices()))
+        return false;
+      Start = Element->getPointerOperand()->stripPointerCasts();
+    }
     // The code generator puts a parameter in its state space.
     if (const auto *Wrap = dyn_cast<IntrinsicInst>(Start);
         Wrap &&

@@ -26,7 +26,9 @@ static Value *conditionOf(Instruction &I) {
 /// Whether \p L branches on what it does not change, and all threads agree on
 /// all such choices.
 static bool testsOptions(const Loop &L) {
+  constexpr unsigned SeveralChoices = 4;
   bool Branches = false;
+  unsigned Choices = 0;
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block) {
       Value *Condition = conditionOf(I);
@@ -35,7 +37,7 @@ static bool testsOptions(const Loop &L) {
         continue;
       if (!isUniform(Condition))
         return false;
-      Branches |= I.isTerminator();
+      Branches |= I.isTerminator() || (++Choices == SeveralChoices);
     }
   return Branches && L.isInnermost();
 }

@@ -249,13 +249,30 @@ static bool wantsLastStep(Kernel Text, unsigned Registers) {
          blocksThatFit(Text.Head, Step) > blocksThatFit(Text.Head, Registers);
 }
 
+/// Whether \p Registers are up to a quarter more than a block of any size gets.
+static bool isPastAnyBlock(unsigned Registers) {
+  return Registers > Roomy && Registers <= Roomy + Roomy / 4;
+}
+
+/// Whether \p Text suits blocks of any size, and so may be launched with one
+/// that fitted nvcc's registers. Those that meet at barriers often have the
+/// largest, and are worth assembling any file twice.
+static bool takesAnyBlock(Kernel Text, StringRef PTX) {
+  return !Text.Head.contains("ntid") && Text.Body.contains("%ntid") &&
+         !Text.Body.contains("mma.") &&
+         (PTX.size() <= MaxSizeForSteps || Text.Body.contains("bar.sync"));
+}
+
 /// Fewer registers at which many more threads of \p Text fit, or zero.
 static unsigned chooseStep(Kernel Text, unsigned Registers, Assembled File) {
   if (wantsLastStep(Text, Registers) && File.PTX.size() <= MaxSizeForSteps)
     return Steps[2];
   if (statesRegisters(Text.Head))
     return 0;
-  if (unsigned Step = stepForBlock(Text.Head, Registers))
+  if (isPastAnyBlock(Registers) && takesAnyBlock(Text, File.PTX))
+    return Roomy;
+  if (unsigned Step = stepForBlock(Text.Head, Registers);
+      Step && File.PTX.size() <= MaxSizeForBlocks)
     return Step;
   unsigned Step = stepBelow(Registers);
   if (!Step || File.PTX.size() > MaxSizeForSteps ||
@@ -303,7 +320,8 @@ static auto listCandidates(StringRef PTX, StringRef Log) {
   llvm::erase_if(Found, [&](const auto &Function) {
     auto [Spilled, Registers] = Function.second;
     return Spilled ? Spilled > (Registers < Roomy ? MaxSpillOfFew : MaxSpill)
-                   : Registers <= Steps[0] || PTX.size() > MaxSizeForBlocks;
+                   : Registers <= Steps[0] || (PTX.size() > MaxSizeForBlocks &&
+                                               !isPastAnyBlock(Registers));
   });
   auto Rank = [](const auto &Function) {
     unsigned Spilled = Function.second.Spilled;

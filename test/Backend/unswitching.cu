@@ -26,3 +26,41 @@ KERNEL(divergent, threadIdx.x == 0)
 // CHECK-LABEL: .entry barrier(
 // CHECK: "nounroll"
 KERNEL(barrier, Extra, __syncthreads())
+
+struct Options {
+  bool HasExtra[8];
+};
+
+// CHECK-LABEL: .entry of_block(
+// CHECK-COUNT-2: "nounroll"
+extern "C" __global__ void of_block(int *Data, int *Extra, Options All, int N) {
+  bool HasExtra = All.HasExtra[blockIdx.y];
+#pragma unroll 1
+  for (int I = threadIdx.x; I < N; I += 32) {
+    ++Data[I];
+    if (HasExtra)
+      ++Extra[I];
+  }
+}
+
+// CHECK-LABEL: .entry of_thread(
+// CHECK: "nounroll"
+extern "C" __global__ void of_thread(int *Data, int *Extra, Options All,
+                                     int N) {
+  bool HasExtra = All.HasExtra[threadIdx.y];
+#pragma unroll 1
+  for (int I = threadIdx.x; I < N; I += 32) {
+    ++Data[I];
+    if (HasExtra)
+      ++Extra[I];
+  }
+}
+
+// CHECK-LABEL: .entry choices(
+// CHECK-COUNT-2: "nounroll"
+extern "C" __global__ void choices(float *Data, bool Clamps, int N) {
+#pragma unroll 1
+  for (int I = threadIdx.x; I < N; I += 128)
+    for (int Item = 0; Item < 128; Item += 32)
+      Data[I + Item] = Clamps && Data[I + Item] < 0 ? 0 : Data[I + Item] + 1;
+}

@@ -40,6 +40,13 @@
 // RUN: %{claiming} USED=171 %{compile} -DMEETS=int 2>&1 | not grep would
 // RUN: %{claiming} USED=168 %{compile} 2>&1 | not grep would
 
+// One without bounds that suits any block is kept able to run the largest.
+// RUN: %{claiming} USED=80 %{compile} -DANY_BLOCK 2>&1 | FileCheck %s -DUSED=80 -DSTEP=64
+// RUN: %{claiming} USED=81 %{compile} -DANY_BLOCK 2>&1 | not grep would
+
+#ifdef ANY_BLOCK
+extern "C" __global__ void copy(int *Data) { Data[0] = Data[blockDim.x]; }
+#else
 #define BOTH 256, 1
 #ifndef BOUNDS
 #define BOUNDS 256
@@ -51,3 +58,4 @@ extern "C" __global__ void __launch_bounds__(BOUNDS) copy(int *Data) {
   Data[3] = MEETS(Data[4]) / Data[5];
 #endif
 }
+#endif
