@@ -122,6 +122,11 @@ static bool worksInDouble(const StridedLoop &Strided) {
          }) >= Many;
 }
 
+/// Whether two loops lie around it. nvcc then counts no trips by a division.
+static bool isDeep(const StridedLoop &Strided) {
+  return Strided.Loop->getLoopDepth() > 2;
+}
+
 /// Whether a block divides its row by a 64-bit index. With a batch's addresses,
 /// the slow path halves the threads that fit.
 static bool dividesWideRow(const StridedLoop &Strided) {
@@ -144,7 +149,8 @@ static unsigned batchSize(const StridedLoop &Strided,
   constexpr unsigned Short = 20;
   bool InVectors = walksInVectors(Strided);
   if ((InVectors && (Strided.Size > Short || !Strided.Hazards.empty())) ||
-      (worksInDouble(Strided) && !cannotOverflow(Strided)) ||
+      (worksInDouble(Strided) &&
+       (!cannotOverflow(Strided) || isDeep(Strided))) ||
       dividesWideRow(Strided))
     return 1;
   uint64_t Room = gathers(Strided) ? 28 : InVectors ? 8 : 16;
@@ -204,11 +210,10 @@ static bool splitsColumn(const StridedLoop &Strided) {
   });
 }
 
-/// Whether it is the innermost of three loops and steps by a parameter, as
-/// through a dilated window. Such rows are too short for a batch.
+/// Whether it steps by a parameter through a dilated window, whose rows are too
+/// short for a batch.
 static bool walksWindow(const StridedLoop &Strided) {
-  constexpr unsigned Deep = 3;
-  return Strided.Loop->getLoopDepth() >= Deep && isa<Argument>(Strided.Step);
+  return isDeep(Strided) && isa<Argument>(Strided.Step);
 }
 
 /// ptxas predicates a few instructions that only read, and moves loads past

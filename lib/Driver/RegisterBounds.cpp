@@ -263,6 +263,14 @@ static bool takesAnyBlock(Kernel Text, StringRef PTX) {
          (PTX.size() <= MaxSizeForSteps || Text.Body.contains("bar.sync"));
 }
 
+/// Whether a second block of 1,024 threads is at stake, in a kernel that
+/// strides by the grid and so has blocks enough.
+static bool wantsSecondLargest(Kernel Text, unsigned Registers) {
+  constexpr unsigned Largest = 32;
+  return warpsPerBlock(Text.Head) == Largest &&
+         Registers <= Steps[0] + Steps[0] / 2 && Text.Body.contains("%nctaid");
+}
+
 /// Fewer registers at which many more threads of \p Text fit, or zero.
 static unsigned chooseStep(Kernel Text, unsigned Registers, Assembled File) {
   if (wantsLastStep(Text, Registers) && File.PTX.size() <= MaxSizeForSteps)
@@ -271,9 +279,12 @@ static unsigned chooseStep(Kernel Text, unsigned Registers, Assembled File) {
     return 0;
   if (isPastAnyBlock(Registers) && takesAnyBlock(Text, File.PTX))
     return Roomy;
-  if (unsigned Step = stepForBlock(Text.Head, Registers);
-      Step && File.PTX.size() <= MaxSizeForBlocks)
+  if (File.PTX.size() > MaxSizeForBlocks)
+    return 0;
+  if (unsigned Step = stepForBlock(Text.Head, Registers))
     return Step;
+  if (wantsSecondLargest(Text, Registers) && gainsFromFirstStep(File.Log))
+    return Steps[0];
   unsigned Step = stepBelow(Registers);
   if (!Step || File.PTX.size() > MaxSizeForSteps ||
       blocksThatFit(Text.Head, Step) == blocksThatFit(Text.Head, Registers))

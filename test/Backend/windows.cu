@@ -1,9 +1,11 @@
 // The short rows of a dilated window in three dimensions get no batches.
 // RUN: %nvcc -arch=sm_80 -ptx %s -o %t && FileCheck %s < %t
 
+// CHECK-LABEL: .entry pool(
 // CHECK:     ld.global
 // CHECK-NOT: ld.global
-__global__ void pool(const float *In, float *Out, int Side, int Span, int Gap) {
+extern "C" __global__ void pool(const float *In, float *Out, int Side, int Span,
+                                int Gap) {
   int First = threadIdx.x, End = min(First + Span, Side);
   float Most = 0;
   for (int Z = First; Z < End; Z += Gap)
@@ -11,4 +13,18 @@ __global__ void pool(const float *In, float *Out, int Side, int Span, int Gap) {
       for (int X = First; X < End; X += Gap)
         Most = fmaxf(Most, In[(Z * Side + Y) * Side + X]);
   Out[threadIdx.x] = Most;
+}
+
+// Nor does a series in double, whose copies would take over 64 registers.
+// CHECK-LABEL: .entry series(
+// CHECK:       ld.global
+// CHECK-NOT:   ld.global
+extern "C" __global__ void series(const double *In, double *Out, int Side) {
+  int Step = blockDim.x;
+  double Sum = 0;
+  for (int Z = 0; Z < Side; ++Z)
+    for (int Y = 0; Y < Side; ++Y)
+      for (int X = threadIdx.x; X < Side; X += Step)
+        Sum += exp(In[(Z * Side + Y) * Side + X]);
+  Out[threadIdx.x] = Sum;
 }

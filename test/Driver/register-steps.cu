@@ -44,6 +44,11 @@
 // RUN: %{claiming} USED=80 %{compile} -DANY_BLOCK 2>&1 | FileCheck %s -DUSED=80 -DSTEP=64
 // RUN: %{claiming} USED=81 %{compile} -DANY_BLOCK 2>&1 | not grep would
 
+// Blocks of 1,024 that stride by the grid are tried with 32 from up to 48.
+// RUN: %{claiming} USED=48 %{compile} -DBOUNDS=1024 -DSTRIDES 2>&1 | FileCheck %s -DUSED=48 -DSTEP=32
+// RUN: %{claiming} USED=49 %{compile} -DBOUNDS=1024 -DSTRIDES 2>&1 | not grep would
+// RUN: %{claiming} USED=48 %{compile} -DBOUNDS=1024 2>&1 | not grep would
+
 #ifdef ANY_BLOCK
 extern "C" __global__ void copy(int *Data) { Data[0] = Data[blockDim.x]; }
 #else
@@ -53,6 +58,9 @@ extern "C" __global__ void copy(int *Data) { Data[0] = Data[blockDim.x]; }
 #endif
 extern "C" __global__ void __launch_bounds__(BOUNDS) copy(int *Data) {
   Data[0] = Data[1] / Data[2];
+#ifdef STRIDES
+  Data[gridDim.x] = 0;
+#endif
 #ifdef MEETS
   __syncthreads();
   Data[3] = MEETS(Data[4]) / Data[5];
