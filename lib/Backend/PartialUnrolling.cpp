@@ -166,7 +166,7 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
     Count = 2;
   // Threads that share out a row soon are through it.
   if (Loads >= ManyLoads && !isUniform(Evolution.getBackedgeTakenCount(&L)))
-    Count = std::min<uint64_t>(Count, Loads >= VeryMany ? 1 : 2);
+    Count = std::min<uint64_t>(Count, 2);
   // So many trips overlap in the registers that askForRoom asks for.
   constexpr unsigned Pairs = 8;
   if (!Trips && Count >= Pairs && meetsAllBodies(L))

@@ -275,8 +275,10 @@ void addRunningPointers(Loop &L, ScalarEvolution &Evolution,
               Found && !Found->Stride->isZero())
             addAccess(Walks, *Address, *Found, IsConditional, Evolution);
     }
-  // Products with such strides are held in pairs of registers as well.
-  if (Walks.size() > MaxPointers && scalesByWideStrides(L))
+  // Products with such strides are held in pairs of registers as well. A tile
+  // of sums needs those for its loads.
+  if (Walks.size() > MaxPointers && scalesByWideStrides(L) &&
+      !fillsRegisterTile(L))
     MaxPointers = std::max(MaxPointers, registersHeld(Walks, L) / 2 + 2);
   if (Walks.size() > MaxPointers)
     erase_if(Walks, [](const Walk &Next) { return Next.IsConditional; });
