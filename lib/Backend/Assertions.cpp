@@ -1,9 +1,11 @@
 // clang ends a thread after a failed `assert`. ptxas then moves below each
 // assertion the loads that only later code needs, and the thread waits for
 // memory once more. Under nvcc the failure rejoins the code, though its call
-// never returns.
+// never returns. That takes registers, so a check of the launch, which comes
+// before any load, still ends the thread.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -56,7 +58,7 @@ void rejoinAssertions(Function &F) {
     BasicBlock *Failed = Report->getParent();
     for (BasicBlock *Before : to_vector(predecessors(Failed)))
       if (auto *Test = dyn_cast<BranchInst>(Before->getTerminator());
-          Test && Test->isConditional())
+          Test && Test->isConditional() && !isUniform(Test->getCondition()))
         rejoin(*Test, *Report);
     if (!Failed->isEntryBlock() && pred_empty(Failed))
       DeleteDeadBlock(Failed);

@@ -27,3 +27,11 @@ extern "C" __global__ void copied(const int *Places, int *Out, int N) {
     ++Out[Places[I]];
   }
 }
+
+// CHECK-LABEL: .entry launched(
+// CHECK:       call.uni __assertfail
+// CHECK:       exit;
+extern "C" __global__ void launched(int *Out) {
+  assert(blockDim.x == 256);
+  Out[threadIdx.x] = 1;
+}
