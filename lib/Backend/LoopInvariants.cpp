@@ -5,6 +5,8 @@
 
 #include "Lifetimes.h"
 #include "Optimizations.h"
+#include "Queries.h"
+#include "SlowPaths.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -68,6 +70,13 @@ static int guardedRegisters(Loop &L, LoopStandardAnalysisResults &Analyses) {
   return Registers;
 }
 
+/// A loop of matrix products has all the registers anyway, and recomputeValues
+/// brings back what it cannot hold.
+static bool hasRoom(Loop &L, LoopStandardAnalysisResults &Analyses) {
+  return guardedRegisters(L, Analyses) <= MaxGuarded ||
+         countIn(L, isMatrixProduct);
+}
+
 PreservedAnalyses LoopInvariantsPass::run(Loop &L, LoopAnalysisManager &Loops,
                                           LoopStandardAnalysisResults &Analyses,
                                           LPMUpdater &Updater) {
@@ -81,8 +90,8 @@ PreservedAnalyses LoopInvariantsPass::run(Loop &L, LoopAnalysisManager &Loops,
             B.getTrue(), OperandBundleDef("noundef", ArrayRef<Value *>(&I))));
       }
   LICMOptions Options;
-  Options.AllowSpeculation = Speculates && !makesOneTrip(L) &&
-                             guardedRegisters(L, Analyses) <= MaxGuarded;
+  Options.AllowSpeculation =
+      Speculates && !makesOneTrip(L) && hasRoom(L, Analyses);
   PreservedAnalyses Kept = LICMPass(Options).run(L, Loops, Analyses, Updater);
   for (Instruction *Hold : Holds)
     Hold->eraseFromParent();
