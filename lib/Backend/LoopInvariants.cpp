@@ -20,7 +20,7 @@ namespace spancc {
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
-/// In registers, by a count that ptxas mostly halves.
+/// In registers. The count is high, as some values are later computed again.
 constexpr int MaxGuarded = 96;
 
 static bool isInnerSum(Instruction &I) {
