@@ -162,11 +162,11 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
   if (Loads >= (Count == 2 ? ManyLoads : TooMany) ||
       (IsStencil && L.getNumBlocks() > 1))
     return 1;
-  if (Count > 2 && (Loads >= VeryMany || IsStencil))
-    Count = 2;
   // Threads that share out a row soon are through it.
-  if (Loads >= ManyLoads && !isUniform(Evolution.getBackedgeTakenCount(&L)))
-    Count = std::min<uint64_t>(Count, 2);
+  bool SharesRow =
+      Loads >= ManyLoads && !isUniform(Evolution.getBackedgeTakenCount(&L));
+  if (Count > 2 && (Loads >= VeryMany || IsStencil || SharesRow))
+    Count = 2;
   // So many trips overlap in the registers that askForRoom asks for.
   constexpr unsigned Pairs = 8;
   if (!Trips && Count >= Pairs && meetsAllBodies(L))

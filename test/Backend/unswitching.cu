@@ -31,30 +31,23 @@ struct Options {
   bool HasExtra[8];
 };
 
+#define WITH_OPTIONS(Name, Entry)                                              \
+  extern "C" __global__ void Name(int *Data, int *Extra, Options All, int N) { \
+    bool HasExtra = All.HasExtra[Entry];                                       \
+    _Pragma("unroll 1") for (int I = threadIdx.x; I < N; I += 32) {            \
+      ++Data[I];                                                               \
+      if (HasExtra)                                                            \
+        ++Extra[I];                                                            \
+    }                                                                          \
+  }
+
 // CHECK-LABEL: .entry of_block(
 // CHECK-COUNT-2: "nounroll"
-extern "C" __global__ void of_block(int *Data, int *Extra, Options All, int N) {
-  bool HasExtra = All.HasExtra[blockIdx.y];
-#pragma unroll 1
-  for (int I = threadIdx.x; I < N; I += 32) {
-    ++Data[I];
-    if (HasExtra)
-      ++Extra[I];
-  }
-}
+WITH_OPTIONS(of_block, blockIdx.y)
 
 // CHECK-LABEL: .entry of_thread(
 // CHECK: "nounroll"
-extern "C" __global__ void of_thread(int *Data, int *Extra, Options All,
-                                     int N) {
-  bool HasExtra = All.HasExtra[threadIdx.y];
-#pragma unroll 1
-  for (int I = threadIdx.x; I < N; I += 32) {
-    ++Data[I];
-    if (HasExtra)
-      ++Extra[I];
-  }
-}
+WITH_OPTIONS(of_thread, threadIdx.y)
 
 // CHECK-LABEL: .entry choices(
 // CHECK-COUNT-2: "nounroll"
