@@ -39,24 +39,21 @@ static bool isOrdinary(const Value *V) {
   return Number && (Number->isZero() || Number->getValue().isNormal());
 }
 
-static Constant *resultOf(Instruction &I, bool FastMath) {
-  auto *Call = dyn_cast<CallInst>(&I);
-  Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  if (!Callee || !isMath(*Callee) || !I.getType()->isFloatingPointTy() ||
-      !all_of(Call->args(), isOrdinary))
+static Constant *resultOf(CallInst &Call, bool FastMath) {
+  if (!Call.getType()->isFloatingPointTy() || !all_of(Call.args(), isOrdinary))
     return nullptr;
-  StringRef Name = Callee->getName();
+  StringRef Name = Call.getCalledFunction()->getName();
   Name.consume_front("__nv_");
   if (FastMath)
     Name.consume_front("fast_");
-  if (I.getType()->isFloatTy())
+  if (Call.getType()->isFloatTy())
     Name.consume_back("f");
   SmallVector<double, 2> Arguments;
-  for (Value *Argument : Call->args())
+  for (Value *Argument : Call.args())
     Arguments.push_back(
         cast<ConstantFP>(Argument)->getValue().convertToDouble());
   std::optional<double> Exact = evaluate(Name, Arguments);
-  Constant *Result = Exact ? ConstantFP::get(I.getType(), *Exact) : nullptr;
+  Constant *Result = Exact ? ConstantFP::get(Call.getType(), *Exact) : nullptr;
   return Result && isOrdinary(Result) ? Result : nullptr;
 }
 
@@ -64,11 +61,11 @@ void evaluateMath(Function &F, bool FastMath) {
   SmallVector<WeakVH> Calls;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *Block)
-      if (isa<CallInst>(I))
+      if (callsMath(I))
         Calls.emplace_back(&I);
   for (Value *Call : Calls)
     if (Constant *Result =
-            Call ? resultOf(*cast<Instruction>(Call), FastMath) : nullptr)
+            Call ? resultOf(*cast<CallInst>(Call), FastMath) : nullptr)
       replaceAndRecursivelySimplify(cast<Instruction>(Call), Result);
 }
 

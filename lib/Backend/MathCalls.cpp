@@ -51,7 +51,7 @@ bool isMath(const Function &F) {
          !F.isDeclaration();
 }
 
-static bool callsMath(const Instruction &I) {
+bool callsMath(const Instruction &I) {
   auto *Call = dyn_cast<CallInst>(&I);
   return Call && Call->getCalledFunction() &&
          isMath(*Call->getCalledFunction());

@@ -102,6 +102,9 @@ bool scalesByWideStrides(const llvm::Loop &L);
 /// Whether \p F is a function of libdevice that only returns a number.
 bool isMath(const llvm::Function &F);
 
+/// Whether \p I calls such a function.
+bool callsMath(const llvm::Instruction &I);
+
 } // namespace spancc
 
 #endif
