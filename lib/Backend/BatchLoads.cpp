@@ -113,20 +113,6 @@ static bool walksInVectors(const StridedLoop &Strided) {
          !gathers(Strided);
 }
 
-/// Whether an iteration has as much work in `double` as `exp` does. Copies of
-/// that fill the registers, and the memory has time to spare.
-static bool worksInDouble(const StridedLoop &Strided) {
-  constexpr unsigned Many = 16;
-  return countIn(*Strided.Loop, [](const Instruction &I) {
-           return I.getType()->isDoubleTy() && isa<BinaryOperator, CallInst>(I);
-         }) >= Many;
-}
-
-/// Whether two loops lie around it. nvcc then counts no trips by a division.
-static bool isDeep(const StridedLoop &Strided) {
-  return Strided.Loop->getLoopDepth() > 2;
-}
-
 /// Whether a block divides its row by a 64-bit index. With a batch's addresses,
 /// the slow path halves the threads that fit.
 static bool dividesWideRow(const StridedLoop &Strided) {
@@ -149,8 +135,8 @@ static unsigned batchSize(const StridedLoop &Strided,
   constexpr unsigned Short = 20;
   bool InVectors = walksInVectors(Strided);
   if ((InVectors && (Strided.Size > Short || !Strided.Hazards.empty())) ||
-      (worksInDouble(Strided) &&
-       (!cannotOverflow(Strided) || isDeep(Strided))) ||
+      (worksInDouble(*Strided.Loop) &&
+       (!cannotOverflow(Strided) || isDeep(*Strided.Loop))) ||
       dividesWideRow(Strided))
     return 1;
   uint64_t Room = gathers(Strided) ? 28 : InVectors ? 8 : 16;
@@ -213,7 +199,7 @@ static bool splitsColumn(const StridedLoop &Strided) {
 /// Whether it steps by a parameter through a dilated window, whose rows are too
 /// short for a batch.
 static bool walksWindow(const StridedLoop &Strided) {
-  return isDeep(Strided) && isa<Argument>(Strided.Step);
+  return isDeep(*Strided.Loop) && isa<Argument>(Strided.Step);
 }
 
 /// ptxas predicates a few instructions that only read, and moves loads past

@@ -141,12 +141,22 @@ static bool divideFirst(Instruction &Division, const Loop &L) {
   return true;
 }
 
+/// Whether only an option of the kernel leads to \p Block, in a loop that may
+/// make one trip. Its work is then seldom repeated, and often not done at all.
+static bool isOptional(const BasicBlock &Block, const Loop &L) {
+  const BasicBlock *Head = Block.getSinglePredecessor();
+  auto *Guard = Head ? dyn_cast<BranchInst>(Head->getTerminator()) : nullptr;
+  return Guard && Guard->isConditional() &&
+         L.isLoopInvariant(Guard->getCondition()) && stridesByGrid(L);
+}
+
 static bool hoistDivisions(const Loop &L) {
   SmallVector<Instruction *> Divisions;
   if (L.isInnermost() && L.getLoopPreheader())
     for (BasicBlock *Block : L.blocks())
       for (Instruction &I : *Block)
-        if (I.isIntDivRem() && I.getType()->isIntegerTy())
+        if (I.isIntDivRem() && I.getType()->isIntegerTy() &&
+            !isOptional(*Block, L))
           Divisions.push_back(&I);
   bool Changed = false;
   for (Instruction *Division : Divisions)

@@ -34,16 +34,6 @@ struct Reciprocals {
 
 } // namespace
 
-/// Once \p L is unrolled, its last step starts from the one before.
-static bool stridesByGrid(const Loop &L) {
-  return L.getLoopLatch() && any_of(L.getHeader()->phis(), [&](PHINode &Index) {
-           Value *Left = nullptr, *Right = nullptr;
-           return match(Index.getIncomingValueForBlock(L.getLoopLatch()),
-                        m_Add(m_Value(Left), m_Value(Right))) &&
-                  (isGridSize(Left) || isGridSize(Right));
-         });
-}
-
 /// Whether \p V seems to fill its 64 bits, as no index does.
 static bool isHash(const Value *V, unsigned Depth = 0) {
   constexpr unsigned MaxDepth = 4;

@@ -142,12 +142,21 @@ static bool recurses(const Instruction &I) {
   return Call && Call->getCalledFunction() == I.getFunction();
 }
 
+/// Whether copies of \p L may take its kernel past the registers that a block
+/// of 1,024 threads gets, though it suits blocks of any size.
+static bool crowdsLargeBlocks(const Loop &L) {
+  const Function &F = *L.getHeader()->getParent();
+  return isDeep(L) && worksInDouble(L) && !F.hasFnAttribute("nvvm.maxntid") &&
+         any_of(instructions(F), isAlignedBarrier);
+}
+
 /// How many iterations to join, where the source does not say.
 static unsigned chooseCount(const Loop &L, unsigned Budget,
                             ScalarEvolution &Evolution) {
   if (!L.isInnermost() || !L.getExitingBlock() ||
       !Evolution.hasLoopInvariantBackedgeTakenCount(&L) ||
-      hasCostlyTrips(L, Evolution) || countIn(L, recurses))
+      hasCostlyTrips(L, Evolution) || countIn(L, recurses) ||
+      crowdsLargeBlocks(L))
     return 1;
   uint64_t Trips = Evolution.getSmallConstantTripCount(&L);
   // A walk over a tile has no remainder, and its copies share wider loads.

@@ -52,6 +52,9 @@ bool isUniform(const llvm::SCEV *Whole);
 /// Whether \p V is a multiple of the number of blocks, as a grid's stride is.
 bool isGridSize(llvm::Value *V, unsigned Depth = 0);
 
+/// Whether \p L steps by such a stride, and so may well make one trip.
+bool stridesByGrid(const llvm::Loop &L);
+
 /// Whether \p I may involve other threads, as a barrier or a shuffle does.
 bool isCollective(const llvm::Instruction &I);
 

@@ -49,13 +49,7 @@ static bool sharesFactor(const Instruction &I, const Loop &L) {
 /// A grid's threads, or those with a list of their own, may make but one trip.
 static bool mayBeShort(const Loop &L) {
   ICmpInst *Test = L.getLatchCmpInst();
-  // An unrolled loop adds its stride several times.
-  if (!Test || any_of(L.getHeader()->phis(), [](PHINode &Index) {
-        return any_of(Index.users(), [](User *Next) {
-          return any_of(Next->operand_values(),
-                        [](Value *Step) { return isGridSize(Step); });
-        });
-      }))
+  if (!Test || stridesByGrid(L))
     return true;
   SmallSetVector<Instruction *, 16> Sources;
   Sources.insert(Test);

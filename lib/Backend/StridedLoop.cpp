@@ -225,6 +225,16 @@ bool isGridSize(Value *V, unsigned Depth) {
          (HasBlocks(Left) || HasBlocks(Right));
 }
 
+/// Once \p L is unrolled, its last step starts from the one before.
+bool stridesByGrid(const Loop &L) {
+  return L.getLoopLatch() && any_of(L.getHeader()->phis(), [&](PHINode &Index) {
+           Value *Left = nullptr, *Right = nullptr;
+           return match(Index.getIncomingValueForBlock(L.getLoopLatch()),
+                        m_Add(m_Value(Left), m_Value(Right))) &&
+                  (isGridSize(Left) || isGridSize(Right));
+         });
+}
+
 bool isPlainWrite(const Instruction &I) {
   if (const auto *Atomic = dyn_cast<AtomicRMWInst>(&I))
     return !Atomic->isVolatile() &&

@@ -35,6 +35,13 @@ uint64_t sizeOf(const Loop &L) {
   return std::max(Size, Counting + 1) - Counting;
 }
 
+bool worksInDouble(const Loop &L) {
+  constexpr unsigned Many = 16;
+  return countIn(L, [](const Instruction &I) {
+           return I.getType()->isDoubleTy() && isa<BinaryOperator, CallInst>(I);
+         }) >= Many;
+}
+
 bool isSettledBy(const Value *V, const Loop &L, unsigned Depth) {
   constexpr unsigned MaxDepth = 6;
   const auto *I = dyn_cast<Instruction>(V);

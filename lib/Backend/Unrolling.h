@@ -18,6 +18,13 @@ constexpr llvm::StringLiteral BoundOption = "unroll-max-upperbound";
 /// The instructions of one iteration, without those that count iterations.
 uint64_t sizeOf(const llvm::Loop &L);
 
+/// Whether a trip of \p L has as much work in `double` as `exp` does. Copies of
+/// that fill the registers, and the memory has time to spare.
+bool worksInDouble(const llvm::Loop &L);
+
+/// Whether two loops lie around \p L. nvcc then counts no trips by a division.
+inline bool isDeep(const llvm::Loop &L) { return L.getLoopDepth() > 2; }
+
 /// Whether \p V is a constant in each trip of \p L, as a stride that doubles
 /// is.
 bool isSettledBy(const llvm::Value *V, const llvm::Loop &L, unsigned Depth = 0);

@@ -45,7 +45,7 @@ KERNEL(mayEnd, J != I, if (Sum == 7) break)
 // CHECK:       selp.b32 [[DIVISOR:%r[0-9]+]], 1,
 // CHECK:       div.s32 {{.*}}, [[DIVISOR]];
 // CHECK:       nounroll
-// CHECK-NOT:   div
+// CHECK-NOT:   div.
 // CHECK:       ret;
 extern "C" __global__ void divides(int *Data, int N) {
   int Whole = Data[-1], Divisor = Data[-2];
@@ -53,4 +53,16 @@ extern "C" __global__ void divides(int *Data, int N) {
   for (int J = 0; J < N; ++J)
     if (Data[J] > 0)
       Data[J] = Whole / Divisor;
+}
+
+// A grid may leave each thread one trip, so what an option guards stays there.
+// CHECK-LABEL: .entry dividesIfAsked(
+// CHECK-NOT:   div.
+// CHECK:       nounroll
+// CHECK:       div.s32
+extern "C" __global__ void dividesIfAsked(int *Data, int N) {
+  int Whole = Data[-1], Divisor = Data[-2];
+#pragma unroll 1
+  for (int J = threadIdx.x; J < N; J += blockDim.x * gridDim.x)
+    Data[J] += Divisor == 1 ? Whole : Whole / Divisor;
 }

@@ -57,3 +57,20 @@ extern "C" __global__ void lowBound(int *Out, int N) {
   for (int I = threadIdx.x; I < N / 2; I += blockDim.x)
     Out[I] = I;
 }
+
+// Deep in a kernel whose block may have any size, copies of `exp` in double
+// would take more registers than 1,024 threads get.
+// CHECK-LABEL: .entry deepInDouble(
+// CHECK:       ld.global
+// CHECK-NOT:   ld.global
+// CHECK:       ret;
+extern "C" __global__ void deepInDouble(const double *In, double *Out, int N) {
+  for (int Plane = blockIdx.x; Plane < N; Plane += gridDim.x)
+    for (int Column = threadIdx.x; Column < N; Column += blockDim.x) {
+      double Sum = 0;
+      for (int Row = 0; Row < N; ++Row)
+        Sum += exp(In[(Plane * N + Row) * N + Column]);
+      __syncthreads();
+      Out[Plane * N + Column] = Sum;
+    }
+}
