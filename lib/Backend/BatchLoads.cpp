@@ -199,7 +199,8 @@ static bool splitsColumn(const StridedLoop &Strided) {
 /// Whether it steps by a parameter through a dilated window, whose rows are too
 /// short for a batch.
 static bool walksWindow(const StridedLoop &Strided) {
-  return isDeep(*Strided.Loop) && isa<Argument>(Strided.Step);
+  return isDeep(*Strided.Loop) && isa<Argument, LoadInst>(Strided.Step) &&
+         isUniform(Strided.Step);
 }
 
 /// ptxas predicates a few instructions that only read, and moves loads past
@@ -232,8 +233,22 @@ static bool isLeftToUnroller(const StridedLoop &Strided,
   unsigned Most = Evolution.getSmallConstantMaxTripCount(L);
   return isa<Constant>(Strided.Step) && all_of(Strided.Hazards, isInPlace) &&
          Evolution.hasLoopInvariantBackedgeTakenCount(L) &&
-         (!Most || Most > 4) && hasOnlyShortArms(*L) &&
-         (!countSlowPaths(*L) || readsAlike(Strided, Evolution));
+         (!Most || Most > 4) &&
+         ((hasOnlyShortArms(*L) && !countSlowPaths(*L)) ||
+          readsAlike(Strided, Evolution));
+}
+
+/// Whether a block copies a tile that it divides evenly. The unroller's copies
+/// then have no tests, and all their loads overlap.
+static bool copiesEvenTile(const StridedLoop &Strided,
+                           ScalarEvolution &Evolution) {
+  constexpr unsigned MaxRegisters = 32;
+  const Loop &L = *Strided.Loop;
+  return hasEvenTrips(L, Evolution) && !countIn(L, mayWriteGlobal) &&
+         hasOnlyShortArms(L) && !countSlowPaths(L) &&
+         Evolution.getSmallConstantMaxTripCount(&L) *
+                 registersLoaded(Strided) <=
+             MaxRegisters;
 }
 
 /// Whether it is a short loop of guarded loads, as fills a tile. Those cannot
@@ -336,6 +351,7 @@ static SmallVector<unsigned, 2> chooseSizes(const StridedLoop &Strided,
       isPoorValue(Strided) || countIn(*Strided.Loop, isRetried) ||
       splitsColumn(Strided) || walksWindow(Strided) ||
       isLeftToUnroller(Strided, Evolution) ||
+      copiesEvenTile(Strided, Evolution) ||
       countTileTrips(*Strided.Loop, Evolution))
     return {};
   // nvcc's copies of a signed index start with the first trip, and so must

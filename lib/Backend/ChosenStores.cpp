@@ -5,7 +5,8 @@
 #include "Optimizations.h"
 #include "Queries.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -44,6 +45,30 @@ static void moveToEdges(StoreInst &Store) {
     Address->eraseFromParent();
 }
 
+/// LLVM makes one store of `if (C) A = X; else B = X;`.
+static bool storesToEither(const Instruction &I) {
+  const auto *Address =
+      isa<StoreInst>(I) ? dyn_cast<SelectInst>(I.getOperand(1)) : nullptr;
+  return Address &&
+         all_of(drop_begin(Address->operand_values()), isLocalElement);
+}
+
+static void moveToArms(Instruction &Store) {
+  auto *Address = cast<SelectInst>(Store.getOperand(1));
+  Instruction *Ends[2] = {};
+  SplitBlockAndInsertIfThenElse(
+      IRBuilder<>(&Store).CreateFreeze(Address->getCondition()),
+      Store.getIterator(), &Ends[0], &Ends[1]);
+  for (auto [Side, End] : enumerate(Ends)) {
+    Instruction *Copy = Store.clone();
+    Copy->setOperand(1, Address->getOperand(Side + 1));
+    Copy->insertBefore(End->getIterator());
+  }
+  Store.eraseFromParent();
+  if (Address->use_empty())
+    Address->eraseFromParent();
+}
+
 PreservedAnalyses ChosenStoresPass::run(Function &F,
                                         FunctionAnalysisManager &Analyses) {
   SmallVector<StoreInst *> Stores;
@@ -54,10 +79,14 @@ PreservedAnalyses ChosenStoresPass::run(Function &F,
       else if (I.mayReadOrWriteMemory() || I.mayHaveSideEffects())
         break;
     }
-  if (Stores.empty())
+  auto Picks = to_vector(
+      make_pointer_range(make_filter_range(instructions(F), storesToEither)));
+  if (Stores.empty() && Picks.empty())
     return PreservedAnalyses::all();
   for (StoreInst *Store : Stores)
     moveToEdges(*Store);
+  for (Instruction *Store : Picks)
+    moveToArms(*Store);
   Analyses.invalidate(F, PreservedAnalyses::none());
   SROAPass(SROAOptions::ModifyCFG).run(F, Analyses);
   return PreservedAnalyses::none();

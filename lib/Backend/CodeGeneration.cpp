@@ -156,6 +156,7 @@ void EditedPipeline::add(Pass *Next) {
     PassManager::add(new OwnPass<shareAddresses>);
     PassManager::add(new OwnPass<regroupAssemblyAddresses>);
     PassManager::add(new OwnPass<reorderSums>);
+    PassManager::add(new OwnPass<chainGenerators>);
     PassManager::add(new OwnPass<hoistShortDivisions>);
     PassManager::add(new OwnPass<prepareLocalArrays>);
     PassManager::add(new OwnPass<letIdleWarpsBranch>);
@@ -169,6 +170,10 @@ void EditedPipeline::add(Pass *Next) {
     PassManager::add(new OwnPass<pairMatrixOperands>);
     PassManager::add(new OwnPass<pinEarlyLoads>);
     PassManager::add(new OwnPass<rejoinAssertions>);
+    PassManager::add(new OwnPass<moveRecords>);
+    PassManager::add(new OwnPass<tryVectors>);
+    if (IsHopper)
+      PassManager::add(new OwnPass<walkConstantsByThread>);
     PassManager::add(new OwnPass<separateCounters>);
     PassManager::add(new OwnPass<startLoopsOver>);
     if (IsHopper && !LimitsRegisters)

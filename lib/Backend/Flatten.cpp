@@ -56,6 +56,7 @@ void Flattener::simplify(Function &F) {
     for (Instruction &I : make_early_inc_range(reverse(Block)))
       if (isInstructionTriviallyDead(&I))
         I.eraseFromParent();
+  alignByReferences(F);
 }
 
 constexpr unsigned MaxInstructions = 30;

@@ -8,6 +8,7 @@
 #include "SlowPaths.h"
 #include "Unrolling.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -15,6 +16,7 @@ namespace spancc {
 
 using namespace llvm;
 using namespace llvm::NVPTXAS;
+using namespace llvm::PatternMatch;
 
 // These take the place of FullBudget.
 constexpr unsigned PragmaBudget = 1 << 15;
@@ -70,10 +72,15 @@ static bool walksLocalArrayInPart(const Loop &L, ScalarEvolution &Evolution) {
          });
 }
 
-/// Whether \p L computes with its counter as a real number, as a series does.
-/// Its copies would have constants for that.
-static bool convertsCounter(const Loop &L) {
+/// Whether \p L computes with its counter as a real number, as a series does,
+/// or divides by it. Its copies would have constants for that.
+static bool worksOnCounter(const Loop &L) {
   return countIn(L, [&](const Instruction &I) {
+    // LLVM counts the zeros of a divisor that it knows for a power of two.
+    if (Value *By = nullptr;
+        match(&I, m_CombineOr(m_IDiv(m_Value(), m_Value(By)),
+                              m_Intrinsic<Intrinsic::cttz>(m_Value(By)))))
+      return !isa<Constant>(By) && isSettledBy(By, L);
     return isa<SIToFPInst, UIToFPInst>(I) && isSettledBy(&I, L);
   });
 }
@@ -111,7 +118,7 @@ ChooseFullUnrollingPass::run(Loop &L, LoopAnalysisManager &,
     uint64_t Size = Trips * sizeOf(L);
     if ((Size <= FullBudget && L.isInnermost()) ||
         (Size <= StagesBudget && ordersStages(L, Analyses.SE)) ||
-        (Size <= SeriesBudget && L.isInnermost() && convertsCounter(L)) ||
+        (Size <= SeriesBudget && L.isInnermost() && worksOnCounter(L)) ||
         (Size <= ConstantArrayBudget && L.isInnermost() &&
          indexesArray(L, ADDRESS_SPACE_CONST, Analyses.SE)) ||
         (Size <= (LocalArrayBudget << branchesOnCounter(L)) &&

@@ -46,6 +46,12 @@ static bool isHash(const Value *V, unsigned Depth = 0) {
              [&](const Value *Operand) { return isHash(Operand, Depth + 1); });
 }
 
+/// Whether \p V is a hash, or a number from an array.
+static bool mayBeWide(Value *V) {
+  match(V, m_Freeze(m_Value(V)));
+  return isHash(V) || (isa<LoadInst>(V) && readsGlobal(*cast<LoadInst>(V)));
+}
+
 static Reciprocals prepare(Value *Divisor, const Loop &L, bool KeepsWide) {
   BasicBlock &Preheader = *L.getLoopPreheader();
   IRBuilder<> B(&Preheader.getParent()->getEntryBlock().front());
@@ -173,7 +179,7 @@ InvariantDivisionPass::run(Function &F, FunctionAnalysisManager &Analyses) {
          ByDivisor.getArrayRef().take_front(MaxDivisors)) {
       bool KeepsWide =
           ByDivisor.size() <= MaxWideDivisors && L->isInnermost() &&
-          (!stridesByGrid(*L) || isHash(Users.front()->getOperand(0)));
+          (!stridesByGrid(*L) || mayBeWide(Users.front()->getOperand(0)));
       Reciprocals Known = prepare(Divisor.getPointer(), *L, KeepsWide);
       if (Known.Wide)
         Variables.push_back(Known.Wide);

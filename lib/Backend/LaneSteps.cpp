@@ -105,7 +105,7 @@ LaneSteps::LaneSteps(Function &F) {
   for (int Round = 0; Round < 2; ++Round)
     for (BasicBlock *Block : Order)
       for (Instruction &I : *Block)
-        if (I.getType()->isIntOrPtrTy()) {
+        if (I.getType()->getScalarType()->isIntOrPtrTy()) {
           Step Found = compute(I);
           Known[&I] = Found;
         }

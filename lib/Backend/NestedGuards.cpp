@@ -3,9 +3,11 @@
 // but not once it has hoisted the load's address in between them, or B above A.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 namespace spancc {
 
@@ -61,12 +63,24 @@ static void repeatTest(BasicBlock &Middle) {
     Branch->setCondition(IRBuilder<>(Branch).Insert(Test->clone()));
 }
 
+/// LLVM joins no test whose steps a later block uses, such as the load's index.
+static void hoistSharedSteps(BasicBlock &Middle) {
+  constexpr unsigned Few = 6;
+  if (Middle.size() <= Few && any_of(Middle, [&](Instruction &I) {
+        return I.isUsedOutsideOfBlock(&Middle);
+      })) {
+    BasicBlock *Before = Middle.getSinglePredecessor();
+    hoistAllInstructionsInto(Before, Before->getTerminator(), &Middle);
+  }
+}
+
 PreservedAnalyses NestedGuardsPass::run(Function &F,
                                         FunctionAnalysisManager &) {
   for (BasicBlock &Middle : F) {
     BasicBlock *Guarded = findGuarded(Middle);
     if (!Guarded || !all_of(drop_end(Middle), [](const Instruction &I) {
-          return !I.mayReadFromMemory() && isSafeToSpeculativelyExecute(&I);
+          return (!I.mayReadFromMemory() || isUniform(&I)) &&
+                 isSafeToSpeculativelyExecute(&I);
         }))
       continue;
     if (pickEarly(Middle, *Guarded))
@@ -77,8 +91,10 @@ PreservedAnalyses NestedGuardsPass::run(Function &F,
                    !isa<PHINode>(U);
           }))
         I.moveBefore(Guarded->getFirstInsertionPt());
-    if (any_of(*Guarded, IsaPred<LoadInst>))
+    if (any_of(*Guarded, IsaPred<LoadInst>)) {
+      hoistSharedSteps(Middle);
       repeatTest(Middle);
+    }
   }
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }

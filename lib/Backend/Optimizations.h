@@ -45,6 +45,18 @@ void unveilIndices(llvm::Function &F);
 /// Adds the parts of an index in the order that costs the GPU least.
 void reorderSums(llvm::Function &F);
 
+/// Keeps each step of a linear generator of random numbers to one instruction.
+void chainGenerators(llvm::Function &F);
+
+/// Replaces a best value and its place by moves, where LLVM chooses each.
+void moveRecords(llvm::Function &F);
+
+/// Makes a thread's neighbouring accesses as one, if a test finds them aligned.
+void tryVectors(llvm::Function &F);
+
+/// Has each thread read a large `__constant__` table for itself.
+void walkConstantsByThread(llvm::Function &F);
+
 /// Computes an address once where several branches each did.
 void shareAddresses(llvm::Function &F);
 
@@ -444,6 +456,10 @@ struct NestedGuardsPass : llvm::PassInfoMixin<NestedGuardsPass> {
 
 /// Joins some iterations of the loops that are left.
 struct PartialUnrollingPass : llvm::PassInfoMixin<PartialUnrollingPass> {
+  explicit PartialUnrollingPass(bool HasFreeThreads)
+      : HasFreeThreads(HasFreeThreads) {}
+  /// Whether the GPU schedules the threads of a warp on their own.
+  bool HasFreeThreads;
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };
@@ -496,6 +512,25 @@ struct LastOffsetsPass : llvm::PassInfoMixin<LastOffsetsPass> {
 
 /// Selects the instruction for a sum of absolute differences.
 struct DistancesPass : llvm::PassInfoMixin<DistancesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Joins the accesses of an arm whose twin makes them with less alignment.
+struct VectorArmsPass : llvm::PassInfoMixin<VectorArmsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Gives accesses the alignment of the reference that they go through.
+struct ReferenceAlignmentPass : llvm::PassInfoMixin<ReferenceAlignmentPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+void alignByReferences(llvm::Function &F);
+
+/// Has a loop that ends with `I * 4 < N` test I itself.
+struct ScaledBoundsPass : llvm::PassInfoMixin<ScaledBoundsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };

@@ -206,6 +206,10 @@ static bool wantsFlatRemainder(const Loop &L, std::optional<int> Asked,
   constexpr int FewCopies = 4;
   if (Asked && Evolution.getSmallConstantTripCount(&L))
     return true;
+  // ptxas has the warp read constants as one only in loops, and decides so for
+  // all uses of an address.
+  if (L.isOutermost() && indexesArray(L, ADDRESS_SPACE_CONST, Evolution))
+    return false;
   return Asked.value_or(0) <= FewCopies &&
          sizeOf(L) <=
              (L.isOutermost() ? MaxUnrolledRemainder : MaxInnerRemainder);
@@ -314,7 +318,18 @@ static bool readsOneRow(const Loop &L, ScalarEvolution &Evolution) {
          }) >= Long;
 }
 
-static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
+/// Whether \p Call names the lanes that it waits for. From sm_70 on, those may
+/// come to it in different copies.
+static bool namesLanes(const CallBase *Call) {
+  const auto *Intrinsic = dyn_cast<IntrinsicInst>(Call);
+  StringRef Name = Intrinsic ? Call->getCalledFunction()->getName() : "";
+  return Name.consume_front("llvm.nvvm.") && Name.contains(".sync") &&
+         is_contained({"shfl", "vote", "match", "redux"},
+                      Name.split('.').first);
+}
+
+static bool unroll(Loop &L, bool HasFreeThreads,
+                   FunctionAnalysisManager &Analyses) {
   if (hasUnrollTransformation(&L) & TM_Disable || !L.isLoopSimplifyForm())
     return false;
   Function &F = *L.getHeader()->getParent();
@@ -379,7 +394,8 @@ static bool unroll(Loop &L, FunctionAnalysisManager &Analyses) {
   // That is also cheaper than a division to count what may be a single trip.
   Options.Runtime =
       NeedsRemainder && !hasCostlyTrips(L, Evolution) &&
-      (Collective.empty() || isUniform(Evolution.getBackedgeTakenCount(&L)));
+      (Collective.empty() || isUniform(Evolution.getBackedgeTakenCount(&L)) ||
+       (HasFreeThreads && all_of(Collective, namesLanes)));
   if (NeedsRemainder && !Options.Runtime && !Asked)
     return scalesByWideStrides(L) && OnlyAddPointers();
   Options.Force = Options.AllowExpensiveTripCount = Asked.has_value();
@@ -433,7 +449,7 @@ PreservedAnalyses PartialUnrollingPass::run(Function &F,
   // Inner loops first, as unrolling a loop copies them.
   auto Loops = Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder();
   for (Loop *L : reverse(Loops))
-    Changed |= unroll(*L, Analyses);
+    Changed |= unroll(*L, HasFreeThreads, Analyses);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 

@@ -66,7 +66,7 @@ constexpr StringLiteral Simplify = R"(
     function(equal-calls), choose-inlining, inline,
     function-attrs<skip-non-recursive-function-attrs>, argpromotion,
     function<eager-inv;no-rerun>(
-      sroa, early-cse<memssa>, double-words,
+      sroa, early-cse<memssa>, double-words, vector-arms,
       anchored(simplifycfg<switch-range-to-icmp; sink-common-insts>),
       instcombine<no-verify-fixpoint>, leftover-copies, aggressive-instcombine,
       anchored(simplifycfg), anchored(speculative-execution),
@@ -79,14 +79,14 @@ constexpr StringLiteral Simplify = R"(
       loop(
         bit-counts, indvars, choose-full-unrolling, loop-deletion,
         loop-unroll-full),
-      sroa, mldst-motion, value-numbering, sccp, bdce,
+      sroa, vector-arms, mldst-motion, value-numbering, sccp, bdce,
       instcombine<no-verify-fixpoint>, leftover-copies,
       repeated-guards, correlated-propagation, wide-divisions,
       adce, memcpyopt, dse,
       loop-mssa(invariants),
       anchored(simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
                            hoist-common-insts; sink-common-insts>),
-      instcombine<no-verify-fixpoint>, leftover-copies),
+      instcombine<no-verify-fixpoint>, leftover-copies, reference-alignment),
     function-attrs, function(require<should-not-run-function-passes>))),
   function(invalidate<should-not-run-function-passes>),
   cgscc(members-as-arguments),
@@ -102,7 +102,8 @@ constexpr StringLiteral Finish = R"(
     lower-constant-intrinsics, nvvm-intr-range, long-divisions, equal-phis,
     normal-arguments, product-order, copies, read-only-loads, unswitching,
     loop(loop-rotate), bounds-checks, accumulators, loop-simplify,
-    guarded-invariants, inclusive-bounds, carried-stores, lcssa),
+    guarded-invariants, inclusive-bounds, scaled-bounds, carried-stores,
+    lcssa),
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
@@ -141,7 +142,8 @@ static void addName(PassBuilder &Builder, StringRef Name, auto... Settings) {
       });
 }
 
-static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options) {
+static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options,
+                          bool HasFreeThreads) {
   // NVPTX's first passes do not know the architecture if they are named.
   B.registerPipelineParsingCallback(
       [&B](StringRef Wanted, ModulePassManager &Passes,
@@ -197,11 +199,14 @@ static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options) {
   addName<OnFunctions, NestedGuardsPass>(B, "nested-guards");
   addName<OnFunctions, NormalArgumentsPass>(B, "normal-arguments");
   addName<OnFunctions, OnlyElementsPass>(B, "only-elements");
-  addName<OnFunctions, PartialUnrollingPass>(B, "partial-unrolling");
+  addName<OnFunctions, PartialUnrollingPass>(B, "partial-unrolling",
+                                             HasFreeThreads);
   addName<OnFunctions, ProductOrderPass>(B, "product-order");
   addName<OnFunctions, QuotientsPass>(B, "quotients");
   addName<OnFunctions, ReadOnlyLoadsPass>(B, "read-only-loads");
+  addName<OnFunctions, ReferenceAlignmentPass>(B, "reference-alignment");
   addName<OnFunctions, RepeatedGuardsPass>(B, "repeated-guards");
+  addName<OnFunctions, ScaledBoundsPass>(B, "scaled-bounds");
   addName<OnFunctions, SpecialCasesPass>(B, "special-cases");
   addName<OnFunctions, SwapsPass>(B, "swaps");
   addName<OnFunctions, TileCountersPass>(B, "tile-counters");
@@ -209,6 +214,7 @@ static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options) {
   addName<OnFunctions, UnswitchingPass>(B, "unswitching");
   addName<OnFunctions, ValueNumberingPass>(B, "value-numbering");
   addName<OnFunctions, VariableAlignmentPass>(B, "variable-alignment");
+  addName<OnFunctions, VectorArmsPass>(B, "vector-arms");
   addName<OnFunctions, WideBoundsPass>(B, "wide-bounds");
   addName<OnFunctions, WideDivisionsPass>(B, "wide-divisions");
   addName<LoopPassManager, LoopInvariantsPass>(B, "invariants");
@@ -233,7 +239,10 @@ void optimize(Module &M, TargetMachine &Machine, const DeviceOptions &Options) {
   Builder.registerFunctionAnalyses(Functions);
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, CallGraph, Modules);
-  nameOwnPasses(Builder, Options);
+  constexpr unsigned Volta = 70;
+  unsigned Arch = 0;
+  Machine.getTargetCPU().drop_until(isDigit).consumeInteger(10, Arch);
+  nameOwnPasses(Builder, Options, Arch >= Volta);
 
   ModulePassManager Passes;
   cantFail(Builder.parsePassPipeline(Passes, pipeline(Options)));

@@ -202,16 +202,17 @@ static void restoreSums(const Loop &L, ScalarEvolution &Evolution) {
         Or->setIsDisjoint(true);
 }
 
-/// How far past a vector's start a walk through shared memory begins, as over
-/// all warps' sums but the first. ptxas joins the loads only if the pointer
-/// itself is aligned.
+/// How far past a vector's start a walk through shared or constant memory
+/// begins, as over all warps' sums but the first. ptxas joins the loads only if
+/// the pointer itself is aligned.
 static int64_t misalignmentOf(const Walk &Next) {
   constexpr uint64_t VectorBytes = 16;
   const auto *Sum = dyn_cast<SCEVAddExpr>(Next.Addresses.First);
   if (!Sum || Sum->getNumOperands() != 2 ||
       !isa<SCEVConstant>(Sum->getOperand(0)) ||
-      stateSpaceOf(*Next.Accesses.front().first) !=
-          NVPTXAS::ADDRESS_SPACE_SHARED)
+      !is_contained(
+          {NVPTXAS::ADDRESS_SPACE_SHARED, NVPTXAS::ADDRESS_SPACE_CONST},
+          stateSpaceOf(*Next.Accesses.front().first)))
     return 0;
   return int64_t(
       cast<SCEVConstant>(Sum->getOperand(0))->getAPInt().urem(VectorBytes));

@@ -23,23 +23,62 @@ static Value *conditionOf(Instruction &I) {
   return isa<SwitchInst, SelectInst>(I) ? I.getOperand(0) : nullptr;
 }
 
-/// Whether \p L branches on what it does not change, and all threads agree on
-/// all such choices.
-static bool testsOptions(const Loop &L) {
-  constexpr unsigned SeveralChoices = 4;
-  bool Branches = false;
-  unsigned Choices = 0;
+/// Whether the threads of a block get the same \p V, unless one of them writes
+/// where it is read from.
+static bool seemsUniform(const Value *V, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 6;
+  return isUniform(V) || (isa<LoadInst, GetElementPtrInst, CastInst, CmpInst,
+                              BinaryOperator, FreezeInst>(V) &&
+                          Depth < MaxDepth &&
+                          all_of(
+                              cast<User>(V)->operand_values(),
+                              [&](const Value *Part) {
+                                return seemsUniform(Part, Depth + 1);
+                              }));
+}
+
+/// How many instructions of \p L only \p V needs.
+static unsigned stepsOf(const Value *V, const Loop &L, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 4;
+  const auto *I = dyn_cast<Instruction>(V);
+  if (!I || isa<PHINode>(I) || !L.contains(I) || !I->hasOneUse() ||
+      Depth == MaxDepth)
+    return 0;
+  unsigned Steps = 1;
+  for (const Value *Part : I->operand_values())
+    Steps += stepsOf(Part, L, Depth + 1);
+  return Steps;
+}
+
+/// The conditions of the choices in \p L that it does not change.
+static SmallVector<Use *> listOptions(const Loop &L) {
+  SmallVector<Use *> Options;
   for (BasicBlock *Block : L.blocks())
-    for (Instruction &I : *Block) {
-      Value *Condition = conditionOf(I);
-      if (!Condition || isa<Constant>(Condition) ||
-          !L.isLoopInvariant(Condition))
-        continue;
-      if (!isUniform(Condition))
-        return false;
-      Branches |= I.isTerminator() || (++Choices == SeveralChoices);
-    }
-  return Branches && L.isInnermost();
+    for (Instruction &I : *Block)
+      if (Value *Condition = conditionOf(I); Condition &&
+                                             !isa<Constant>(Condition) &&
+                                             L.isLoopInvariant(Condition))
+        Options.push_back(&I.getOperandUse(0));
+  return Options;
+}
+
+/// Whether enough of \p L depends on options that all threads agree on.
+static bool testsOptions(const Loop &L) {
+  constexpr unsigned Several = 4;
+  if (!L.isInnermost())
+    return false;
+  unsigned Steps = 0;
+  for (Use *Option : listOptions(L)) {
+    auto *Choice = cast<Instruction>(Option->getUser());
+    if (!seemsUniform(*Option))
+      continue;
+    Steps += Choice->isTerminator()
+                 ? Several
+                 : 1 + std::max(stepsOf(Choice->getOperand(1), L),
+                                stepsOf(Choice->getOperand(2), L)) /
+                           2;
+  }
+  return Steps >= Several;
 }
 
 namespace {
@@ -60,9 +99,14 @@ struct UniformUnswitchPass : PassInfoMixin<UniformUnswitchPass> {
 
 PreservedAnalyses UnswitchingPass::run(Function &F,
                                        FunctionAnalysisManager &Analyses) {
-  if (none_of(Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder(),
-              [](const Loop *L) { return testsOptions(*L); }))
+  auto Loops = Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder();
+  erase_if(Loops, [](const Loop *L) { return !testsOptions(*L); });
+  if (Loops.empty())
     return PreservedAnalyses::all();
+  for (const Loop *L : Loops)
+    for (Use *Option : listOptions(*L))
+      if (!seemsUniform(*Option))
+        anchor(*Option);
   LoopPassManager OnLoops;
   OnLoops.addPass(LoopInstSimplifyPass());
   OnLoops.addPass(LoopSimplifyCFGPass());
@@ -74,7 +118,8 @@ PreservedAnalyses UnswitchingPass::run(Function &F,
   Anchored.Inner.addPass(SimplifyCFGPass());
   Passes.addPass(std::move(Anchored));
   Passes.addPass(InstCombinePass());
-  return Passes.run(F, Analyses);
+  Passes.run(F, Analyses);
+  return PreservedAnalyses::none();
 }
 
 } // namespace spancc

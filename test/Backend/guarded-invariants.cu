@@ -61,7 +61,7 @@ extern "C" __global__ void divides(int *Data, int N) {
 // CHECK:       nounroll
 // CHECK:       div.s32
 extern "C" __global__ void dividesIfAsked(int *Data, int N) {
-  int Whole = Data[-1], Divisor = Data[-2];
+  int Whole = Data[-1], Divisor = Data[N + threadIdx.x];
 #pragma unroll 1
   for (int J = threadIdx.x; J < N; J += blockDim.x * gridDim.x)
     Data[J] += Divisor == 1 ? Whole : Whole / Divisor;

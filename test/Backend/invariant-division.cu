@@ -128,3 +128,11 @@ extern "C" __global__ void unrolledGrid(size_t *Data, size_t Divisor,
   for (size_t I = threadIdx.x; I < N; I += size_t(blockDim.x) * gridDim.x)
     Data[I] = I / Divisor;
 }
+
+// It does for numbers from an array, which may well fill their 64 bits.
+// CHECK-LABEL: .entry loadedInGrid(
+// CHECK:       div.u64 %{{.*}}, -1,
+extern "C" __global__ void loadedInGrid(size_t *Data, size_t Divisor, int N) {
+  for (int I = threadIdx.x; I < N; I += blockDim.x * gridDim.x)
+    Data[I] /= Divisor;
+}

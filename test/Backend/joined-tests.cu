@@ -74,3 +74,17 @@ extern "C" __global__ void sharedColumn(const short *In, int4 *Out, size_t Rows,
     Out[Left] = Tile[Left][0];
   }
 }
+
+// The second test's sum is also the load's index.
+// CHECK-LABEL: .entry sharedSum(
+// CHECK:       bra
+// CHECK-NOT:   bra
+struct Sizes {
+  int Rows, Columns;
+};
+extern "C" __global__ void sharedSum(const float *In, float *Out, Sizes Of) {
+  int Column = threadIdx.x, Row = threadIdx.y, First = blockIdx.x * 64;
+  Out[Column] = Column < Of.Columns && First + Row < Of.Rows
+                    ? In[size_t(First + Row) * Of.Columns + Column]
+                    : 0;
+}

@@ -74,3 +74,30 @@ extern "C" __global__ void deepInDouble(const double *In, double *Out, int N) {
       Out[Plane * N + Column] = Sum;
     }
 }
+
+// Each copy divides by a constant.
+// CHECK-LABEL: .entry stages(
+// CHECK-NOT:   {{popc|div\.}}
+// CHECK:       ret;
+extern "C" __global__ void stages(unsigned long *Data) {
+  unsigned long Value = Data[threadIdx.x];
+  for (unsigned Groups = 1, Gap = 512; Groups < 1024; Groups *= 2, Gap /= 2)
+    for (int Round = 0; Round < 12; ++Round)
+      Value = Value * Value + Data[threadIdx.x / Gap * 16 + Round];
+  Data[threadIdx.x] = Value;
+}
+
+// All threads copy as much of a tile, so nothing comes between the loads.
+// CHECK-LABEL: .entry evenTile(
+// CHECK-NOT:   bra
+// CHECK:       ret;
+extern "C" __global__ void __launch_bounds__(128)
+    evenTile(const uint4 *A, const uint4 *B, uint4 *Out) {
+  __shared__ uint4 Tiles[2][512];
+  for (int I = threadIdx.x; I < 512; I += 128) {
+    Tiles[0][I] = A[I];
+    Tiles[1][I] = B[I];
+  }
+  __syncthreads();
+  Out[threadIdx.x] = Tiles[blockIdx.x][threadIdx.x * 3];
+}

@@ -57,3 +57,20 @@ extern "C" __global__ void choices(float *Data, bool Clamps, int N) {
     for (int Item = 0; Item < 128; Item += 32)
       Data[I + Item] = Clamps && Data[I + Item] < 0 ? 0 : Data[I + Item] + 1;
 }
+
+// A test that differs between threads stays in both copies.
+// CHECK-LABEL: .entry mixed(
+// CHECK-COUNT-2: "nounroll"
+KERNEL(mixed, Extra, if (threadIdx.x == 0) Data[-I] = 0)
+
+// CHECK-LABEL: .entry from_memory(
+// CHECK-COUNT-2: "nounroll"
+extern "C" __global__ void from_memory(int *Data, int *Extra, int N) {
+  bool HasExtra = Data[-1 - int(blockIdx.x)];
+#pragma unroll 1
+  for (int I = threadIdx.x; I < N; I += 32) {
+    ++Data[I];
+    if (HasExtra)
+      ++Extra[I];
+  }
+}

@@ -51,3 +51,14 @@ KERNEL(chased, while (I < N) I = Rows[I]; *Out = I)
 // CHECK-LABEL: .entry polled(
 // CHECK:       ld.volatile.global.b32
 KERNEL(polled, Out[I] = ((const volatile float *)In)[I])
+
+// Two sizes of a parameter are loaded together.
+struct Sizes {
+  const float *In;
+  int Width, Height;
+};
+// CHECK-LABEL: .entry bySizes(
+// CHECK:       ld.global.L2::128B
+extern "C" __global__ void bySizes(float *Out, Sizes Of) {
+  *Out = Of.In[(blockIdx.y * Of.Height + blockIdx.x) * Of.Width + threadIdx.x];
+}

@@ -28,3 +28,20 @@ extern "C" __global__ void series(const double *In, double *Out, int Side) {
         Sum += exp(In[(Z * Side + Y) * Side + X]);
   Out[threadIdx.x] = Sum;
 }
+
+// The gap may be a member of a parameter.
+struct Window {
+  int Side, Span, Gap;
+};
+// CHECK-LABEL: .entry byMember(
+// CHECK:       ld.global
+// CHECK-NOT:   ld.global
+extern "C" __global__ void byMember(const float *In, float *Out, Window Of) {
+  int First = threadIdx.x, End = min(First + Of.Span, Of.Side);
+  float Most = 0;
+  for (int Z = First; Z < End; Z += Of.Gap)
+    for (int Y = First; Y < End; Y += Of.Gap)
+      for (int X = First; X < End; X += Of.Gap)
+        Most = fmaxf(Most, In[(Z * Of.Side + Y) * Of.Side + X]);
+  Out[threadIdx.x] = Most;
+}

@@ -1,0 +1,71 @@
+// `if (X > Best) { Best = X; Place = I; }` is a comparison and two choices,
+// which all wait for one unit of half the usual width. Of a branch, ptxas makes
+// predicated moves, and gives those to whichever unit is idle.
+
+#include "OpaqueCopy.h"
+#include "Optimizations.h"
+#include "SlowPaths.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/InstIterator.h"
+
+namespace spancc {
+
+using namespace llvm;
+
+/// Choices of words by one test, which stand together.
+using Choices = SmallVector<SelectInst *, 2>;
+
+/// ptxas predicates the arm of an `if`, but not with another branch in it.
+static bool isArm(const BasicBlock &Block) {
+  const BasicBlock *Head = Block.getSinglePredecessor();
+  return Head && is_contained(successors(Head), Block.getSingleSuccessor());
+}
+
+static SmallVector<Choices> groupChoices(Function &F) {
+  SmallVector<Choices> Groups;
+  for (Instruction &I : instructions(F)) {
+    auto *Choice = dyn_cast<SelectInst>(&I);
+    if (!Choice || isArm(*I.getParent()) ||
+        !(I.getType()->isFloatTy() || I.getType()->isIntegerTy(32)))
+      continue;
+    if (Groups.empty() || Groups.back().back() != I.getPrevNode() ||
+        Groups.back().back()->getCondition() != Choice->getCondition() ||
+        any_of(Groups.back(),
+               [&](Value *V) { return is_contained(I.operands(), V); }))
+      Groups.emplace_back();
+    Groups.back().push_back(Choice);
+  }
+  return Groups;
+}
+
+/// Whether all of \p Group keep an earlier record unless their test is \p When.
+static bool replacesRecord(const Choices &Group, bool When) {
+  return all_of(Group, [&](SelectInst *Choice) {
+    return isa<PHINode, SelectInst>(Choice->getOperand(When ? 2 : 1));
+  });
+}
+
+void moveRecords(Function &F) {
+  unsigned Number = 0;
+  for (const Choices &Group : groupChoices(F)) {
+    bool When = replacesRecord(Group, true);
+    if (Group.size() < 2 || (!When && !replacesRecord(Group, false)))
+      continue;
+    IRBuilder<> B(Group.front());
+    SmallVector<Instruction *> Moves;
+    SmallVector<Value *> Kept;
+    Value *Test = Group.front()->getCondition();
+    for (SelectInst *Choice : Group) {
+      Moves.push_back(numberedCopy(B, Choice->getOperand(When ? 1 : 2),
+                                   ++Number, std::nullopt));
+      Kept.push_back(Choice->getOperand(When ? 2 : 1));
+    }
+    for (auto [Choice, Move] : zip(Group, Moves)) {
+      Choice->replaceAllUsesWith(Move);
+      Choice->eraseFromParent();
+    }
+    branchAround(Moves, Test, When, Kept);
+  }
+}
+
+} // namespace spancc

@@ -1,0 +1,49 @@
+// A thread's neighbouring accesses are one where a test finds them aligned.
+// RUN: %nvcc -arch=sm_80 -ptx %s -o - | FileCheck %s --implicit-check-not='{{\.v[24]}}'
+
+template <typename T, int Count> struct Items {
+  T Values[Count];
+};
+
+#define KERNEL(Name, T, Count)                                                 \
+  extern "C" __global__ void Name(const Items<T, Count> *In,                   \
+                                  Items<T, Count> *Out) {                      \
+    Items<T, Count> Own = In[threadIdx.x];                                     \
+    for (T &Value : Own.Values)                                                \
+      Value *= Value;                                                          \
+    Out[threadIdx.x] = Own;                                                    \
+  }
+
+// CHECK-LABEL: .entry fourFloats(
+// CHECK:       and.b{{.*}}, 15;
+// CHECK:       ld.global.v4
+// CHECK-COUNT-4: ld.global.b32
+// CHECK:       and.b{{.*}}, 15;
+// CHECK:       st.global.v4
+// CHECK-COUNT-4: st.global.b32
+KERNEL(fourFloats, float, 4)
+
+// Two loads are not worth a test.
+// CHECK-LABEL: .entry twoDoubles(
+// CHECK:       st.global.v2
+KERNEL(twoDoubles, double, 2)
+
+// Only some of a warp's threads would be aligned.
+// CHECK-LABEL: .entry fiveFloats(
+KERNEL(fiveFloats, float, 5)
+
+// Each store may change what the next load reads.
+// CHECK-LABEL: .entry inTurn(
+extern "C" __global__ void inTurn(const float *In, float *Out) {
+  for (int Item = 0; Item < 4; ++Item)
+    Out[threadIdx.x * 4L + Item] = In[threadIdx.x * 4L + Item] + 1;
+}
+
+// The two arrays may overlap, so their stores keep their order.
+// CHECK-LABEL: .entry twoArrays(
+extern "C" __global__ void twoArrays(int *A, int *B) {
+  for (int Item = 0; Item < 4; ++Item) {
+    A[threadIdx.x * 4L + Item] = Item;
+    B[threadIdx.x * 4L + Item] = -Item;
+  }
+}
