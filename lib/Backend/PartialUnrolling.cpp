@@ -32,6 +32,10 @@ constexpr unsigned PartialBudget = 220;
 /// Less is gained where threads meet, as no load moves past that. A bare pragma
 /// asks for the larger budget.
 constexpr unsigned CollectiveBudget = 100;
+/// ptxas does move loads past shuffles and votes.
+constexpr unsigned WarpBudget = 180;
+/// For all the places of a window in a tile.
+constexpr unsigned WindowBudget = 600;
 /// A remainder is most of a short loop, so its loads should overlap too.
 constexpr unsigned MaxUnrolledRemainder = 12;
 /// An inner loop, as over a filter's width, is more often short.
@@ -161,8 +165,12 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
   uint64_t Trips = Evolution.getSmallConstantTripCount(&L);
   // A walk over a tile has no remainder, and its copies share wider loads.
   if (Trips && Budget == PartialBudget && L.getNumBlocks() == 1 &&
-      indexesArray(L, ADDRESS_SPACE_SHARED, Evolution))
+      indexesArray(L, ADDRESS_SPACE_SHARED, Evolution)) {
+    // An odd number is a window's width, and its trips read much the same.
+    if (Trips % 2 && Trips * sizeOf(L) <= WindowBudget && !countLoads(L))
+      return Trips;
     Budget *= 2;
+  }
   uint64_t Count = bit_floor(Budget / (sizeOf(L) + hiddenSizeOf(L)));
   // If one iteration gives the memory enough to do, copies only take registers.
   constexpr unsigned ManyLoads = 6, VeryMany = 10, TooMany = 16;
@@ -328,6 +336,12 @@ static bool namesLanes(const CallBase *Call) {
                       Name.split('.').first);
 }
 
+static unsigned budgetFor(const Loop &L, ArrayRef<CallBase *> Collective) {
+  if (Collective.empty() || hasUnrollTransformation(&L) == TM_ForcedByUser)
+    return PartialBudget;
+  return all_of(Collective, namesLanes) ? WarpBudget : CollectiveBudget;
+}
+
 static bool unroll(Loop &L, bool HasFreeThreads,
                    FunctionAnalysisManager &Analyses) {
   if (hasUnrollTransformation(&L) & TM_Disable || !L.isLoopSimplifyForm())
@@ -364,13 +378,7 @@ static bool unroll(Loop &L, bool HasFreeThreads,
         Collective.push_back(cast<CallBase>(&I));
   UnrollLoopOptions Options = {};
   Options.Count =
-      Asked ? *Asked
-            : chooseCount(L,
-                          Collective.empty() ||
-                                  hasUnrollTransformation(&L) == TM_ForcedByUser
-                              ? PartialBudget
-                              : CollectiveBudget,
-                          Evolution);
+      Asked ? *Asked : chooseCount(L, budgetFor(L, Collective), Evolution);
   bool Searches = !Asked && Collective.empty() && isSearch(L, Evolution);
   if (Searches)
     Options.Count = 4;

@@ -21,6 +21,8 @@ constexpr unsigned MaxSpillOfFew = 96;
 /// With one register more, a block of 256 or 512 threads has one neighbour
 /// less.
 constexpr unsigned Steps[] = {32, 64, 128};
+/// A fifth more threads fit than with one register more.
+constexpr unsigned HalfStep = 40;
 /// A larger file is not worth assembling twice for the sake of a step.
 constexpr size_t MaxSizeForSteps = 1 << 20;
 /// The same, where the bounds tell that a second or third block is at stake.
@@ -147,6 +149,13 @@ static bool wantsSecondLargest(Kernel Text, unsigned Registers) {
          Registers <= Steps[0] + Steps[0] / 2 && Text.Body.contains("%nctaid");
 }
 
+/// Whether \p Text is just past HalfStep. One that meets at barriers holds a
+/// tile or a row in those registers.
+static bool wantsHalfStep(Kernel Text, unsigned Registers) {
+  return Registers > HalfStep && Registers <= HalfStep + 8 &&
+         !Text.Body.contains(RoomMark) && !Text.Body.contains("bar.sync");
+}
+
 /// Fewer registers at which many more threads of \p Text fit, or zero.
 static unsigned chooseStep(Kernel Text, unsigned Registers,
                            AssembledFile File) {
@@ -162,7 +171,8 @@ static unsigned chooseStep(Kernel Text, unsigned Registers,
     return Step;
   if (wantsSecondLargest(Text, Registers) && gainsFromFirstStep(File.Log))
     return Steps[0];
-  unsigned Step = stepBelow(Registers);
+  unsigned Step =
+      wantsHalfStep(Text, Registers) ? HalfStep : stepBelow(Registers);
   if (!Step || File.PTX.size() > MaxSizeForSteps ||
       blocksThatFit(Text.Head, Step) == blocksThatFit(Text.Head, Registers))
     return 0;

@@ -28,9 +28,10 @@ extern "C" __global__ void guarded(const float *In, float *Out, int N) {
   int Place = 0;
 #pragma unroll 1
   for (int I = 0; I < N; ++I)
-    if (I != threadIdx.x && In[I] > Best) {
-      Best = In[I];
-      Place = I;
+    if (I != threadIdx.x) {
+      float Next = In[I];
+      Place = Next > Best ? I : Place;
+      Best = Next > Best ? Next : Best;
     }
   *Out = Best + Place;
 }

@@ -101,3 +101,21 @@ extern "C" __global__ void __launch_bounds__(128)
   __syncthreads();
   Out[threadIdx.x] = Tiles[blockIdx.x][threadIdx.x * 3];
 }
+
+// All eleven places of a window in a tile, so that they share their loads.
+// CHECK-LABEL: .entry slides(
+// CHECK-NOT:   bra
+// CHECK:       ret;
+extern "C" __global__ void slides(float *Data) {
+  __shared__ float Tile[3][64];
+  Tile[threadIdx.y][threadIdx.x] = Data[threadIdx.x];
+  __syncthreads();
+  float Sum = 0;
+  for (int Place = 0; Place < 11; ++Place)
+    for (int Row = 0; Row < 3; ++Row)
+      for (int Tap = 0; Tap < 3; ++Tap) {
+        float Apart = Tile[Row][threadIdx.x + Place + Tap] - Sum;
+        Sum += Apart * Apart;
+      }
+  Data[threadIdx.x] = Sum;
+}
