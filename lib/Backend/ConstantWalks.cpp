@@ -3,6 +3,7 @@
 // table, as of atoms, then runs up to nine times slower than if each thread
 // reads for itself.
 
+#include "LaneSteps.h"
 #include "Optimizations.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -19,26 +20,33 @@ using namespace llvm;
 /// Up to this size, a table is read faster by the warp.
 constexpr uint64_t CachedBytes = 512;
 
+static bool readsLargeTable(const Instruction &I) {
+  const auto *Load = dyn_cast<LoadInst>(&I);
+  if (!Load || Load->getPointerAddressSpace() != NVPTXAS::ADDRESS_SPACE_CONST)
+    return false;
+  const auto *Table = dyn_cast<GlobalVariable>(
+      getUnderlyingObjectAggressive(Load->getPointerOperand()));
+  return Table && I.getDataLayout().getTypeAllocSize(Table->getValueType()) >
+                      CachedBytes;
+}
+
 void walkConstantsByThread(Function &F) {
-  std::optional<LoopInfo> Loops;
+  auto Loads = to_vector(
+      make_pointer_range(make_filter_range(instructions(F), readsLargeTable)));
+  if (Loads.empty())
+    return;
+  LoopInfo Loops((DominatorTree(F)));
+  LaneSteps Steps(F);
   Value *Zero = nullptr;
   DenseMap<std::pair<Value *, BasicBlock *>, Value *> Own;
-  for (Instruction &I : instructions(F)) {
-    auto *Load = dyn_cast<LoadInst>(&I);
-    if (!Load || Load->getPointerAddressSpace() != NVPTXAS::ADDRESS_SPACE_CONST)
-      continue;
+  for (Instruction *Load : Loads) {
     int64_t Offset = 0;
-    Value *Base = GetPointerBaseWithConstantOffset(Load->getPointerOperand(),
-                                                   Offset, F.getDataLayout());
-    auto *Table = dyn_cast<GlobalVariable>(getUnderlyingObjectAggressive(Base));
-    if (!Table || !isa<Instruction>(Base) ||
-        F.getDataLayout().getTypeAllocSize(Table->getValueType()) <=
-            CachedBytes)
+    auto *Base = dyn_cast<Instruction>(GetPointerBaseWithConstantOffset(
+        Load->getOperand(0), Offset, F.getDataLayout()));
+    if (!Base || Base->getType() != Load->getOperand(0)->getType() ||
+        !Loops.getLoopFor(Base->getParent()) || Steps.of(Base) != 0)
       continue;
-    if (!Loops)
-      Loops.emplace(DominatorTree(F));
-    if (!Loops->getLoopFor(cast<Instruction>(Base)->getParent()))
-      continue;
+    // No lane comes after the last, which ptxas does not know.
     if (!Zero) {
       IRBuilder<> B(&*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
       Zero = B.CreateAnd(

@@ -112,66 +112,95 @@ static SmallVector<Pack> findPacks(const Neighbours &Group) {
   return Packs;
 }
 
-/// Makes the accesses of \p Packs whole if \p Base is aligned, and else as they
-/// were: loads at the first of them, and stores at the last.
-static void makeEitherWay(Value *Base, ArrayRef<Pack> Packs) {
+/// Loads are made at the first of them, and stores at the last.
+static Instruction *placeOf(ArrayRef<Pack> Packs) {
   auto *Place = cast<Instruction>(Packs.front().Items.front());
-  bool Loads = isa<LoadInst>(Place);
   for (const Pack &Next : Packs)
     for (Value *Item : Next.Items)
-      if (Item != Place && cast<Instruction>(Item)->comesBefore(Place) == Loads)
+      if (Item != Place &&
+          cast<Instruction>(Item)->comesBefore(Place) == isa<LoadInst>(Item))
         Place = cast<Instruction>(Item);
-  IRBuilder<> B(Place);
-  size_t Count = Packs.front().Items.size();
-  auto *Whole = FixedVectorType::get(B.getIntNTy(8 * Width / Count), Count);
-  Instruction *Fast = nullptr, *Slow = nullptr;
-  SplitBlockAndInsertIfThenElse(
-      B.CreateIsNull(
-          B.CreateAnd(B.CreatePtrToInt(Base, B.getInt32Ty()), Width - 1)),
-      Place, &Fast, &Slow);
-  BasicBlock *Join = Place->getParent();
-  auto AddressOf = [&](int64_t Offset) {
-    return B.CreatePtrAdd(Base, B.getInt64(Offset));
-  };
-  for (const Pack &Next : Packs) {
-    Value *Vector = PoisonValue::get(Whole);
-    PHINode *Either =
-        Loads ? IRBuilder<>(Join, Join->begin()).CreatePHI(Whole, 2) : nullptr;
-    for (auto [Index, Item] : enumerate(Next.Items)) {
-      auto *Access = cast<Instruction>(Item);
-      B.SetInsertPoint(Slow);
-      Instruction *Copy = Access->clone();
-      Copy->setOperand(!Loads, AddressOf(Next.Offset + Index * Width / Count));
-      B.Insert(Copy);
-      B.SetInsertPoint(Loads ? Slow : Fast);
-      Vector = B.CreateInsertElement(
-          Vector,
-          B.CreateBitCast(Loads ? Copy : Access->getOperand(0),
-                          Whole->getElementType()),
-          Index);
-      if (Loads) {
-        B.SetInsertPoint(Access);
-        Access->replaceAllUsesWith(B.CreateBitCast(
-            B.CreateExtractElement(Either, Index), Access->getType()));
-      }
-    }
-    B.SetInsertPoint(Fast);
-    Instruction *Joined = nullptr;
-    if (Loads) {
-      Joined = B.CreateAlignedLoad(Whole, AddressOf(Next.Offset), Align(Width));
-      Either->addIncoming(Joined, Fast->getParent());
-      Either->addIncoming(Vector, Slow->getParent());
-    } else {
-      Joined =
-          B.CreateAlignedStore(Vector, AddressOf(Next.Offset), Align(Width));
-    }
-    Joined->copyMetadata(*cast<Instruction>(Next.Items.front()),
-                         LLVMContext::MD_pcsections);
-    propagateMetadata(Joined, Next.Items);
+  return Place;
+}
+
+static FixedVectorType *typeOf(const Pack &Whole) {
+  size_t Count = Whole.Items.size();
+  return FixedVectorType::get(
+      IntegerType::get(Whole.Items.front()->getContext(), 8 * Width / Count),
+      Count);
+}
+
+/// Repeats the accesses of \p Whole, and returns them.
+static SmallVector<Value *> copyItems(IRBuilder<> &B, Value *Base,
+                                      const Pack &Whole) {
+  SmallVector<Value *> Copies;
+  int64_t Offset = Whole.Offset;
+  for (Value *Item : Whole.Items) {
+    Instruction *Copy = cast<Instruction>(Item)->clone();
+    Copy->setOperand(isa<StoreInst>(Copy),
+                     B.CreatePtrAdd(Base, B.getInt64(Offset)));
+    Copies.push_back(B.Insert(Copy));
+    Offset += Width / int64_t(Whole.Items.size());
   }
-  for (const Pack &Next : Packs)
+  return Copies;
+}
+
+static Value *gather(IRBuilder<> &B, FixedVectorType *Type,
+                     ArrayRef<Value *> Parts) {
+  Value *Vector = PoisonValue::get(Type);
+  for (auto [Index, Part] : enumerate(Parts))
+    Vector = B.CreateInsertElement(
+        Vector, B.CreateBitCast(Part, Type->getElementType()), Index);
+  return Vector;
+}
+
+static Instruction *loadEitherWay(IRBuilder<> &Fast, IRBuilder<> &Slow,
+                                  Value *Base, const Pack &Whole) {
+  FixedVectorType *Type = typeOf(Whole);
+  LoadInst *Load = Fast.CreateAlignedLoad(
+      Type, Fast.CreatePtrAdd(Base, Fast.getInt64(Whole.Offset)), Align(Width));
+  BasicBlock *Join = Load->getParent()->getSingleSuccessor();
+  PHINode *Either = IRBuilder<>(Join, Join->begin()).CreatePHI(Type, 2);
+  Either->addIncoming(Load, Fast.GetInsertBlock());
+  Either->addIncoming(gather(Slow, Type, copyItems(Slow, Base, Whole)),
+                      Slow.GetInsertBlock());
+  for (auto [Index, Item] : enumerate(Whole.Items)) {
+    IRBuilder<> B(cast<Instruction>(Item));
+    Item->replaceAllUsesWith(B.CreateBitCast(
+        B.CreateExtractElement(Either, Index), Item->getType()));
+  }
+  // The mark of a whole line.
+  Load->copyMetadata(*cast<Instruction>(Whole.Items.front()),
+                     LLVMContext::MD_pcsections);
+  return Load;
+}
+
+static Instruction *storeEitherWay(IRBuilder<> &Fast, IRBuilder<> &Slow,
+                                   Value *Base, const Pack &Whole) {
+  SmallVector<Value *> Parts;
+  for (Value *Copy : copyItems(Slow, Base, Whole))
+    Parts.push_back(cast<StoreInst>(Copy)->getValueOperand());
+  return Fast.CreateAlignedStore(
+      gather(Fast, typeOf(Whole), Parts),
+      Fast.CreatePtrAdd(Base, Fast.getInt64(Whole.Offset)), Align(Width));
+}
+
+/// Makes the accesses of \p Packs at \p Place: whole if \p Base is aligned, and
+/// else as they were.
+static void makeEitherWay(Value *Base, ArrayRef<Pack> Packs,
+                          Instruction *Place) {
+  IRBuilder<> B(Place);
+  Value *Rest = B.CreateAnd(B.CreatePtrToInt(Base, B.getInt32Ty()), Width - 1);
+  Instruction *IfAligned = nullptr, *IfNot = nullptr;
+  SplitBlockAndInsertIfThenElse(B.CreateIsNull(Rest), Place, &IfAligned,
+                                &IfNot);
+  IRBuilder<> Fast(IfAligned), Slow(IfNot);
+  auto *Make = isa<LoadInst>(Place) ? loadEitherWay : storeEitherWay;
+  for (const Pack &Next : Packs) {
+    propagateMetadata(Make(Fast, Slow, Base, Next), Next.Items);
     for (Value *Item : Next.Items)
       cast<Instruction>(Item)->eraseFromParent();
+  }
 }
 
 /// Whether \p Block is what the source does where it has no vectors.
@@ -197,7 +226,9 @@ static bool isWorthTest(ArrayRef<Pack> Packs) {
 
 void tryVectors(Function &F) {
   std::optional<LaneSteps> Steps;
-  SmallVector<std::pair<Value *, SmallVector<Pack>>, 0> Chosen;
+  // A branch may come between the items of another group, so all places are
+  // found first.
+  std::vector<std::tuple<Value *, SmallVector<Pack>, Instruction *>> Chosen;
   for (BasicBlock &Block : F) {
     Sorter Accesses;
     for (Instruction &I : Block)
@@ -211,11 +242,11 @@ void tryVectors(Function &F) {
       // Then the threads of a warp agree.
       if (int64_t Step = Steps->of(Group.Base).value_or(0);
           Step && Step % Width == 0)
-        Chosen.emplace_back(Group.Base, Packs);
+        Chosen.emplace_back(Group.Base, Packs, placeOf(Packs));
     }
   }
-  for (const auto &[Base, Packs] : Chosen)
-    makeEitherWay(Base, Packs);
+  for (const auto &[Base, Packs, Place] : Chosen)
+    makeEitherWay(Base, Packs, Place);
 }
 
 } // namespace spancc

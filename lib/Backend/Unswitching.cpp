@@ -103,6 +103,7 @@ PreservedAnalyses UnswitchingPass::run(Function &F,
   erase_if(Loops, [](const Loop *L) { return !testsOptions(*L); });
   if (Loops.empty())
     return PreservedAnalyses::all();
+  // LLVM would copy the loops for the other tests as well.
   for (const Loop *L : Loops)
     for (Use *Option : listOptions(*L))
       if (!seemsUniform(*Option))

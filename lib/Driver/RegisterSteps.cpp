@@ -149,11 +149,12 @@ static bool wantsSecondLargest(Kernel Text, unsigned Registers) {
          Registers <= Steps[0] + Steps[0] / 2 && Text.Body.contains("%nctaid");
 }
 
-/// Whether \p Text is just past HalfStep. One that meets at barriers holds a
-/// tile or a row in those registers.
+/// Whether \p Text is just past HalfStep and has no tensor cores to feed. One
+/// that meets at barriers holds a tile or a row in those registers.
 static bool wantsHalfStep(Kernel Text, unsigned Registers) {
   return Registers > HalfStep && Registers <= HalfStep + 8 &&
-         !Text.Body.contains(RoomMark) && !Text.Body.contains("bar.sync");
+         !Text.Body.contains(RoomMark) && !Text.Body.contains("bar.sync") &&
+         !Text.Body.contains("mma.");
 }
 
 /// Fewer registers at which many more threads of \p Text fit, or zero.

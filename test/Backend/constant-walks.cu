@@ -35,3 +35,10 @@ extern "C" __global__ void leftOver(float *Out, int N) {
     Sum = Sum * X + Terms[I];
   Out[threadIdx.x] = Sum;
 }
+
+// Each thread has its own place anyway.
+// CHECK-LABEL: .entry lookedUp(
+extern "C" __global__ void lookedUp(const int *In, float *Out, int N) {
+  for (int I = threadIdx.x; I < N; I += 32)
+    Out[I] = Many[In[I]].x;
+}

@@ -47,3 +47,16 @@ extern "C" __global__ void twoArrays(int *A, int *B) {
     B[threadIdx.x * 4L + Item] = -Item;
   }
 }
+
+// Each group's loads come before all their uses, though the groups take turns.
+// CHECK-LABEL: .entry crossed(
+// CHECK-COUNT-2: ld.global.nc.v4
+// CHECK-COUNT-4: mul.f32
+// CHECK:       st.global.v4
+extern "C" __global__ void crossed(const float *__restrict__ A,
+                                   const float *__restrict__ B,
+                                   float *__restrict__ Out) {
+  for (int Item = 0; Item < 4; ++Item)
+    Out[threadIdx.x * 4L + Item] =
+        A[threadIdx.x * 4L + 3 - Item] * B[threadIdx.x * 4L + Item];
+}

@@ -38,6 +38,17 @@ struct Twice {
   }
 };
 
+/// The loads of two groups take turns with the stores of a third.
+struct Crossed {
+  __host__ __device__ void operator()(const unsigned *__restrict__ In,
+                                      unsigned *__restrict__ Out, int Thread,
+                                      int N) {
+    const unsigned *Left = In + Thread * 4, *Right = In + N + Thread * 8;
+    for (int Item = 0; Item < 4; ++Item)
+      Out[Thread * 4L + Item] = Left[Item] * 3 + Right[3 - Item];
+  }
+};
+
 struct Arms {
   __host__ __device__ void operator()(const unsigned *In, unsigned *Out,
                                       int Thread, int) {
@@ -120,6 +131,7 @@ int main() {
   CHECK(cudaMemcpyToSymbol(DeviceTerms, HostTerms, sizeof(HostTerms)));
   check<Struct>("struct");
   check<Twice>("twice");
+  check<Crossed>("crossed");
   check<Arms>("arms");
   check<Scaled>("scaled");
   check<Table>("table");
