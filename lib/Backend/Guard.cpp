@@ -1,5 +1,7 @@
 #include "Guard.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 
 namespace spancc {
 
@@ -55,6 +57,13 @@ Guard splitGuard(const Guard &G, ArrayRef<Instruction *> Middle,
       Early->addIncoming(PoisonValue::get(I.getType()), Head);
     }
   return {Again, Second, G.Join};
+}
+
+void keepBranchTo(BasicBlock &Arm) {
+  IRBuilder<> B(Arm.getTerminator());
+  // This signals no event, and ptxas does not predicate it.
+  B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false),
+                              "pmevent.mask 0;", "", /*hasSideEffects=*/true));
 }
 
 } // namespace spancc

@@ -24,6 +24,9 @@ std::optional<Guard> readGuard(llvm::BasicBlock &Head);
 Guard splitGuard(const Guard &G, llvm::ArrayRef<llvm::Instruction *> Middle,
                  llvm::ArrayRef<llvm::Instruction *> Last);
 
+/// Keeps ptxas from predicating \p Arm, which all threads would then issue.
+void keepBranchTo(llvm::BasicBlock &Arm);
+
 } // namespace spancc
 
 #endif

@@ -2,10 +2,9 @@
 // turns a short step into predicated instructions, which every warp then
 // issues.
 
+#include "Guard.h"
 #include "Optimizations.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -50,13 +49,8 @@ static bool isSharedAccess(const Instruction &I) {
 void letIdleWarpsBranch(Function &F) {
   for (BasicBlock &Block : F)
     if (isStepOfTree(Block) && Block.size() <= MaxInstructions &&
-        count_if(Block, isSharedAccess) >= MinAccesses) {
-      IRBuilder<> B(Block.getTerminator());
-      // This signals no event, and ptxas does not predicate it.
-      B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false),
-                                  "pmevent.mask 0;", "",
-                                  /*hasSideEffects=*/true));
-    }
+        count_if(Block, isSharedAccess) >= MinAccesses)
+      keepBranchTo(Block);
 }
 
 } // namespace spancc

@@ -2,12 +2,15 @@
 // four accesses, and each touches all the lines of its warp. Nothing promises
 // that one would be aligned, but it nearly always is, which a test can tell.
 
+#include "Guard.h"
 #include "LaneSteps.h"
 #include "Optimizations.h"
 #include "Queries.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -194,6 +197,7 @@ static void makeEitherWay(Value *Base, ArrayRef<Pack> Packs,
   Instruction *IfAligned = nullptr, *IfNot = nullptr;
   SplitBlockAndInsertIfThenElse(B.CreateIsNull(Rest), Place, &IfAligned,
                                 &IfNot);
+  keepBranchTo(*IfNot->getParent());
   IRBuilder<> Fast(IfAligned), Slow(IfNot);
   auto *Make = isa<LoadInst>(Place) ? loadEitherWay : storeEitherWay;
   for (const Pack &Next : Packs) {
@@ -224,8 +228,16 @@ static bool isWorthTest(ArrayRef<Pack> Packs) {
           Packs.size() * Packs.front().Items.size() >= MinLoads);
 }
 
+/// Whether \p Packs are one load outside the loops that do the work.
+static bool isSetUp(ArrayRef<Pack> Packs, const LoopInfo &Loops) {
+  auto *First = dyn_cast<LoadInst>(Packs.front().Items.front());
+  return First && Packs.size() == 1 && !Loops.empty() &&
+         !Loops.getLoopFor(First->getParent());
+}
+
 void tryVectors(Function &F) {
   std::optional<LaneSteps> Steps;
+  std::optional<LoopInfo> Loops;
   // A branch may come between the items of another group, so all places are
   // found first.
   std::vector<std::tuple<Value *, SmallVector<Pack>, Instruction *>> Chosen;
@@ -237,11 +249,13 @@ void tryVectors(Function &F) {
       SmallVector<Pack> Packs = findPacks(Group);
       if (!isWorthTest(Packs) || isFallback(Block))
         continue;
-      if (!Steps)
+      if (!Steps) {
         Steps.emplace(F);
+        Loops.emplace(DominatorTree(F));
+      }
       // Then the threads of a warp agree.
       if (int64_t Step = Steps->of(Group.Base).value_or(0);
-          Step && Step % Width == 0)
+          Step && Step % Width == 0 && !isSetUp(Packs, *Loops))
         Chosen.emplace_back(Group.Base, Packs, placeOf(Packs));
     }
   }

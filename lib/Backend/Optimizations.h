@@ -529,12 +529,6 @@ struct ReferenceAlignmentPass : llvm::PassInfoMixin<ReferenceAlignmentPass> {
 };
 void alignByReferences(llvm::Function &F);
 
-/// Has a loop that ends with `I * 4 < N` test I itself.
-struct ScaledBoundsPass : llvm::PassInfoMixin<ScaledBoundsPass> {
-  llvm::PreservedAnalyses run(llvm::Function &F,
-                              llvm::FunctionAnalysisManager &Analyses);
-};
-
 /// Turns copies and fills of a known size into loads and stores.
 struct CopiesPass : llvm::PassInfoMixin<CopiesPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

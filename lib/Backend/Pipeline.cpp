@@ -102,8 +102,7 @@ constexpr StringLiteral Finish = R"(
     lower-constant-intrinsics, nvvm-intr-range, long-divisions, equal-phis,
     normal-arguments, product-order, copies, read-only-loads, unswitching,
     loop(loop-rotate), bounds-checks, accumulators, loop-simplify,
-    guarded-invariants, inclusive-bounds, scaled-bounds, carried-stores,
-    lcssa),
+    guarded-invariants, inclusive-bounds, carried-stores, lcssa),
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
@@ -206,7 +205,6 @@ static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options,
   addName<OnFunctions, ReadOnlyLoadsPass>(B, "read-only-loads");
   addName<OnFunctions, ReferenceAlignmentPass>(B, "reference-alignment");
   addName<OnFunctions, RepeatedGuardsPass>(B, "repeated-guards");
-  addName<OnFunctions, ScaledBoundsPass>(B, "scaled-bounds");
   addName<OnFunctions, SpecialCasesPass>(B, "special-cases");
   addName<OnFunctions, SwapsPass>(B, "swaps");
   addName<OnFunctions, TileCountersPass>(B, "tile-counters");

@@ -7,10 +7,12 @@
 #include "SlowPaths.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 
 namespace spancc {
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 /// Choices of words by one test, which stand together.
 using Choices = SmallVector<SelectInst *, 2>;
@@ -39,9 +41,12 @@ static SmallVector<Choices> groupChoices(Function &F) {
 }
 
 /// Whether all of \p Group keep an earlier record unless their test is \p When.
+/// A sum that only its choice needs is predicated anyway.
 static bool replacesRecord(const Choices &Group, bool When) {
   return all_of(Group, [&](SelectInst *Choice) {
-    return isa<PHINode, SelectInst>(Choice->getOperand(When ? 2 : 1));
+    return isa<PHINode, SelectInst>(Choice->getOperand(When ? 2 : 1)) &&
+           !match(Choice->getOperand(When ? 1 : 2),
+                  m_OneUse(m_AddLike(m_Value(), m_Value())));
   });
 }
 

@@ -21,8 +21,6 @@ constexpr unsigned MaxSpillOfFew = 96;
 /// With one register more, a block of 256 or 512 threads has one neighbour
 /// less.
 constexpr unsigned Steps[] = {32, 64, 128};
-/// A fifth more threads fit than with one register more.
-constexpr unsigned HalfStep = 40;
 /// A larger file is not worth assembling twice for the sake of a step.
 constexpr size_t MaxSizeForSteps = 1 << 20;
 /// The same, where the bounds tell that a second or third block is at stake.
@@ -149,14 +147,6 @@ static bool wantsSecondLargest(Kernel Text, unsigned Registers) {
          Registers <= Steps[0] + Steps[0] / 2 && Text.Body.contains("%nctaid");
 }
 
-/// Whether \p Text is just past HalfStep and has no tensor cores to feed. One
-/// that meets at barriers holds a tile or a row in those registers.
-static bool wantsHalfStep(Kernel Text, unsigned Registers) {
-  return Registers > HalfStep && Registers <= HalfStep + 8 &&
-         !Text.Body.contains(RoomMark) && !Text.Body.contains("bar.sync") &&
-         !Text.Body.contains("mma.");
-}
-
 /// Fewer registers at which many more threads of \p Text fit, or zero.
 static unsigned chooseStep(Kernel Text, unsigned Registers,
                            AssembledFile File) {
@@ -172,8 +162,7 @@ static unsigned chooseStep(Kernel Text, unsigned Registers,
     return Step;
   if (wantsSecondLargest(Text, Registers) && gainsFromFirstStep(File.Log))
     return Steps[0];
-  unsigned Step =
-      wantsHalfStep(Text, Registers) ? HalfStep : stepBelow(Registers);
+  unsigned Step = stepBelow(Registers);
   if (!Step || File.PTX.size() > MaxSizeForSteps ||
       blocksThatFit(Text.Head, Step) == blocksThatFit(Text.Head, Registers))
     return 0;

@@ -60,3 +60,12 @@ extern "C" __global__ void crossed(const float *__restrict__ A,
     Out[threadIdx.x * 4L + Item] =
         A[threadIdx.x * 4L + 3 - Item] * B[threadIdx.x * 4L + Item];
 }
+
+// The loop does the work.
+// CHECK-LABEL: .entry setUp(
+extern "C" __global__ void setUp(const Items<float, 4> *In, float *Out, int N) {
+  Items<float, 4> Own = In[threadIdx.x];
+  for (int I = 0; I < N; ++I)
+    *Out =
+        (*Out * Own.Values[0] + Own.Values[1]) * Own.Values[2] + Own.Values[3];
+}

@@ -1,4 +1,4 @@
-// Accesses that we join, and loops that we count, give the host's results at
+// Accesses that we join, and loops that we copy, give the host's results at
 // every alignment and length.
 // REQUIRES: gpu
 // RUN: %nvcc -arch=native -I%{kernels} %s -o %t && %t | FileCheck %s
@@ -56,16 +56,6 @@ struct Arms {
     uint4 V = uintptr_t(In) % 16 == 0 ? *reinterpret_cast<const uint4 *>(In)
                                       : uint4{In[0], In[1], In[2], In[3]};
     Out[Thread] = V.x + 3 * V.y + 5 * V.z + 7 * V.w;
-  }
-};
-
-struct Scaled {
-  __host__ __device__ void operator()(const unsigned *In, unsigned *Out,
-                                      int Thread, int N) {
-    unsigned Sum = 0;
-    for (int I = Thread - 40; I * 4 + 2 < N - 90; I += 3)
-      Sum = Sum * 3 + In[I + 40];
-    Out[Thread] = Sum;
   }
 };
 
@@ -133,7 +123,6 @@ int main() {
   check<Twice>("twice");
   check<Crossed>("crossed");
   check<Arms>("arms");
-  check<Scaled>("scaled");
   check<Table>("table");
   checkLanes();
   return pass();

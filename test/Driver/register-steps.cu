@@ -27,12 +27,8 @@
 
 // The step at 32 is for a GPU that has the threads for it.
 // RUN: %{claiming} USED=40 %{compile} 2>&1 | FileCheck %s -DUSED=40 -DSTEP=32
+// RUN: %{claiming} USED=41 %{compile} 2>&1 | not grep would
 // RUN: %{claiming} USED=34 %nvcc -arch=sm_86 -cubin %s -v 2>&1 | not grep would
-
-// One without barriers is tried with 40 from up to 48.
-// RUN: %{claiming} USED=48 %{compile} 2>&1 | FileCheck %s -DUSED=48 -DSTEP=40
-// RUN: %{claiming} USED=49 %{compile} 2>&1 | not grep would
-// RUN: %{claiming} USED=41 %{compile} -DMEETS=int 2>&1 | not grep would
 
 // A block with barriers keeps its last few, unless it divides exactly.
 // RUN: %{claiming} USED=36 %{compile} -DMEETS=int 2>&1 | FileCheck %s -DUSED=36 -DSTEP=32

@@ -160,7 +160,7 @@ def instruction(opcode: str, operands: list[str]) -> str:
     if words in (["bar", "sync"], ["barrier", "sync"]):
         # Only the first kind needs all threads to come to the same instruction.
         return "meet(__LINE__);" if words[0] == "bar" else "meet(0);"
-    if words[0] == "prefetch":
+    if words[0] in ("prefetch", "pmevent"):
         return ""
     if words[0] == "bra":
         return f"{{ tick(); goto {identifier(operands[0])}; }}"
