@@ -6,6 +6,7 @@
 #include "LaneSteps.h"
 #include "Optimizations.h"
 #include "Queries.h"
+#include "SlowPaths.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -194,9 +195,11 @@ static void makeEitherWay(Value *Base, ArrayRef<Pack> Packs,
                           Instruction *Place) {
   IRBuilder<> B(Place);
   Value *Rest = B.CreateAnd(B.CreatePtrToInt(Base, B.getInt32Ty()), Width - 1);
+  BasicBlock *Head = Place->getParent();
   Instruction *IfAligned = nullptr, *IfNot = nullptr;
   SplitBlockAndInsertIfThenElse(B.CreateIsNull(Rest), Place, &IfAligned,
                                 &IfNot);
+  followSums(*Head, *Place->getParent());
   keepBranchTo(*IfNot->getParent());
   IRBuilder<> Fast(IfAligned), Slow(IfNot);
   auto *Make = isa<LoadInst>(Place) ? loadEitherWay : storeEitherWay;

@@ -69,3 +69,15 @@ extern "C" __global__ void setUp(const Items<float, 4> *In, float *Out, int N) {
     *Out =
         (*Out * Own.Values[0] + Own.Values[1]) * Own.Values[2] + Own.Values[3];
 }
+
+// A product stays fused with its sum, though the test comes between them.
+// CHECK-LABEL: .entry fused(
+// CHECK:       ld.global.v4
+// CHECK:       fma.rn.f32
+extern "C" __global__ void fused(const Items<float, 4> *In, float *Out, float A,
+                                 float B) {
+  float Product = A * B;
+  Items<float, 4> Own = In[threadIdx.x];
+  *Out = fmaxf(fmaxf(Own.Values[0], Own.Values[1]), Own.Values[2]) /
+         (Product + Own.Values[3]);
+}
