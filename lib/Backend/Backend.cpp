@@ -125,14 +125,15 @@ static std::unique_ptr<TargetMachine> createMachine(const Module &M,
 
 /// Only the optimiser can tell whether a call of a host function ever runs, so
 /// under -G it is asked about a copy, and the calls become traps.
-static Error checkUnoptimizedHostCalls(Module &M, TargetMachine &Machine) {
+static Error checkUnoptimizedHostCalls(Module &M, TargetMachine &Machine,
+                                       Arch Target) {
   auto IsHost = [](const Function &F) {
     return F.hasFnAttribute(HostFunctionMark);
   };
   if (none_of(M, IsHost))
     return Error::success();
   std::unique_ptr<Module> Copy = CloneModule(M);
-  optimize(*Copy, Machine, DeviceOptions());
+  optimize(*Copy, Machine, Target, DeviceOptions());
   for (Function &F : make_filter_range(M, IsHost)) {
     F.removeFnAttr(HostFunctionMark);
     F.setLinkage(GlobalValue::InternalLinkage);
@@ -172,9 +173,9 @@ Expected<std::string> generatePTX(const BackendJob &Job) {
   internalize(M, Job.Options);
   std::unique_ptr<TargetMachine> Machine = createMachine(M, Job);
   if (!Job.Options.Optimize)
-    if (Error Failure = checkUnoptimizedHostCalls(M, *Machine))
+    if (Error Failure = checkUnoptimizedHostCalls(M, *Machine, Job.Target))
       return Failure;
-  optimize(M, *Machine, Job.Options);
+  optimize(M, *Machine, Job.Target, Job.Options);
   if (Error Failure = joinErrors(checkHostCalls(M), spliceAssembly(M)))
     return Failure;
 

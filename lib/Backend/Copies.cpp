@@ -3,6 +3,7 @@
 // their alignment allows, which also lets their loads be batched.
 
 #include "Optimizations.h"
+#include "Vectors.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -62,7 +63,7 @@ static uint64_t widestAccess(const MemIntrinsic &Whole) {
   Align Widest = Whole.getDestAlign().valueOrOne();
   if (const auto *Copy = dyn_cast<MemTransferInst>(&Whole))
     Widest = std::max(Widest, Copy->getSourceAlign().valueOrOne());
-  return std::min<uint64_t>(Widest.value(), 16);
+  return std::min(Widest.value(), VectorBytes);
 }
 
 /// Whether \p Address is a variable that is only copied: what is left of

@@ -7,6 +7,7 @@
 #include "Optimizations.h"
 #include "Queries.h"
 #include "SlowPaths.h"
+#include "Vectors.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -22,8 +23,8 @@ namespace spancc {
 using namespace llvm;
 using namespace llvm::NVPTXAS;
 
-/// In bytes.
-constexpr int64_t Width = 16;
+/// Signed, as offsets are.
+constexpr int64_t Width = VectorBytes;
 
 namespace {
 
@@ -149,15 +150,6 @@ static SmallVector<Value *> copyItems(IRBuilder<> &B, Value *Base,
   return Copies;
 }
 
-static Value *gather(IRBuilder<> &B, FixedVectorType *Type,
-                     ArrayRef<Value *> Parts) {
-  Value *Vector = PoisonValue::get(Type);
-  for (auto [Index, Part] : enumerate(Parts))
-    Vector = B.CreateInsertElement(
-        Vector, B.CreateBitCast(Part, Type->getElementType()), Index);
-  return Vector;
-}
-
 static Instruction *loadEitherWay(IRBuilder<> &Fast, IRBuilder<> &Slow,
                                   Value *Base, const Pack &Whole) {
   FixedVectorType *Type = typeOf(Whole);
@@ -166,12 +158,11 @@ static Instruction *loadEitherWay(IRBuilder<> &Fast, IRBuilder<> &Slow,
   BasicBlock *Join = Load->getParent()->getSingleSuccessor();
   PHINode *Either = IRBuilder<>(Join, Join->begin()).CreatePHI(Type, 2);
   Either->addIncoming(Load, Fast.GetInsertBlock());
-  Either->addIncoming(gather(Slow, Type, copyItems(Slow, Base, Whole)),
+  Either->addIncoming(packItems(Slow, Type, copyItems(Slow, Base, Whole)),
                       Slow.GetInsertBlock());
   for (auto [Index, Item] : enumerate(Whole.Items)) {
     IRBuilder<> B(cast<Instruction>(Item));
-    Item->replaceAllUsesWith(B.CreateBitCast(
-        B.CreateExtractElement(Either, Index), Item->getType()));
+    replaceByElement(B, Item, Either, Index);
   }
   // The mark of a whole line.
   Load->copyMetadata(*cast<Instruction>(Whole.Items.front()),
@@ -181,11 +172,9 @@ static Instruction *loadEitherWay(IRBuilder<> &Fast, IRBuilder<> &Slow,
 
 static Instruction *storeEitherWay(IRBuilder<> &Fast, IRBuilder<> &Slow,
                                    Value *Base, const Pack &Whole) {
-  SmallVector<Value *> Parts;
-  for (Value *Copy : copyItems(Slow, Base, Whole))
-    Parts.push_back(cast<StoreInst>(Copy)->getValueOperand());
+  SmallVector<Value *> Parts = storedValues(copyItems(Slow, Base, Whole));
   return Fast.CreateAlignedStore(
-      gather(Fast, typeOf(Whole), Parts),
+      packItems(Fast, typeOf(Whole), Parts),
       Fast.CreatePtrAdd(Base, Fast.getInt64(Whole.Offset)), Align(Width));
 }
 

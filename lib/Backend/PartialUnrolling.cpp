@@ -6,6 +6,7 @@
 #include "Queries.h"
 #include "SlowPaths.h"
 #include "Unrolling.h"
+#include "Vectors.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -120,7 +121,7 @@ static unsigned countLoads(const Loop &L) {
     uint64_t &Width = Widths[GetPointerBaseWithConstantOffset(
         I.getOperand(0), Offset, I.getDataLayout())];
     if (!Offset)
-      Width = std::min<uint64_t>(getLoadStoreAlignment(&I).value(), 16);
+      Width = std::min(getLoadStoreAlignment(&I).value(), VectorBytes);
     return !Offset || uint64_t(Offset) >= Width;
   });
 }

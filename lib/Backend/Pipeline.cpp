@@ -223,7 +223,8 @@ static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options,
   addName<LoopPassManager, ChooseFullUnrollingPass>(B, "choose-full-unrolling");
 }
 
-void optimize(Module &M, TargetMachine &Machine, const DeviceOptions &Options) {
+void optimize(Module &M, TargetMachine &Machine, Arch Target,
+              const DeviceOptions &Options) {
   TimeTraceScope Timer("Optimise");
   tuneLikeNvcc();
   LoopAnalysisManager Loops;
@@ -238,9 +239,7 @@ void optimize(Module &M, TargetMachine &Machine, const DeviceOptions &Options) {
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, CallGraph, Modules);
   constexpr unsigned Volta = 70;
-  unsigned Arch = 0;
-  Machine.getTargetCPU().drop_until(isDigit).consumeInteger(10, Arch);
-  nameOwnPasses(Builder, Options, Arch >= Volta);
+  nameOwnPasses(Builder, Options, Target.Number >= Volta);
 
   ModulePassManager Passes;
   cantFail(Builder.parsePassPipeline(Passes, pipeline(Options)));

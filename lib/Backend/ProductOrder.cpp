@@ -4,6 +4,7 @@
 // last bit, and how long ptxas holds each factor.
 
 #include "Optimizations.h"
+#include "Vectors.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -22,12 +23,11 @@ static bool addsProducts(Instruction &I) {
 /// Whether \p Later reads more of the aligned vector, such as a float4, that \p
 /// First starts. nvcc loads it whole, so all its parts are ready at once.
 static bool continuesVector(LoadInst &First, LoadInst &Later) {
-  constexpr uint64_t Widest = 16;
   std::optional<int64_t> Offset =
       Later.getPointerOperand()->getPointerOffsetFrom(First.getPointerOperand(),
                                                       First.getDataLayout());
   return Offset &&
-         uint64_t(*Offset) < std::min(First.getAlign().value(), Widest);
+         uint64_t(*Offset) < std::min(First.getAlign().value(), VectorBytes);
 }
 
 PreservedAnalyses ProductOrderPass::run(Function &F,

@@ -2,11 +2,10 @@
 // which all wait for one unit of half the usual width. Of a branch, ptxas makes
 // predicated moves, and gives those to whichever unit is idle.
 
+#include "Guard.h"
 #include "OpaqueCopy.h"
 #include "Optimizations.h"
 #include "SlowPaths.h"
-#include "llvm/IR/CFG.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
 namespace spancc {
@@ -18,17 +17,17 @@ using namespace llvm::PatternMatch;
 using Choices = SmallVector<SelectInst *, 2>;
 
 /// ptxas predicates the arm of an `if`, but not with another branch in it.
-static bool isArm(const BasicBlock &Block) {
-  const BasicBlock *Head = Block.getSinglePredecessor();
-  return Head && is_contained(successors(Head), Block.getSingleSuccessor());
+static bool isArm(BasicBlock &Block) {
+  BasicBlock *Head = Block.getSinglePredecessor();
+  auto *Branch = Head ? dyn_cast<BranchInst>(Head->getTerminator()) : nullptr;
+  return Branch && Branch->isConditional() &&
+         guardedBy(*Branch, Branch->getSuccessor(1) == &Block);
 }
 
-static SmallVector<Choices> groupChoices(Function &F) {
-  SmallVector<Choices> Groups;
-  for (Instruction &I : instructions(F)) {
+static void groupChoices(BasicBlock &Block, SmallVector<Choices> &Groups) {
+  for (Instruction &I : Block) {
     auto *Choice = dyn_cast<SelectInst>(&I);
-    if (!Choice || isArm(*I.getParent()) ||
-        !(I.getType()->isFloatTy() || I.getType()->isIntegerTy(32)))
+    if (!Choice || !(I.getType()->isFloatTy() || I.getType()->isIntegerTy(32)))
       continue;
     if (Groups.empty() || Groups.back().back() != I.getPrevNode() ||
         Groups.back().back()->getCondition() != Choice->getCondition() ||
@@ -37,7 +36,6 @@ static SmallVector<Choices> groupChoices(Function &F) {
       Groups.emplace_back();
     Groups.back().push_back(Choice);
   }
-  return Groups;
 }
 
 /// Whether all of \p Group keep an earlier record unless their test is \p When.
@@ -51,8 +49,12 @@ static bool replacesRecord(const Choices &Group, bool When) {
 }
 
 void moveRecords(Function &F) {
+  SmallVector<Choices> Groups;
+  for (BasicBlock &Block : F)
+    if (!isArm(Block))
+      groupChoices(Block, Groups);
   unsigned Number = 0;
-  for (const Choices &Group : groupChoices(F)) {
+  for (const Choices &Group : Groups) {
     bool When = replacesRecord(Group, true);
     if (Group.size() < 2 || (!When && !replacesRecord(Group, false)))
       continue;

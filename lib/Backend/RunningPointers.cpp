@@ -8,6 +8,7 @@
 #include "Optimizations.h"
 #include "Queries.h"
 #include "SlowPaths.h"
+#include "Vectors.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -206,7 +207,6 @@ static void restoreSums(const Loop &L, ScalarEvolution &Evolution) {
 /// begins, as over all warps' sums but the first. ptxas joins the loads only if
 /// the pointer itself is aligned.
 static int64_t misalignmentOf(const Walk &Next) {
-  constexpr uint64_t VectorBytes = 16;
   const auto *Sum = dyn_cast<SCEVAddExpr>(Next.Addresses.First);
   if (!Sum || Sum->getNumOperands() != 2 ||
       !isa<SCEVConstant>(Sum->getOperand(0)) ||

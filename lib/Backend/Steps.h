@@ -17,7 +17,7 @@ namespace spancc {
 Error linkBuiltins(llvm::Module &M, const BackendJob &Job);
 
 /// Runs the optimiser, or under -G only what the code generator relies on.
-void optimize(llvm::Module &M, llvm::TargetMachine &Machine,
+void optimize(llvm::Module &M, llvm::TargetMachine &Machine, Arch Target,
               const DeviceOptions &Options);
 
 /// Runs the code generator.

@@ -4,6 +4,7 @@
 // accesses of such an arm are joined at once.
 
 #include "Optimizations.h"
+#include "Vectors.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
@@ -13,8 +14,6 @@
 namespace spancc {
 
 using namespace llvm;
-
-constexpr uint64_t VectorBytes = 16;
 
 static bool isScalarAccess(const Value *V) {
   const auto *I = cast<Instruction>(V);
@@ -101,17 +100,10 @@ static void join(ArrayRef<Value *> Items) {
   if (isa<LoadInst>(First)) {
     Whole = B.CreateAlignedLoad(Type, Address, getLoadStoreAlignment(First));
     for (auto [Place, Item] : enumerate(Items))
-      Item->replaceAllUsesWith(B.CreateBitCast(
-          B.CreateExtractElement(Whole, Place), Item->getType()));
+      replaceByElement(B, Item, Whole, Place);
   } else {
-    Value *Vector = PoisonValue::get(Type);
-    for (auto [Place, Item] : enumerate(Items))
-      Vector = B.CreateInsertElement(
-          Vector,
-          B.CreateBitCast(cast<StoreInst>(Item)->getValueOperand(),
-                          Type->getElementType()),
-          Place);
-    Whole = B.CreateAlignedStore(Vector, Address, getLoadStoreAlignment(First));
+    Whole = B.CreateAlignedStore(packItems(B, Type, storedValues(Items)),
+                                 Address, getLoadStoreAlignment(First));
   }
   propagateMetadata(Whole, Items);
   for (Value *Item : Items)
