@@ -12,6 +12,7 @@
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
 
 namespace spancc {
@@ -28,6 +29,8 @@ struct Invariants {
   Loop *Around;
   BranchInst *Guard;
   BasicBlock *Arm;
+  /// Or else the first trip tells whether any goes there.
+  bool SkipsOne;
   SmallVector<Instruction *> Loads;
 };
 
@@ -58,6 +61,29 @@ static bool skipsOneTrip(const BranchInst &Guard, const BasicBlock *Arm,
          Evolution.isKnownNonZero(Distance->getOperand(1));
 }
 
+/// Whether a trip that \p Guard keeps from \p Arm is followed by no other kind,
+/// as for the items of a row that pass its end.
+static bool closesForGood(const BranchInst &Guard, const BasicBlock *Arm,
+                          const Loop &L, FunctionAnalysisManager &Analyses) {
+  auto *Test = dyn_cast<ICmpInst>(Guard.getCondition());
+  if (!Test || !followsFromPhis(Test, L))
+    return false;
+  CmpInst::Predicate Takes = Guard.getSuccessor(0) == Arm
+                                 ? Test->getPredicate()
+                                 : Test->getInversePredicate();
+  Value *Index = Test->getOperand(0), *Bound = Test->getOperand(1);
+  if (L.isLoopInvariant(Index)) {
+    std::swap(Index, Bound);
+    Takes = CmpInst::getSwappedPredicate(Takes);
+  }
+  auto &Evolution =
+      Analyses.getResult<ScalarEvolutionAnalysis>(*Test->getFunction());
+  const auto *Walk = dyn_cast<SCEVAddRecExpr>(Evolution.getSCEV(Index));
+  return Walk && Walk->getLoop() == &L && L.isLoopInvariant(Bound) &&
+         Evolution.getMonotonicPredicateType(Walk, Takes) ==
+             ScalarEvolution::MonotonicallyDecreasing;
+}
+
 static void findInvariants(Loop &L, FunctionAnalysisManager &Analyses,
                            SmallVectorImpl<Invariants> &Found) {
   if (!L.isLoopSimplifyForm() || L.getExitingBlock() != L.getLoopLatch())
@@ -84,11 +110,13 @@ static void findInvariants(Loop &L, FunctionAnalysisManager &Analyses,
       continue;
     if (Analyses.getResult<LoopAnalysis>(F).getLoopFor(Head) != &L)
       continue;
-    if (skipsOneTrip(*Guard, Arm, L, Analyses))
+    bool SkipsOne = skipsOneTrip(*Guard, Arm, L, Analyses);
+    if (SkipsOne)
       Guard->setMetadata(SkipsOneTrip, MDNode::get(F.getContext(), {}));
-    else if (!L.isLoopInvariant(Guard->getCondition()))
+    else if (!L.isLoopInvariant(Guard->getCondition()) &&
+             !closesForGood(*Guard, Arm, L, Analyses))
       continue;
-    Invariants Next{&L, Guard, Arm, {}};
+    Invariants Next{&L, Guard, Arm, SkipsOne, {}};
     for (Instruction &I : *Arm)
       if (auto *Load = dyn_cast<LoadInst>(&I);
           Load && Next.Loads.size() < MaxLoads && IsUnchanged(*Load))
@@ -102,7 +130,7 @@ static void loadFirst(const Invariants &Found, LoopInfo &Loops) {
   const Loop &L = *Found.Around;
   IRBuilder<> B(L.getLoopPreheader()->getTerminator());
   Value *WillLoad = takes(*Found.Guard, Found.Arm, L);
-  if (!L.isLoopInvariant(Found.Guard->getCondition()))
+  if (Found.SkipsOne)
     WillLoad = B.CreateOr(
         WillLoad, takes(*cast<BranchInst>(L.getLoopLatch()->getTerminator()),
                         L.getHeader(), L));
@@ -164,14 +192,26 @@ static bool hoistDivisions(const Loop &L) {
   return Changed;
 }
 
+/// Whether \p L may be about to be fully unrolled, with a load that each copy
+/// would repeat.
+static bool repeatsLoad(const Loop &L) {
+  ICmpInst *Test = L.getLatchCmpInst();
+  return Test && isa<Constant>(Test->getOperand(1)) &&
+         countIn(L, [&](const Instruction &I) {
+           return isa<LoadInst>(I) && L.isLoopInvariant(I.getOperand(0)) &&
+                  stateSpaceOf(I.getOperand(0)) != NVPTXAS::ADDRESS_SPACE_LOCAL;
+         });
+}
+
 PreservedAnalyses
 GuardedInvariantsPass::run(Function &F, FunctionAnalysisManager &Analyses) {
   auto &Loops = Analyses.getResult<LoopAnalysis>(F);
   SmallVector<Invariants> Found;
   bool Changed = false;
   for (Loop *L : Loops.getLoopsInPreorder()) {
-    findInvariants(*L, Analyses, Found);
-    Changed |= hoistDivisions(*L);
+    if (!BeforeUnrolling || repeatsLoad(*L))
+      findInvariants(*L, Analyses, Found);
+    Changed |= !BeforeUnrolling && hoistDivisions(*L);
   }
   if (Found.empty() && !Changed)
     return PreservedAnalyses::all();

@@ -84,7 +84,8 @@ static uint64_t stepOf(const GetElementPtrInst &Element) {
 }
 
 /// In `P + A * Pitch + B`, each step takes two instructions to scale.
-/// Adding the indices first takes none, as a multiplication can add.
+/// Adding the indices first takes none, as a multiplication can add, and so can
+/// a sum, which has room for three terms.
 static Value *addProductsFirst(Instruction &I) {
   auto *Outer = dyn_cast<GetElementPtrInst>(&I);
   auto *Inner =
@@ -93,16 +94,23 @@ static Value *addProductsFirst(Instruction &I) {
       stepOf(*Outer) < 2 || stepOf(*Outer) != stepOf(*Inner))
     return nullptr;
   Value *First = Inner->getOperand(1), *Second = Outer->getOperand(1);
-  auto IsProduct = [&](Value *Index) {
-    return match(Index, m_OneUse(m_Mul(m_Value(), m_Value()))) &&
-           cast<Instruction>(Index)->getParent() == I.getParent();
+  auto CanAdd = [&](Value *Index) {
+    auto *Step = dyn_cast<BinaryOperator>(Index);
+    return Step && Step->hasOneUse() && Step->getParent() == I.getParent() &&
+           is_contained({Instruction::Mul, Instruction::Add, Instruction::Sub},
+                        Step->getOpcode());
   };
   // An int takes one instruction to scale and add, and a constant none.
   auto IsWide = [](Value *Index) {
     return !isa<Constant, SExtInst, ZExtInst>(Index);
   };
-  if (!(IsProduct(First) && IsWide(Second)) &&
-      !(IsWide(First) && IsProduct(Second)))
+  auto *Next =
+      I.hasOneUse() ? dyn_cast<GetElementPtrInst>(I.user_back()) : nullptr;
+  bool HasThird = Next && Next->getParent() == I.getParent() &&
+                  stepOf(*Next) == stepOf(*Outer) &&
+                  IsWide(Next->getOperand(1));
+  if (!IsWide(First) || !IsWide(Second) ||
+      !(CanAdd(First) || CanAdd(Second) || HasThird))
     return nullptr;
   IRBuilder<> B(&I);
   return B.CreateGEP(Outer->getSourceElementType(), Inner->getPointerOperand(),

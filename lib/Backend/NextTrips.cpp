@@ -19,7 +19,7 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 
 /// A thread that reads more in a trip keeps the memory busy itself.
-constexpr unsigned MaxArrays = 3;
+constexpr unsigned MaxArrays = 3, MaxBytes = 32;
 /// About a third of the threads that the GPU holds.
 constexpr uint64_t FewThreads = 3 << 15;
 
@@ -63,7 +63,11 @@ static void fetchNext(const Loop &L, const Flow &Blocks,
                       const LaneSteps &Steps) {
   auto *Back = dyn_cast<BranchInst>(L.getLoopLatch()->getTerminator());
   SmallVector<LoadInst *> Loads = findFirstLoads(L, Blocks, Steps);
-  if (!Back || Loads.size() > MaxArrays)
+  auto Apart = [&](LoadInst *Load) -> uint64_t {
+    return std::abs(Steps.of(Load->getPointerOperand()).value_or(0));
+  };
+  if (!Back || Loads.size() > MaxArrays ||
+      sum_of(map_range(Loads, Apart)) > MaxBytes)
     return;
   Value *Stride = gridStrideOf(L);
   for (LoadInst *Load : Loads) {
@@ -83,8 +87,8 @@ static void fetchNext(const Loop &L, const Flow &Blocks,
           B.CreateICmpULE(Running.get(Stride),
                           ConstantInt::get(Stride->getType(), FewThreads)),
           Wanted);
-    uint64_t Apart = std::abs(Steps.of(Load->getPointerOperand()).value_or(0));
-    prefetch(B, B.CreateAnd(Wanted, isFirstInLine(B, Address, Apart)), Address);
+    prefetch(B, B.CreateAnd(Wanted, isFirstInLine(B, Address, Apart(Load))),
+             Address);
   }
 }
 

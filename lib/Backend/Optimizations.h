@@ -575,6 +575,10 @@ struct AnchoredPass : llvm::PassInfoMixin<AnchoredPass> {
 
 /// Makes before a loop the guarded loads that all its trips would make alike.
 struct GuardedInvariantsPass : llvm::PassInfoMixin<GuardedInvariantsPass> {
+  explicit GuardedInvariantsPass(bool BeforeUnrolling)
+      : BeforeUnrolling(BeforeUnrolling) {}
+  /// Then it leaves divisions, and loops without a constant bound, for later.
+  bool BeforeUnrolling;
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };

@@ -155,6 +155,23 @@ static bool crowdsLargeBlocks(const Loop &L) {
          any_of(instructions(F), isAlignedBarrier);
 }
 
+static bool countsWide(const Loop &L, ScalarEvolution &Evolution) {
+  const SCEV *Trips = Evolution.getBackedgeTakenCount(&L);
+  return !isa<SCEVCouldNotCompute>(Trips) && Trips->getType()->isIntegerTy(64);
+}
+
+/// Whether copies of \p L cost more in registers than they gain: where two
+/// loops around it hold their own state and leave each thread its own few
+/// trips, or where it holds several 64-bit indices.
+static bool isShortOfRoom(const Loop &L, ScalarEvolution &Evolution) {
+  constexpr unsigned Small = 8, Several = 4;
+  bool IsWide = countsWide(L, Evolution);
+  return !Evolution.getSmallConstantTripCount(&L) &&
+         ((isDeep(L) && sizeOf(L) >= Small &&
+           (IsWide || !isUniform(Evolution.getBackedgeTakenCount(&L)))) ||
+          (IsWide && countLoads(L) >= Several && !fillsRegisterTile(L)));
+}
+
 /// How many iterations to join, where the source does not say.
 static unsigned chooseCount(const Loop &L, unsigned Budget,
                             ScalarEvolution &Evolution) {
@@ -193,6 +210,7 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
   // A larger count leaves too many iterations to the remainder.
   while (Count > 4 && (!Trips || Trips % Count))
     Count /= 2;
+  Count >>= isShortOfRoom(L, Evolution);
   uint64_t Most = Evolution.getSmallConstantMaxTripCount(&L);
   return Most && Most < Count ? 1 : Count;
 }
@@ -245,8 +263,7 @@ static unsigned addressCost(Instruction &I, const Loop &L,
 /// nothing: each one's loads wait for the stores before them, or for registers
 /// that the addresses fill.
 static bool isWideAndWaits(const Loop &L, ScalarEvolution &Evolution) {
-  const SCEV *Trips = Evolution.getBackedgeTakenCount(&L);
-  if (isa<SCEVCouldNotCompute>(Trips) || !Trips->getType()->isIntegerTy(64))
+  if (!countsWide(L, Evolution))
     return false;
   unsigned Cost = 0;
   for (BasicBlock *Block : L.blocks())

@@ -76,6 +76,7 @@ constexpr StringLiteral Simplify = R"(
         loop-rotate, invariants, simple-loop-unswitch),
       anchored(simplifycfg<switch-range-to-icmp>),
       instcombine<no-verify-fixpoint>, leftover-copies,
+      loop-simplify, first-guarded-invariants,
       loop(
         bit-counts, indvars, choose-full-unrolling, loop-deletion,
         loop-unroll-full),
@@ -186,7 +187,9 @@ static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options,
   addName<OnFunctions, EqualCallsPass>(B, "equal-calls");
   addName<OnFunctions, EqualPhisPass>(B, "equal-phis");
   addName<OnFunctions, FloatSelectionPass>(B, "float-selection");
-  addName<OnFunctions, GuardedInvariantsPass>(B, "guarded-invariants");
+  addName<OnFunctions, GuardedInvariantsPass>(B, "guarded-invariants", false);
+  addName<OnFunctions, GuardedInvariantsPass>(B, "first-guarded-invariants",
+                                              true);
   addName<OnFunctions, HalvesPass>(B, "halves");
   addName<OnFunctions, InclusiveBoundsPass>(B, "inclusive-bounds");
   addName<OnFunctions, InvariantDivisionPass>(B, "invariant-division");

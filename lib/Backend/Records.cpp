@@ -6,6 +6,7 @@
 #include "OpaqueCopy.h"
 #include "Optimizations.h"
 #include "SlowPaths.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
 namespace spancc {
@@ -48,7 +49,23 @@ static bool replacesRecord(const Choices &Group, bool When) {
   });
 }
 
+/// Whether \p G inserts into a list of records, if a value beats the last of
+/// them. That soon grows rare, so a whole warp mostly skips it.
+static bool insertsRecord(const Guard &G) {
+  constexpr int Several = 6;
+  auto *Test = dyn_cast<CmpInst>(G.Branch->getCondition());
+  return Test && !Test->isEquality() &&
+         count_if(*G.Arm, IsaPred<SelectInst, MinMaxIntrinsic>) >= Several &&
+         any_of(G.Join->phis(), [&](PHINode &Record) {
+           Value *Old = Record.getIncomingValueForBlock(G.Branch->getParent());
+           return isa<PHINode>(Old) && is_contained(Test->operands(), Old);
+         });
+}
+
 void moveRecords(Function &F) {
+  for (BasicBlock &Head : F)
+    if (std::optional<Guard> G = readGuard(Head); G && insertsRecord(*G))
+      keepBranchTo(*G->Arm);
   SmallVector<Choices> Groups;
   for (BasicBlock &Block : F)
     if (!isArm(Block))

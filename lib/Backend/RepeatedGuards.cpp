@@ -5,11 +5,14 @@
 #include "Guard.h"
 #include "Optimizations.h"
 #include "Queries.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace spancc {
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 /// Whether \p I is a part of an address that needs no phi of its block.
 static bool isIndependentIndex(const Instruction &I) {
@@ -60,9 +63,58 @@ static bool takeNextArm(BranchInst &First, unsigned Side) {
   return true;
 }
 
+/// Whether the phis of \p Join are used only under \p Rest, or by the phis that
+/// its other edge leads to.
+static bool isUsedOnlyUnder(BasicBlock &Join, BasicBlock &Rest) {
+  DominatorTree Dominators(*Join.getParent());
+  return all_of(Join.phis(), [&](PHINode &Phi) {
+    return all_of(Phi.uses(), [&](Use &U) {
+      auto *Later = dyn_cast<PHINode>(U.getUser());
+      return (Later && Later->getIncomingBlock(U) == &Join) ||
+             Dominators.dominates(BasicBlockEdge(&Join, &Rest), U);
+    });
+  });
+}
+
+/// Of `if (A && B) ...; if (A) { ... }`, makes one branch on A. LLVM leaves
+/// that where it joins the tests of an unrolled loop's first trip, and no
+/// others.
+static bool takeUnderNextTest(BasicBlock &Head) {
+  std::optional<Guard> G = readGuard(Head);
+  auto *Second =
+      G ? dyn_cast<BranchInst>(&*G->Join->getFirstNonPHIIt()) : nullptr;
+  Value *Own = nullptr;
+  if (!Second || !Second->isConditional() ||
+      G->Branch->getSuccessor(0) != G->Arm ||
+      none_of(*G->Arm, IsaPred<LoadInst>) ||
+      !match(G->Branch->getCondition(),
+             m_LogicalAnd(m_Specific(Second->getCondition()), m_Value(Own))))
+    return false;
+  BasicBlock *Rest = Second->getSuccessor(0), *End = Second->getSuccessor(1);
+  if (Rest == End || !Rest->getSinglePredecessor() || End == &Head ||
+      Second->hasMetadata(LLVMContext::MD_loop) ||
+      isa<PHINode>(Rest->front()) || !isUsedOnlyUnder(*G->Join, *Rest))
+    return false;
+  BasicBlock *Inner = Head.splitBasicBlock(G->Branch);
+  for (PHINode &Result : End->phis()) {
+    Result.addIncoming(
+        Result.getIncomingValueForBlock(G->Join)->DoPHITranslation(G->Join,
+                                                                   Inner),
+        &Head);
+    Result.removeIncomingValue(G->Join);
+  }
+  G->Branch->setCondition(Own);
+  ReplaceInstWithInst(Head.getTerminator(),
+                      BranchInst::Create(Inner, End, Second->getCondition()));
+  ReplaceInstWithInst(Second, BranchInst::Create(Rest));
+  return true;
+}
+
 PreservedAnalyses RepeatedGuardsPass::run(Function &F,
                                           FunctionAnalysisManager &) {
   bool Changed = false;
+  for (BasicBlock &Head : F)
+    Changed |= takeUnderNextTest(Head);
   for (BasicBlock &Head : F)
     if (auto *Branch = dyn_cast<BranchInst>(Head.getTerminator());
         Branch && Branch->isConditional())

@@ -5,11 +5,13 @@
 #include "Lifetimes.h"
 #include "Optimizations.h"
 #include "Queries.h"
+#include "SlowPaths.h"
 #include "spancc/Backend/Marks.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 
 namespace spancc {
 
@@ -17,6 +19,15 @@ using namespace llvm;
 
 /// The most registers with which any block fits, and one of 512 threads.
 constexpr int ForAnyBlock = 64, ForHalfBlock = 128;
+
+/// Whether \p L waits for WMMA fragments from global memory, and for no
+/// barrier.
+static bool loadsFragments(const Loop &L) {
+  return !countIn(L, isAlignedBarrier) && countIn(L, [](const Instruction &I) {
+    return isMatrixAccess(I) && !I.getType()->isVoidTy() &&
+           stateSpaceOf(I.getOperand(0)) == NVPTXAS::ADDRESS_SPACE_GLOBAL;
+  });
+}
 
 /// The limit that suits the kernel \p F, or zero.
 static int chooseLimit(Function &F) {
@@ -26,7 +37,7 @@ static int chooseLimit(Function &F) {
     return any_of(Loops.getLoopsInPreorder(),
                   [&](const Loop *L) { return L->isInnermost() && Kind(*L); });
   };
-  if (hasAllPairs(F, Loops))
+  if (hasAllPairs(F, Loops) || HasLoop(loadsFragments))
     return ForAnyBlock;
   if (!HasLoop(fillsRegisterTile) && !HasLoop(multipliesFromGlobal))
     return 0;

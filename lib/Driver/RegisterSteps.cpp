@@ -182,10 +182,10 @@ std::vector<Alternative> listAlternatives(Kernel Text, Usage Used,
         {withoutDirective(Head, ".maxnreg") + Limit + " ", "with " + Limit});
   };
   if (!Used.Spilled) {
-    // Aimed one lower, ptxas may schedule so that nothing is left over.
+    // Aimed a little lower, ptxas may schedule so that nothing is left over.
     if (unsigned Step = chooseStep(Text, Used.Registers, File))
-      for (unsigned Limit : {Step, Step - 1})
-        AddLimit(Limit);
+      for (unsigned Fewer = 0; Fewer <= std::max(Step / Steps[0], 1U); ++Fewer)
+        AddLimit(Step - Fewer);
     return Heads;
   }
   if (Head.contains(".minnctapersm"))

@@ -66,3 +66,25 @@ extern "C" __global__ void dividesIfAsked(int *Data, int N) {
   for (int J = threadIdx.x; J < N; J += blockDim.x * gridDim.x)
     Data[J] += Divisor == 1 ? Whole : Whole / Divisor;
 }
+
+// The first item of a row tells whether a thread has any.
+#define ROW(Name, Guard)                                                       \
+  extern "C" __global__ void Name(const short *Scale, int *Data, int N) {      \
+    int Sum = 0;                                                               \
+    _Pragma("unroll") for (int Item = 0; Item < 4; ++Item) {                   \
+      int Place = 32 * Item + threadIdx.x;                                     \
+      if (Guard)                                                               \
+        Sum ^= Data[Place] * Scale[blockIdx.x];                                \
+    }                                                                          \
+    Data[threadIdx.x] = Sum;                                                   \
+  }
+
+// CHECK-LABEL: .entry beforeEnd(
+// CHECK:       bra
+// CHECK:       ld.global.{{.}}16
+// CHECK-NOT:   ld.global.{{.}}16
+ROW(beforeEnd, Place < N)
+
+// CHECK-LABEL: .entry afterStart(
+// CHECK-COUNT-4: ld.global.{{.}}16
+ROW(afterStart, Place > N)

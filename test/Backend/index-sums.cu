@@ -63,3 +63,11 @@ extern "C" __global__ void tiles(const float *In, float *Out, int K) {
   }
   Out[threadIdx.x] = Sum;
 }
+
+// CHECK-LABEL: .entry three_terms(
+// CHECK:       shl.b64
+// CHECK-NOT:   shl.b64
+// CHECK:       ret;
+extern "C" __global__ void three_terms(float *Data, const long *Terms) {
+  Data[Terms[0] + Terms[1] + Terms[2]] = 0;
+}

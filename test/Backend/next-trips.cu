@@ -51,3 +51,7 @@ KERNEL(batched, double, , Sum += A[I])
 
 // CHECK-LABEL: .entry alone(
 KERNEL(alone, double, _Pragma("unroll 1"), Sum += log(A[I]))
+
+// So many bytes keep the memory busy.
+// CHECK-LABEL: .entry structs(
+KERNEL(structs, double, , Sum += log(A[5 * I] + A[5 * I + 4]))

@@ -35,3 +35,20 @@ extern "C" __global__ void guarded(const float *In, float *Out, int N) {
     }
   *Out = Best + Place;
 }
+
+// Few values enter a list of the best, so ptxas must not predicate that.
+// CHECK-LABEL: .entry bestFew(
+// CHECK:       pmevent.mask 0;
+extern "C" __global__ void bestFew(const float *In, float *Out, int N) {
+  float Best[] = {9, 9, 9, 9, 9};
+#pragma unroll 1
+  for (int I = 0; I < N; ++I)
+    if (float Next = In[I]; Next < Best[4])
+      for (float &Held : Best)
+        if (Next < Held) {
+          float Worse = Held;
+          Held = Next, Next = Worse;
+        }
+  for (int I = 0; I < 5; ++I)
+    Out[I] = Best[I];
+}

@@ -4,6 +4,8 @@
 // RUN: %nvcc -arch=sm_90 -cubin %s -o %t -v 2>&1 | FileCheck %s --check-prefix=LIMIT
 // LIMIT: 'bounded' gains from more registers, so it is assembled with .maxnreg 128
 
+#include <mma.h>
+
 #define KERNEL(Name, Bounds, Loop, Factor)                                     \
   extern "C" __global__ void Bounds Name(const float *A, const float *B,       \
                                          float *C, const int *Ends, int K) {   \
@@ -64,4 +66,20 @@ extern "C" __global__ void fragments(const unsigned *A, float *C, int K) {
           "r"(At(5)));
   }
   C[threadIdx.x] = Sums[0] + Sums[1] + Sums[2] + Sums[3];
+}
+
+// CHECK-LABEL: .entry wholeFragments(
+// CHECK:       gains from more registers: 64
+extern "C" __global__ void wholeFragments(const half *In, float *Out, int K) {
+  using namespace nvcuda::wmma;
+  fragment<matrix_a, 16, 16, 16, half, row_major> A;
+  fragment<matrix_b, 16, 16, 16, half, col_major> B;
+  fragment<accumulator, 16, 16, 16, float> Sums;
+  fill_fragment(Sums, 0);
+  for (int I = 0; I < K; I += 16) {
+    load_matrix_sync(A, In + I, K);
+    load_matrix_sync(B, In + 16 * K + I, K);
+    mma_sync(Sums, A, B, Sums);
+  }
+  store_matrix_sync(Out, Sums, 16, mem_row_major);
 }

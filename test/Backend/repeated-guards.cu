@@ -38,3 +38,19 @@ extern "C" __global__ void wholeWarp(float *Out, const float *In, int Rows) {
       Sum += __shfl_xor_sync(~0U, In[32 * J + threadIdx.x], 1);
   *Out = Sum;
 }
+
+// The first trip's load is under the same branch on the column as the others.
+// CHECK-LABEL: .entry twoTests(
+// CHECK-NOT:   {{and|or}}.pred
+// CHECK:       bar.sync
+extern "C" __global__ void twoTests(float *Out, const float *In, size_t Rows,
+                                    size_t Columns) {
+  __shared__ float Tile[32][33];
+  size_t X = blockIdx.x * size_t(32) + threadIdx.x;
+  size_t Y = blockIdx.y * size_t(32) + threadIdx.y;
+  for (int J = 0; J < 32; J += 8)
+    if (X < Columns && Y + J < Rows)
+      Tile[threadIdx.y + J][threadIdx.x] = In[(Y + J) * Columns + X];
+  __syncthreads();
+  Out[Y] = Tile[threadIdx.x][threadIdx.y];
+}

@@ -38,6 +38,30 @@ struct SameGuard {
   }
 };
 
+struct TwoTests {
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    size_t Column = In[Thread] % 5, Row = In[Thread + 1] % 40, Rows = In[0] % 8;
+    unsigned Sum = Thread;
+    for (int J = 0; J < 32; J += 8)
+      if (Column < Rows && Row + J < Rows + 30)
+        Sum = Sum * 3 + In[(Row + J) * Rows + Column];
+    return Sum;
+  }
+};
+
+struct RowEnds {
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    unsigned Sum = 1, Length = In[Thread] % 150;
+    for (unsigned Item = 0; Item < 4; ++Item)
+      if (32 * Item + Thread % 32 < Length)
+        Sum += In[32 * Item + Thread] * In[Thread + 500];
+    for (unsigned Item = 0; Item < 4; ++Item)
+      if (32 * Item + Thread % 32 >= Length)
+        Sum ^= In[32 * Item + Thread] * In[Thread + 600];
+    return Sum;
+  }
+};
+
 struct DivideSmall {
   __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
     int Signed = int(Thread % 64) - 32, By = int(In[Thread] % 8) + 1;
@@ -264,6 +288,8 @@ int main() {
   requireGpu();
   check<CountBits>("bits");
   check<SameGuard>("same guard");
+  check<TwoTests>("two tests");
+  check<RowEnds>("row ends");
   check<DivideSmall>("small divisions");
   check<ArrayAfterLoop>("array");
   check<SwapHalves>("halves");

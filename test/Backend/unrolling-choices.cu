@@ -119,3 +119,35 @@ extern "C" __global__ void slides(float *Data) {
       }
   Data[threadIdx.x] = Sum;
 }
+
+// The innermost of three loops gets four copies if all threads make the same
+// trips, and else two. Each count includes the trips that are left over.
+#define BIN(Name, Width)                                                       \
+  extern "C" __global__ void Name(const float *In, float *Out, int N) {        \
+    float Sum = 0;                                                             \
+    for (int Plane = 0; Plane < N; ++Plane)                                    \
+      for (int Y = 0; Y < N; ++Y)                                              \
+        for (int X = 0; X < Width; ++X)                                        \
+          Sum += __sinf(In[((X * X ^ Y) * X + Plane) % 777] * Sum + 1);        \
+    Out[threadIdx.x] = Sum;                                                    \
+  }
+
+// CHECK-LABEL: .entry sameBins(
+// CHECK-COUNT-7: sin.approx
+BIN(sameBins, N)
+
+// CHECK-LABEL: .entry ownBins(
+// CHECK-COUNT-3: sin.approx
+// CHECK-NOT:   sin.approx
+BIN(ownBins, int(threadIdx.x))
+
+// So does one with four loads by 64-bit indices.
+// CHECK-LABEL: .entry wideGather(
+// CHECK-COUNT-3: sin.approx
+// CHECK-NOT:   sin.approx
+extern "C" __global__ void wideGather(const float *In, float *Out, long N) {
+  float Sum = 0;
+  for (long I = 0; I < N; ++I)
+    Sum += __sinf(In[I] * In[I + N] + In[I + 2 * N] * In[I + 3 * N]);
+  Out[threadIdx.x] = Sum;
+}

@@ -8,6 +8,7 @@
 // RUN: %{claiming} USED=72 %{compile} 2>&1 | FileCheck %s -DUSED=72 -DSTEP=64
 // RUN: %{claiming} USED=129 %{compile} 2>&1 | FileCheck %s -DUSED=129 -DSTEP=128
 // RUN: %{claiming} USED=72 SPILL=4 LUCKY=63 %{compile} 2>&1 | FileCheck %s -DUSED=72 -DSTEP=63
+// RUN: %{claiming} USED=132 SPILL=4 LUCKY=124 %{compile} 2>&1 | FileCheck %s -DUSED=132 -DSTEP=124
 // CHECK: 'copy' would take [[USED]] registers, so it is assembled with .maxnreg [[STEP]]
 
 // Not if it is at the step or far past it, would spill, or asks for some blocks.
