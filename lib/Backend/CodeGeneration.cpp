@@ -112,6 +112,7 @@ void EditedPipeline::add(Pass *Next) {
     if (!LimitsRegisters)
       PassManager::add(new OwnPass<loadNextTiles>);
     PassManager::add(new OwnPass<gatherHalos>);
+    PassManager::add(new OwnPass<gatherItems>);
     PassManager::add(new OwnPass<narrowRemainders>);
     PassManager::add(new OwnPass<hoistLoads>);
     PassManager::add(new OwnPass<pairSeries>);

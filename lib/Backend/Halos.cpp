@@ -3,11 +3,9 @@
 // So would the copies of a loop that fills a tile and may end after each. With
 // one test each and no store between them, the loads overlap.
 
-#include "Lifetimes.h"
+#include "Gathering.h"
 #include "Optimizations.h"
-#include "Preview.h"
 #include "Queries.h"
-#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
@@ -48,56 +46,22 @@ static bool stopsLoads(const Instruction &I) {
   return mayWriteGlobal(I) || isCollective(I) || !I.willReturn();
 }
 
-/// Gathers at the end of \p Top the loads of the branches that follow it.
-static bool gather(BasicBlock &Top, ArrayRef<BasicBlock *> Later,
-                   const Flow &Blocks) {
-  constexpr int MaxRegisters = 16;
-  Preview Here(Top.getTerminator(), Blocks.Dominators);
-  SmallVector<LoadGroup> Groups;
-  int Registers = 0;
-  bool Waits = false;
-  for (BasicBlock *Block : Later) {
-    if (!Blocks.Dominators.dominates(&Top, Block) ||
-        Blocks.Loops.isLoopHeader(Block) ||
-        Blocks.Loops.getLoopFor(Block) != Blocks.Loops.getLoopFor(&Top))
-      break;
-    auto End = find_if(*Block, stopsLoads);
-    auto Group = findLoads({Block->begin(), End}, &Top, Blocks);
-    if (!Group || !Here.knows(*Group) ||
-        !all_of(Group->Loads,
-                [](const GuardedLoad &Next) { return fillsTile(Next.Load); }))
-      break;
-    for (const GuardedLoad &Next : Group->Loads)
-      Registers += registersOf(*Next.Load);
-    if (Registers > MaxRegisters)
-      break;
-    if (!Group->Loads.empty()) {
-      Waits |= !Groups.empty() && liesWithin(*Group, Groups.back());
-      Groups.push_back(*Group);
-      Waits |= Group->Conditions.size() > 1 &&
-               any_of(drop_end(Group->Conditions), isForOneLine);
-    }
-    if (End != Block->end())
-      break;
-  }
-  if (!Waits || Groups.size() < 2)
-    return false;
-  Here.prepare(Groups);
-  replaceLoads(Groups, Here.load());
-  return true;
+static bool waitInTurn(ArrayRef<LoadGroup> Groups) {
+  return any_of(zip(Groups, Groups.drop_front()),
+                [](auto Pair) {
+                  return liesWithin(std::get<1>(Pair), std::get<0>(Pair));
+                }) ||
+         any_of(Groups, [](const LoadGroup &Group) {
+           return Group.Conditions.size() > 1 &&
+                  any_of(drop_end(Group.Conditions), isForOneLine);
+         });
 }
 
 void gatherHalos(Function &F) {
-  if (none_of(instructions(F), isAlignedBarrier))
-    return;
-  bool IsLarge = isLarge(F);
-  std::optional<Flow> Blocks(F);
-  auto Order = to_vector(ReversePostOrderTraversal<Function *>(&F));
-  for (auto [Index, Top] : enumerate(Order))
-    if (Top->getTerminator()->getNumSuccessors() > 1 &&
-        (!IsLarge || Blocks->Loops.getLoopFor(Top)) &&
-        gather(*Top, ArrayRef(Order).drop_front(Index + 1), *Blocks))
-      Blocks.emplace(F);
+  if (any_of(instructions(F), isAlignedBarrier))
+    gatherLoads(F, {stopsLoads,
+                    [](const LoadInst &Load) { return fillsTile(&Load); },
+                    waitInTurn});
 }
 
 } // namespace spancc

@@ -153,13 +153,22 @@ static Value *addThreadFirst(Instruction &I) {
 static void widenWhereUsed(Function &F) {
   for (Instruction &I : instructions(F)) {
     auto *Element = dyn_cast<GetElementPtrInst>(&I);
-    if (!Element || stepOf(*Element) < 2)
+    if (!Element || !stepOf(*Element))
       continue;
-    auto *Index = dyn_cast<CastInst>(Element->getOperand(1));
+    // LLVM scales an index itself where it counts one address from another.
+    Use *Scaled = &Element->getOperandUse(1);
+    if (auto *Shift = dyn_cast<Instruction>(Scaled->get());
+        Shift && match(Shift, m_Shl(m_Value(), m_ConstantInt())) &&
+        Shift->getParent() == I.getParent())
+      Scaled = &Shift->getOperandUse(0);
+    else if (stepOf(*Element) < 2)
+      continue;
+    auto *Index = dyn_cast<CastInst>(Scaled->get());
     if (isa_and_nonnull<SExtInst, ZExtInst>(Index) &&
         Index->getSrcTy()->isIntegerTy(32) &&
         Index->getParent() != I.getParent())
-      I.setOperand(1, IRBuilder<>(&I).Insert(Index->clone()));
+      *Scaled = IRBuilder<>(cast<Instruction>(Scaled->getUser()))
+                    .Insert(Index->clone());
   }
 }
 

@@ -48,6 +48,10 @@ void reorderSums(llvm::Function &F);
 /// Keeps each step of a linear generator of random numbers to one instruction.
 void chainGenerators(llvm::Function &F);
 
+/// Issues first the read-only loads of items that each have a guard and a
+/// store.
+void gatherItems(llvm::Function &F);
+
 /// Replaces a best value and its place by moves, where LLVM chooses each.
 void moveRecords(llvm::Function &F);
 

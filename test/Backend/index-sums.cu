@@ -71,3 +71,19 @@ extern "C" __global__ void tiles(const float *In, float *Out, int K) {
 extern "C" __global__ void three_terms(float *Data, const long *Terms) {
   Data[Terms[0] + Terms[1] + Terms[2]] = 0;
 }
+
+// The row below is one instruction away, wherever the width was first widened.
+// CHECK-LABEL: .entry row_below(
+// CHECK-NOT:   shl.b64
+// CHECK:       ret;
+extern "C" __global__ void row_below(const float *In, float *Out, int Width,
+                                     int Row, int Column) {
+  Out[Width] = 0;
+  if (Row < 0)
+    return;
+  float Sum = Column >= 0 ? In[Row * Width + Column] : 0;
+  Sum += Column + 1 < Width ? In[Row * Width + Column + 1] : 0;
+  Sum += Column >= 1 ? In[(Row + 1) * Width + Column] : 0;
+  Sum += Column + 2 < Width ? In[(Row + 1) * Width + Column + 1] : 0;
+  *Out = Sum;
+}

@@ -485,6 +485,23 @@ template <typename Index> void checkIndex() {
   checkRange<Index>(INT_MAX / 2 - 9, INT_MAX / 2 + 9, 1);
 }
 
+__global__ void mapItems(unsigned *__restrict__ Out,
+                         const unsigned *__restrict__ In, int N) {
+#pragma unroll
+  for (int Item = 0; Item < 4; ++Item)
+    if (int I = Item * blockDim.x + threadIdx.x; I < N)
+      Out[I] = 3 * In[I];
+}
+
+static void checkItems(int N) {
+  std::vector<unsigned> In = randomValues<unsigned>(128, 1, 999), Wanted(128);
+  for (int I = 0; I < N; ++I)
+    Wanted[I] = 3 * In[I];
+  DeviceArray<unsigned> Out{std::vector<unsigned>(128)};
+  mapItems<<<1, 32>>>(Out, DeviceArray<unsigned>(In), N);
+  expect("items", Out.read(), Wanted);
+}
+
 int main() {
   requireGpu();
   checkIndex<int>();
@@ -500,6 +517,8 @@ int main() {
   for (int N = -1; N <= 64; ++N)
     for (int Option : {0, 1})
       checkGrid(N, Option);
+  for (int N : {0, 1, 33, 127, 128})
+    checkItems(N);
   checkSharing();
   checkWindows();
   checkShortIndices();

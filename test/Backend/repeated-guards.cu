@@ -46,11 +46,15 @@ extern "C" __global__ void wholeWarp(float *Out, const float *In, int Rows) {
 extern "C" __global__ void twoTests(float *Out, const float *In, size_t Rows,
                                     size_t Columns) {
   __shared__ float Tile[32][33];
-  size_t X = blockIdx.x * size_t(32) + threadIdx.x;
-  size_t Y = blockIdx.y * size_t(32) + threadIdx.y;
+  size_t X = blockIdx.x * 32ULL + threadIdx.x;
+  size_t Y = blockIdx.y * 32ULL + threadIdx.y;
   for (int J = 0; J < 32; J += 8)
     if (X < Columns && Y + J < Rows)
       Tile[threadIdx.y + J][threadIdx.x] = In[(Y + J) * Columns + X];
   __syncthreads();
-  Out[Y] = Tile[threadIdx.x][threadIdx.y];
+  X = blockIdx.y * 32ULL + threadIdx.x;
+  Y = blockIdx.x * 32ULL + threadIdx.y;
+  for (int J = 0; J < 32; J += 8)
+    if (X < Rows && Y + J < Columns)
+      Out[(Y + J) * Rows + X] = Tile[threadIdx.x][threadIdx.y + J];
 }
