@@ -160,16 +160,27 @@ static bool countsWide(const Loop &L, ScalarEvolution &Evolution) {
   return !isa<SCEVCouldNotCompute>(Trips) && Trips->getType()->isIntegerTy(64);
 }
 
-/// Whether copies of \p L cost more in registers than they gain: where two
-/// loops around it hold their own state and leave each thread its own few
-/// trips, or where it holds several 64-bit indices.
-static bool isShortOfRoom(const Loop &L, ScalarEvolution &Evolution) {
-  constexpr unsigned Small = 8, Several = 4;
+/// How many of \p Count copies are worth their registers. Loops around \p L
+/// hold their own state and often leave it few trips, and 64-bit indices take
+/// two registers each.
+static uint64_t fitToRegisters(const Loop &L, uint64_t Count,
+                               ScalarEvolution &Evolution) {
+  constexpr unsigned Small = 8, Medium = 12, Several = 4;
+  if (Count < 2 || crowdsLargeBlocks(L))
+    return 1;
+  if (Evolution.getSmallConstantTripCount(&L))
+    return Count;
   bool IsWide = countsWide(L, Evolution);
-  return !Evolution.getSmallConstantTripCount(&L) &&
-         ((isDeep(L) && sizeOf(L) >= Small &&
-           (IsWide || !isUniform(Evolution.getBackedgeTakenCount(&L)))) ||
-          (IsWide && countLoads(L) >= Several && !fillsRegisterTile(L)));
+  bool HasOwnTrips = !isUniform(Evolution.getBackedgeTakenCount(&L));
+  // A tile of sums gains more from its shared loads.
+  unsigned WideLoads = IsWide && !fillsRegisterTile(L) ? countLoads(L) : 0;
+  if ((isDeep(L) && HasOwnTrips && countSlowPaths(L)) ||
+      (!L.isOutermost() && WideLoads && sizeOf(L) >= Medium))
+    return 1;
+  if ((isDeep(L) && (IsWide || HasOwnTrips) && sizeOf(L) >= Small) ||
+      WideLoads >= Several)
+    return Count / 2;
+  return Count;
 }
 
 /// How many iterations to join, where the source does not say.
@@ -177,8 +188,7 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
                             ScalarEvolution &Evolution) {
   if (!L.isInnermost() || !L.getExitingBlock() ||
       !Evolution.hasLoopInvariantBackedgeTakenCount(&L) ||
-      hasCostlyTrips(L, Evolution) || countIn(L, recurses) ||
-      crowdsLargeBlocks(L))
+      hasCostlyTrips(L, Evolution) || countIn(L, recurses))
     return 1;
   uint64_t Trips = Evolution.getSmallConstantTripCount(&L);
   // A walk over a tile has no remainder, and its copies share wider loads.
@@ -210,7 +220,7 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
   // A larger count leaves too many iterations to the remainder.
   while (Count > 4 && (!Trips || Trips % Count))
     Count /= 2;
-  Count >>= isShortOfRoom(L, Evolution);
+  Count = fitToRegisters(L, Count, Evolution);
   uint64_t Most = Evolution.getSmallConstantMaxTripCount(&L);
   return Most && Most < Count ? 1 : Count;
 }
