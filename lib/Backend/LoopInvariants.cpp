@@ -13,6 +13,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Scalar/LICM.h"
 
 namespace spancc {
@@ -77,9 +78,26 @@ static bool hasRoom(Loop &L, LoopStandardAnalysisResults &Analyses) {
          countIn(L, isMatrixProduct);
 }
 
+/// Whether \p L reads a table from shared memory that would fill the registers.
+/// Under nvcc, the loop's atomics keep it where it is.
+static bool rereadsTable(const Loop &L) {
+  constexpr int MaxTable = 32;
+  if (!countIn(L, IsaPred<AtomicRMWInst>))
+    return false;
+  int Registers = 0;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (isa<LoadInst>(I) && L.isLoopInvariant(I.getOperand(0)) &&
+          stateSpaceOf(I.getOperand(0)) == NVPTXAS::ADDRESS_SPACE_SHARED)
+        Registers += registersOf(I);
+  return Registers > MaxTable;
+}
+
 PreservedAnalyses LoopInvariantsPass::run(Loop &L, LoopAnalysisManager &Loops,
                                           LoopStandardAnalysisResults &Analyses,
                                           LPMUpdater &Updater) {
+  if (rereadsTable(L))
+    return PreservedAnalyses::all();
   // It leaves a sum alone that has a second use.
   SmallVector<Instruction *> Holds;
   for (BasicBlock *Block : L.blocks())

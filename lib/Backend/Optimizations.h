@@ -52,6 +52,12 @@ void chainGenerators(llvm::Function &F);
 /// store.
 void gatherItems(llvm::Function &F);
 
+/// Makes one call of a function that both arms of a branch end with.
+struct TwinCallsPass : llvm::PassInfoMixin<TwinCallsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
 /// Replaces a best value and its place by moves, where LLVM chooses each.
 void moveRecords(llvm::Function &F);
 

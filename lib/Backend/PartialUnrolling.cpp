@@ -37,6 +37,8 @@ constexpr unsigned CollectiveBudget = 100;
 constexpr unsigned WarpBudget = 180;
 /// For all the places of a window in a tile.
 constexpr unsigned WindowBudget = 600;
+/// The steps of a shallow tile, and the sums of a large one.
+constexpr unsigned ShallowTile = 8, LargeTile = 64;
 /// A remainder is most of a short loop, so its loads should overlap too.
 constexpr unsigned MaxUnrolledRemainder = 12;
 /// An inner loop, as over a filter's width, is more often short.
@@ -130,14 +132,14 @@ static unsigned countLoads(const Loop &L) {
 /// Four fragments, or deep ones, give the memory enough to do, and copies only
 /// take registers. The sums of a large tile take most of those anyway.
 static std::optional<unsigned> mostForFragments(const Loop &L) {
-  constexpr unsigned Many = 4, LargeTile = 128;
+  constexpr unsigned Many = 4, ManySums = 128;
   auto IsDeep = [](const Instruction &I) {
     return isMatrixAccess(I) &&
            cast<CallBase>(I).getCalledFunction()->getName().contains("k16");
   };
   if (countGlobal(L, isMatrixAccess) < Many && !countGlobal(L, IsDeep))
     return std::nullopt;
-  return range_size(L.getHeader()->phis()) < LargeTile ? 1 : 2;
+  return range_size(L.getHeader()->phis()) < ManySums ? 1 : 2;
 }
 
 /// Each level of a recursion saves the registers that it uses, so copies cost
@@ -177,8 +179,7 @@ static uint64_t fitToRegisters(const Loop &L, uint64_t Count,
   if ((isDeep(L) && HasOwnTrips && countSlowPaths(L)) ||
       (!L.isOutermost() && WideLoads && sizeOf(L) >= Medium))
     return 1;
-  if ((isDeep(L) && (IsWide || HasOwnTrips) && sizeOf(L) >= Small) ||
-      WideLoads >= Several)
+  if ((isDeep(L) && IsWide && sizeOf(L) >= Small) || WideLoads >= Several)
     return Count / 2;
   return Count;
 }
@@ -194,6 +195,11 @@ static unsigned chooseCount(const Loop &L, unsigned Budget,
   // A walk over a tile has no remainder, and its copies share wider loads.
   if (Trips && Budget == PartialBudget && L.getNumBlocks() == 1 &&
       indexesArray(L, ADDRESS_SPACE_SHARED, Evolution)) {
+    // A large tile of sums has no registers for the counter and the pointers.
+    if (Trips <= ShallowTile &&
+        range_size(L.getHeader()->phis()) >= LargeTile &&
+        sizeOf(L) <= PartialBudget / 2)
+      return Trips;
     // An odd number is a window's width, and its trips read much the same.
     if (Trips % 2 && Trips * sizeOf(L) <= WindowBudget && !countLoads(L))
       return Trips;

@@ -63,7 +63,7 @@ constexpr StringLiteral Prepare = R"(
 /// their ends and join their tests first, as hoisting would keep them apart.
 constexpr StringLiteral Simplify = R"(
   cgscc(devirt<4>(
-    function(equal-calls), choose-inlining, inline,
+    function(twin-calls, equal-calls), choose-inlining, inline,
     function-attrs<skip-non-recursive-function-attrs>, argpromotion,
     function<eager-inv;no-rerun>(
       sroa, early-cse<memssa>, double-words, vector-arms,
@@ -212,6 +212,7 @@ static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options,
   addName<OnFunctions, SwapsPass>(B, "swaps");
   addName<OnFunctions, TileCountersPass>(B, "tile-counters");
   addName<OnFunctions, TinyArraysPass>(B, "tiny-arrays");
+  addName<OnFunctions, TwinCallsPass>(B, "twin-calls");
   addName<OnFunctions, UnswitchingPass>(B, "unswitching");
   addName<OnFunctions, ValueNumberingPass>(B, "value-numbering");
   addName<OnFunctions, VariableAlignmentPass>(B, "variable-alignment");

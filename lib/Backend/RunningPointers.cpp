@@ -206,10 +206,14 @@ static void restoreSums(const Loop &L, ScalarEvolution &Evolution) {
 /// How far past a vector's start a walk through shared or constant memory
 /// begins, as over all warps' sums but the first. ptxas joins the loads only if
 /// the pointer itself is aligned.
-static int64_t misalignmentOf(const Walk &Next) {
+static int64_t misalignmentOf(const Walk &Next, ScalarEvolution &Evolution) {
   const auto *Sum = dyn_cast<SCEVAddExpr>(Next.Addresses.First);
-  if (!Sum || Sum->getNumOperands() != 2 ||
-      !isa<SCEVConstant>(Sum->getOperand(0)) ||
+  auto KeepsAlignment = [&](const SCEV *Part) {
+    return Part->getType()->isPointerTy() ||
+           Evolution.getMinTrailingZeros(Part) >= Log2_64(VectorBytes);
+  };
+  if (!Sum || !isa<SCEVConstant>(Sum->getOperand(0)) ||
+      !all_of(Sum->operands().drop_front(), KeepsAlignment) ||
       !is_contained(
           {NVPTXAS::ADDRESS_SPACE_SHARED, NVPTXAS::ADDRESS_SPACE_CONST},
           stateSpaceOf(*Next.Accesses.front().first)))
@@ -297,7 +301,7 @@ void addRunningPointers(Loop &L, ScalarEvolution &Evolution,
     Value *Stride = Expander.expandCodeFor(Next.Addresses.Stride, nullptr,
                                            Preheader->getTerminator());
     IRBuilder<> B(Preheader->getTerminator());
-    int64_t Lead = misalignmentOf(Next);
+    int64_t Lead = misalignmentOf(Next, Evolution);
     if (Lead)
       First = B.CreatePtrAdd(First, B.getInt64(-Lead));
     B.SetInsertPoint(&L.getHeader()->front());

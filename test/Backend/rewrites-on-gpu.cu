@@ -62,6 +62,18 @@ struct RowEnds {
   }
 };
 
+struct Upwind {
+  __host__ __device__ static unsigned mix(unsigned A, unsigned B) {
+    for (int Round = 0; Round < 9; ++Round)
+      A = (A ^ A >> 7) * 77 + B;
+    return A;
+  }
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    unsigned Own = In[Thread], Next = In[Thread + 1];
+    return Own % 3 ? mix(Own, Next) : mix(Next, Thread);
+  }
+};
+
 struct DivideSmall {
   __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
     int Signed = int(Thread % 64) - 32, By = int(In[Thread] % 8) + 1;
@@ -290,6 +302,7 @@ int main() {
   check<SameGuard>("same guard");
   check<TwoTests>("two tests");
   check<RowEnds>("row ends");
+  check<Upwind>("upwind");
   check<DivideSmall>("small divisions");
   check<ArrayAfterLoop>("array");
   check<SwapHalves>("halves");

@@ -85,3 +85,19 @@ extern "C" __global__ void allButFirst(float *Out, int N) {
     Sum += Parts[K];
   *Out = Sum;
 }
+
+// The pointer is at a box's start, whichever box and field come first.
+// CHECK-LABEL: .entry boxes(
+// CHECK-NOT:   ld.shared{{.*}}+-
+// CHECK:       ret;
+extern "C" __global__ void boxes(float *Data, int N) {
+  __shared__ float Boxes[256];
+  Boxes[threadIdx.x] = Data[threadIdx.x];
+  __syncthreads();
+  float Sum = 0;
+  for (int I = threadIdx.x; I < N; ++I) {
+    const float *Box = Boxes + 4 * I;
+    Sum += fminf(Box[2], Sum) - fmaxf(Box[0], Sum) + Box[3] * Box[1];
+  }
+  Data[threadIdx.x] = Sum;
+}

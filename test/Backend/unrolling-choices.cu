@@ -121,14 +121,14 @@ extern "C" __global__ void slides(float *Data) {
 }
 
 // The innermost of three loops gets four copies if all threads make the same
-// trips, and else two. Each count includes the trips that are left over.
+// trips, and else none if it divides. Counts include the trips that are left over.
 #define BIN(Name, Width)                                                       \
   extern "C" __global__ void Name(const float *In, float *Out, int N) {        \
     float Sum = 0;                                                             \
     for (int Plane = 0; Plane < N; ++Plane)                                    \
       for (int Y = 0; Y < N; ++Y)                                              \
         for (int X = 0; X < Width; ++X)                                        \
-          Sum += __sinf(In[((X * X ^ Y) * X + Plane) % 777] * Sum + 1);        \
+          Sum += __sinf(In[((X * X ^ Y) * X + Plane) % 777] / Sum + 1);        \
     Out[threadIdx.x] = Sum;                                                    \
   }
 
@@ -137,11 +137,11 @@ extern "C" __global__ void slides(float *Data) {
 BIN(sameBins, N)
 
 // CHECK-LABEL: .entry ownBins(
-// CHECK-COUNT-3: sin.approx
+// CHECK:       sin.approx
 // CHECK-NOT:   sin.approx
 BIN(ownBins, int(threadIdx.x))
 
-// So does one with four loads by 64-bit indices.
+// One with four loads by 64-bit indices gets two.
 // CHECK-LABEL: .entry wideGather(
 // CHECK-COUNT-3: sin.approx
 // CHECK-NOT:   sin.approx
@@ -150,4 +150,23 @@ extern "C" __global__ void wideGather(const float *In, float *Out, long N) {
   for (long I = 0; I < N; ++I)
     Sum += __sinf(In[I] * In[I + N] + In[I + 2 * N] * In[I + 3 * N]);
   Out[threadIdx.x] = Sum;
+}
+
+// A shallow tile with 64 sums keeps no counter.
+// CHECK-LABEL: .entry manySums(
+// CHECK-NOT:   bra
+// CHECK:       ret;
+extern "C" __global__ void manySums(float *Data) {
+  __shared__ float Tiles[2][8][128];
+  Tiles[threadIdx.z][threadIdx.y][threadIdx.x] = Data[threadIdx.x];
+  __syncthreads();
+  float Sums[64] = {};
+  for (int Step = 0; Step < 8; ++Step)
+#pragma unroll
+    for (int I = 0; I < 64; ++I)
+      Sums[I] += Tiles[0][Step][threadIdx.y * 8 + I / 8] *
+                 Tiles[1][Step][threadIdx.x * 8 + I % 8];
+#pragma unroll
+  for (int I = 0; I < 64; ++I)
+    Data[I] = Sums[I];
 }
