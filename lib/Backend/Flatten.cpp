@@ -49,6 +49,7 @@ void Flattener::simplify(Function &F) {
     PromoteMemToReg(Scalars, Dominators);
   }
   if (HasObjects) {
+    copyChosenStructs(F);
     SROAPass(SROAOptions::ModifyCFG).run(F, Analyses);
     Analyses.clear(F, F.getName());
   }

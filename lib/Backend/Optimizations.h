@@ -58,6 +58,9 @@ struct TwinCallsPass : llvm::PassInfoMixin<TwinCallsPass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
+/// Copies in each arm the struct that `?:` chooses from memory or a variable.
+void copyChosenStructs(llvm::Function &F);
+
 /// Replaces a best value and its place by moves, where LLVM chooses each.
 void moveRecords(llvm::Function &F);
 

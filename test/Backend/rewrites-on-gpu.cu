@@ -74,6 +74,18 @@ struct Upwind {
   }
 };
 
+struct PaddedPairs {
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    const auto *Pairs = reinterpret_cast<const uint2 *>(In);
+    uint2 Last = {Thread, 7};
+    for (unsigned I = 0; I < Thread % 5; ++I) {
+      uint2 Next = In[Thread + I] % 2 ? Pairs[Thread + I] : Last;
+      Last = {Next.y + Last.x, Next.x * 3};
+    }
+    return Last.x ^ Last.y;
+  }
+};
+
 struct DivideSmall {
   __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
     int Signed = int(Thread % 64) - 32, By = int(In[Thread] % 8) + 1;
@@ -303,6 +315,7 @@ int main() {
   check<TwoTests>("two tests");
   check<RowEnds>("row ends");
   check<Upwind>("upwind");
+  check<PaddedPairs>("padded pairs");
   check<DivideSmall>("small divisions");
   check<ArrayAfterLoop>("array");
   check<SwapHalves>("halves");
