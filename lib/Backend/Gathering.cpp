@@ -35,7 +35,7 @@ static bool gather(BasicBlock &Top, ArrayRef<BasicBlock *> Later,
     if (End != Block->end())
       break;
   }
-  if (Groups.size() < 2 || !Rules.Wait(Groups))
+  if (Groups.size() < 2 || !Rules.Wait(Groups, Blocks))
     return false;
   Here.prepare(Groups);
   replaceLoads(Groups, Here.load());

@@ -13,7 +13,7 @@ struct Gathering {
   /// Whether a load may be one of them.
   bool (*Suits)(const llvm::LoadInst &);
   /// Whether two groups or more would wait in turn where they are.
-  bool (*Wait)(llvm::ArrayRef<LoadGroup>);
+  bool (*Wait)(llvm::ArrayRef<LoadGroup>, const Flow &);
 };
 
 /// Moves such loads to the first of their branches.

@@ -113,15 +113,14 @@ static void findInvariants(Loop &L, FunctionAnalysisManager &Analyses,
     bool SkipsOne = skipsOneTrip(*Guard, Arm, L, Analyses);
     if (SkipsOne)
       Guard->setMetadata(SkipsOneTrip, MDNode::get(F.getContext(), {}));
-    else if (!L.isLoopInvariant(Guard->getCondition()) &&
-             !closesForGood(*Guard, Arm, L, Analyses))
-      continue;
     Invariants Next{&L, Guard, Arm, SkipsOne, {}};
     for (Instruction &I : *Arm)
       if (auto *Load = dyn_cast<LoadInst>(&I);
           Load && Next.Loads.size() < MaxLoads && IsUnchanged(*Load))
         Next.Loads.push_back(Load);
-    if (!Next.Loads.empty())
+    if (!Next.Loads.empty() &&
+        (SkipsOne || L.isLoopInvariant(Guard->getCondition()) ||
+         closesForGood(*Guard, Arm, L, Analyses)))
       Found.push_back(Next);
   }
 }

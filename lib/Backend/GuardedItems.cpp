@@ -28,9 +28,9 @@ static bool isWithinEnd(const LoadGroup &Group) {
 }
 
 /// Whether a store lies under the guard of \p First, and not under \p Second's.
-static bool hasOwnStore(const LoadGroup &First, const LoadGroup &Second) {
+static bool hasOwnStore(const LoadGroup &First, const LoadGroup &Second,
+                        const DominatorTree &Dominators) {
   BasicBlock *Arm = First.Loads.front().Load->getParent();
-  DominatorTree Dominators(*Arm->getParent());
   SmallVector<BasicBlock *> Under;
   Dominators.getDescendants(Arm, Under);
   return any_of(Under, [&](BasicBlock *Block) {
@@ -41,7 +41,7 @@ static bool hasOwnStore(const LoadGroup &First, const LoadGroup &Second) {
 
 /// Whether \p Groups are like items of the same arrays, and the first is stored
 /// under its guard.
-static bool areItems(ArrayRef<LoadGroup> Groups) {
+static bool areItems(ArrayRef<LoadGroup> Groups, const Flow &Blocks) {
   auto ArrayOf = [](const GuardedLoad &Next) {
     return arraysOf(Next.Load->getPointerOperand()).front();
   };
@@ -52,7 +52,7 @@ static bool areItems(ArrayRef<LoadGroup> Groups) {
                          equal(map_range(Group.Loads, ArrayOf),
                                map_range(First.Loads, ArrayOf));
                 }) &&
-         hasOwnStore(First, Groups[1]);
+         hasOwnStore(First, Groups[1], Blocks.Dominators);
 }
 
 void gatherItems(Function &F) {

@@ -46,7 +46,7 @@ static bool stopsLoads(const Instruction &I) {
   return mayWriteGlobal(I) || isCollective(I) || !I.willReturn();
 }
 
-static bool waitInTurn(ArrayRef<LoadGroup> Groups) {
+static bool waitInTurn(ArrayRef<LoadGroup> Groups, const Flow &) {
   return any_of(zip(Groups, Groups.drop_front()),
                 [](auto Pair) {
                   return liesWithin(std::get<1>(Pair), std::get<0>(Pair));

@@ -20,6 +20,11 @@ bool isMatrixAccess(const Instruction &I) {
          Call->getArgOperand(0)->getType()->isPointerTy();
 }
 
+bool loadsGlobalFragment(const Instruction &I) {
+  return isMatrixAccess(I) && !I.getType()->isVoidTy() &&
+         stateSpaceOf(I.getOperand(0)) == NVPTXAS::ADDRESS_SPACE_GLOBAL;
+}
+
 PreservedAnalyses MatrixAddressesPass::run(Function &F,
                                            FunctionAnalysisManager &) {
   for (Instruction &I : instructions(F)) {

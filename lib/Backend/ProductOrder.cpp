@@ -47,7 +47,7 @@ PreservedAnalyses ProductOrderPass::run(Function &F,
         Latest = std::max(Latest, Ranks.lookup(Operand));
       Ranks[&I] = isa<CallInst>(I) || mayHaveNonDefUseDependency(I)
                       ? ++Position
-                      : Latest + !isa<UnaryOperator>(I);
+                      : Latest + !isa<UnaryOperator, ExtractElementInst>(I);
       if (auto *Load = dyn_cast<LoadInst>(&I)) {
         if (!Vector || !continuesVector(*Vector, *Load))
           Vector = Load;

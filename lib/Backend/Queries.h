@@ -42,6 +42,9 @@ bool isSharedLoad(const llvm::Instruction &I);
 /// Whether \p I loads or stores a matrix fragment, at its first operand.
 bool isMatrixAccess(const llvm::Instruction &I);
 
+/// Whether \p I loads one from global memory.
+bool loadsGlobalFragment(const llvm::Instruction &I);
+
 /// Whether \p I is an `mma` in inline PTX.
 bool isMatrixProduct(const llvm::Instruction &I);
 

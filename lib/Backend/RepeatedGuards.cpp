@@ -66,6 +66,8 @@ static bool takeNextArm(BranchInst &First, unsigned Side) {
 /// Whether the phis of \p Join are used only under \p Rest, or by the phis that
 /// its other edge leads to.
 static bool isUsedOnlyUnder(BasicBlock &Join, BasicBlock &Rest) {
+  if (Join.phis().empty())
+    return true;
   DominatorTree Dominators(*Join.getParent());
   return all_of(Join.phis(), [&](PHINode &Phi) {
     return all_of(Phi.uses(), [&](Use &U) {

@@ -11,7 +11,6 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
-#include "llvm/Support/NVPTXAddrSpace.h"
 
 namespace spancc {
 
@@ -23,10 +22,7 @@ constexpr int ForAnyBlock = 64, ForHalfBlock = 128;
 /// Whether \p L waits for WMMA fragments from global memory, and for no
 /// barrier.
 static bool loadsFragments(const Loop &L) {
-  return !countIn(L, isAlignedBarrier) && countIn(L, [](const Instruction &I) {
-    return isMatrixAccess(I) && !I.getType()->isVoidTy() &&
-           stateSpaceOf(I.getOperand(0)) == NVPTXAS::ADDRESS_SPACE_GLOBAL;
-  });
+  return !countIn(L, isAlignedBarrier) && countIn(L, loadsGlobalFragment);
 }
 
 /// The limit that suits the kernel \p F, or zero.

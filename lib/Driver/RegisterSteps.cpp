@@ -184,7 +184,7 @@ std::vector<Alternative> listAlternatives(Kernel Text, Usage Used,
   if (!Used.Spilled) {
     // Aimed a little lower, ptxas may schedule so that nothing is left over.
     if (unsigned Step = chooseStep(Text, Used.Registers, File))
-      for (unsigned Fewer = 0; Fewer <= std::max(Step / Steps[0], 1U); ++Fewer)
+      for (unsigned Fewer = 0; Fewer <= Step / Steps[0]; ++Fewer)
         AddLimit(Step - Fewer);
     return Heads;
   }

@@ -57,3 +57,14 @@ extern "C" __global__ void vectorParts(float *Out, const float4 *In) {
 extern "C" __global__ void laterCall(float *Data, float A, float B) {
   *Data = Data[0] * Data[1] + A * fmaxf(A, B);
 }
+
+// A vector that is loaded whole is no later for that.
+// CHECK-LABEL: .entry earlierVector(
+// CHECK:       ld.global.v2.b32 {[[X:%r[0-9]+]],
+// CHECK:       fma.rn.f32 %r{{[0-9]+}}, {{.*}}[[X]],
+extern "C" __global__ void earlierVector(float *Data, float P, float Q) {
+  using Pair = float __attribute__((ext_vector_type(2)));
+  Pair A = *reinterpret_cast<Pair *>(Data);
+  Data[8] = Data[4] * Q + A.x * P;
+  Data[9] = A.y;
+}
