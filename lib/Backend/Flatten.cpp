@@ -49,7 +49,7 @@ void Flattener::simplify(Function &F) {
     PromoteMemToReg(Scalars, Dominators);
   }
   if (HasObjects) {
-    copyChosenStructs(F);
+    ChosenStructsPass().run(F, Analyses);
     SROAPass(SROAOptions::ModifyCFG).run(F, Analyses);
     Analyses.clear(F, F.getName());
   }

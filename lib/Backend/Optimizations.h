@@ -58,8 +58,11 @@ struct TwinCallsPass : llvm::PassInfoMixin<TwinCallsPass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
-/// Copies in each arm the struct that `?:` chooses from memory or a variable.
-void copyChosenStructs(llvm::Function &F);
+/// Reads in each arm the struct that is chosen from memory or a variable.
+struct ChosenStructsPass : llvm::PassInfoMixin<ChosenStructsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
 
 /// Replaces a best value and its place by moves, where LLVM chooses each.
 void moveRecords(llvm::Function &F);

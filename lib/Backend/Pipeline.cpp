@@ -66,7 +66,7 @@ constexpr StringLiteral Simplify = R"(
     function(twin-calls, equal-calls), choose-inlining, inline,
     function-attrs<skip-non-recursive-function-attrs>, argpromotion,
     function<eager-inv;no-rerun>(
-      sroa, early-cse<memssa>, double-words, vector-arms,
+      chosen-structs, sroa, early-cse<memssa>, double-words, vector-arms,
       anchored(simplifycfg<switch-range-to-icmp; sink-common-insts>),
       instcombine<no-verify-fixpoint>, leftover-copies, aggressive-instcombine,
       anchored(simplifycfg), anchored(speculative-execution),
@@ -179,6 +179,7 @@ static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options,
   addName<OnFunctions, CallEffectsPass>(B, "call-effects");
   addName<OnFunctions, CarriedStoresPass>(B, "carried-stores");
   addName<OnFunctions, ChosenStoresPass>(B, "chosen-stores");
+  addName<OnFunctions, ChosenStructsPass>(B, "chosen-structs");
   addName<OnFunctions, ConversionsPass>(B, "conversions");
   addName<OnFunctions, CopiesPass>(B, "copies");
   addName<OnFunctions, DistancesPass>(B, "distances");
