@@ -4,6 +4,7 @@
 
 #include "Optimizations.h"
 #include "Queries.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -62,10 +63,23 @@ void Flattener::simplify(Function &F) {
 
 constexpr unsigned MaxInstructions = 30;
 
+/// Whether \p F is a formula whose calls of the math library MathCallsPass
+/// should see in its few callers.
+static bool isFormula(const Function &F) {
+  constexpr unsigned MaxSize = 200, MaxCalls = 4;
+  if (isMath(F) || F.hasNUsesOrMore(MaxCalls + 1) ||
+      F.getInstructionCount() > MaxSize || none_of(instructions(F), callsMath))
+    return false;
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> Loops;
+  FindFunctionBackedges(F, Loops);
+  return Loops.empty();
+}
+
 static bool isWrapper(const Function &F) {
   return F.hasFnAttribute(Attribute::AlwaysInline) ||
          (F.hasLocalLinkage() && !F.hasFnAttribute(Attribute::NoInline) &&
-          F.size() == 1 && F.front().size() <= MaxInstructions);
+          ((F.size() == 1 && F.front().size() <= MaxInstructions) ||
+           isFormula(F)));
 }
 
 bool Flattener::flatten(Function &F) {
@@ -99,6 +113,10 @@ bool Flattener::flatten(Function &F) {
   simplify(F);
   if (HasRestrict)
     scopeRestrictLocals(F);
+  // LLVM finds this out only after MathCallsPass.
+  if (F.hasLocalLinkage() &&
+      none_of(instructions(F), std::mem_fn(&Instruction::mayWriteToMemory)))
+    F.setOnlyReadsMemory();
   return Answers[&F] = isWrapper(F) && isInlineViable(F).isSuccess();
 }
 

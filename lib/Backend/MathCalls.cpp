@@ -13,6 +13,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/LoopRotation.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -64,16 +65,16 @@ static bool mayChangeIn(const Loop &L, const LoadInst &Load, AAResults &AA) {
 }
 
 /// Adds to \p Moves what computes \p V in \p L, operands first, if all of that
-/// can come before the loop.
+/// can come before the loop. A load may yet fault there.
 static bool listMoves(Value *V, const Loop &L, AAResults &AA,
                       SmallSetVector<Instruction *, 8> &Moves) {
   auto *I = dyn_cast<Instruction>(V);
   if (!I || !L.contains(I) || Moves.contains(I))
     return true;
   auto *Load = dyn_cast<LoadInst>(I);
-  if (!callsMath(*I) &&
-      (!isSafeToSpeculativelyExecute(I) || isCollective(*I) ||
-       (Load ? mayChangeIn(L, *Load, AA) : I->mayReadFromMemory())))
+  if (Load ? !Load->isSimple() || mayChangeIn(L, *Load, AA)
+           : !callsMath(*I) && (!isSafeToSpeculativelyExecute(I) ||
+                                isCollective(*I) || I->mayReadFromMemory()))
     return false;
   if (!all_of(I->operands(),
               [&](Value *Operand) { return listMoves(Operand, L, AA, Moves); }))
@@ -82,13 +83,14 @@ static bool listMoves(Value *V, const Loop &L, AAResults &AA,
   return true;
 }
 
-static bool hoist(Instruction &Call, FunctionAnalysisManager &Analyses) {
+/// What computes \p Call, if each trip of its loop makes the same one.
+static SmallVector<Instruction *>
+listRepeats(Instruction &Call, FunctionAnalysisManager &Analyses) {
   Function &F = *Call.getFunction();
-  auto &Loops = Analyses.getResult<LoopAnalysis>(F);
   auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
-  Loop *L = Loops.getLoopFor(Call.getParent());
+  Loop *L = Analyses.getResult<LoopAnalysis>(F).getLoopFor(Call.getParent());
   if (!L)
-    return false;
+    return {};
   SmallVector<BasicBlock *> Latches;
   L->getLoopLatches(Latches);
   SmallSetVector<Instruction *, 8> Moves;
@@ -97,7 +99,22 @@ static bool hoist(Instruction &Call, FunctionAnalysisManager &Analyses) {
                 return Dominators.dominates(Call.getParent(), Latch);
               }) ||
       !listMoves(&Call, *L, Analyses.getResult<AAManager>(F), Moves))
+    return {};
+  return to_vector(Moves);
+}
+
+static bool mayFault(const Instruction *I) {
+  return isa<LoadInst>(I) && !isSafeToSpeculativelyExecute(I);
+}
+
+static bool hoist(Instruction &Call, FunctionAnalysisManager &Analyses) {
+  SmallVector<Instruction *> Moves = listRepeats(Call, Analyses);
+  if (Moves.empty() || any_of(Moves, mayFault))
     return false;
+  Function &F = *Call.getFunction();
+  auto &Loops = Analyses.getResult<LoopAnalysis>(F);
+  auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
+  Loop *L = Loops.getLoopFor(Call.getParent());
   BasicBlock *Before = L->getLoopPreheader();
   if (!Before)
     Before = InsertPreheaderForLoop(L, &Dominators, &Loops, nullptr, false);
@@ -144,7 +161,22 @@ static void joinCosine(CallInst &Sine, const Family &Names) {
   Cosine.eraseFromParent();
 }
 
+/// Loads before each loop, if it makes a trip, what a repeated call needs.
+static void hoistArguments(Function &F, FunctionAnalysisManager &Analyses) {
+  if (none_of(instructions(F), [&](Instruction &I) {
+        return callsMath(I) && any_of(listRepeats(I, Analyses), mayFault);
+      }))
+    return;
+  LoopPassManager OnLoops;
+  OnLoops.addPass(LoopRotatePass());
+  OnLoops.addPass(LoopInvariantsPass(/*Speculates=*/false));
+  Analyses.invalidate(F, createFunctionToLoopPassAdaptor(std::move(OnLoops),
+                                                         /*UseMemorySSA=*/true)
+                             .run(F, Analyses));
+}
+
 static void hoistCalls(Function &F, FunctionAnalysisManager &Analyses) {
+  hoistArguments(F, Analyses);
   bool Changed = false;
   for (Instruction *Call : to_vector(
            make_pointer_range(make_filter_range(instructions(F), callsMath))))

@@ -93,3 +93,26 @@ extern "C" __global__ void shortFunction(float *Out, float X, int N) {
     Sum = Sum * Sum + atanf(__expf(X + threadIdx.x));
   *Out = Sum;
 }
+
+static __device__ float closeness(const float2 &From, const float2 &To) {
+  float Across = From.y - To.y, Along = From.x - To.x;
+  if (Along > 3)
+    Along -= 6;
+  return Across * Across * sinf(From.x) + Along * Along;
+}
+
+// A formula may be in a function of its own, and read its arguments itself.
+// CHECK-LABEL: .entry formula(
+// CHECK:       cvt.rn.f32.f64
+// CHECK:       "nounroll"
+// CHECK-NOT:   cvt.rn.f32.f64
+// CHECK:       ld.global
+// CHECK-NOT:   cvt.rn.f32.f64
+// CHECK:       ret;
+extern "C" __global__ void formula(float *Out, const float2 *Points, int N) {
+  float Sum = 0;
+#pragma unroll 1
+  for (int J = 0; J < N; ++J)
+    Sum += closeness(Points[threadIdx.x], Points[J]);
+  *Out = Sum;
+}
