@@ -111,7 +111,7 @@ static uint64_t fitToRegisters(const Loop &L, uint64_t Count,
   constexpr unsigned Small = 8, Medium = 12, Several = 4;
   if (Count < 2 || crowdsLargeBlocks(L))
     return 1;
-  if (Evolution.getSmallConstantTripCount(&L))
+  if (Evolution.getSmallConstantTripCount(&L) || meetsAllBodies(L))
     return Count;
   bool IsWide = countsWide(L, Evolution);
   bool HasOwnTrips = !isUniform(Evolution.getBackedgeTakenCount(&L));
@@ -162,11 +162,12 @@ unsigned chooseCount(const Loop &L, ArrayRef<CallBase *> Collective,
   }
   uint64_t Count = bit_floor(Budget / (sizeOf(L) + hiddenSizeOf(L)));
   // If one iteration gives the memory enough to do, copies only take registers.
-  constexpr unsigned ManyLoads = 6, VeryMany = 10, TooMany = 16;
+  constexpr unsigned Corners = 4, ManyLoads = 6, VeryMany = 10, TooMany = 16;
   unsigned Loads = countLoads(L);
-  bool IsStencil = Loads >= ManyLoads && countIn(L, mayWriteGlobal);
+  bool Stores = countIn(L, mayWriteGlobal);
+  bool IsStencil = Loads >= ManyLoads && Stores;
   if (Loads >= (Count == 2 ? ManyLoads : TooMany) ||
-      (IsStencil && L.getNumBlocks() > 1))
+      (Loads >= Corners && Stores && L.getNumBlocks() > 1))
     return 1;
   // Threads that share out a row soon are through it.
   bool SharesRow =

@@ -25,6 +25,12 @@ static bool loadsFragments(const Loop &L) {
   return !countIn(L, isAlignedBarrier) && countIn(L, loadsGlobalFragment);
 }
 
+/// With a single product in each trip, more warps do better than more
+/// registers.
+static bool fillsMatrixTile(const Loop &L) {
+  return multipliesFromGlobal(L) && countIn(L, isMatrixProduct) > 1;
+}
+
 /// The limit that suits the kernel \p F, or zero.
 static int chooseLimit(Function &F) {
   constexpr unsigned LargestBlock = 1024;
@@ -35,7 +41,7 @@ static int chooseLimit(Function &F) {
   };
   if (hasAllPairs(F, Loops) || HasLoop(loadsFragments))
     return ForAnyBlock;
-  if (!HasLoop(fillsRegisterTile) && !HasLoop(multipliesFromGlobal))
+  if (!HasLoop(fillsRegisterTile) && !HasLoop(fillsMatrixTile))
     return 0;
   return readBound(F, "nvvm.maxntid", LargestBlock) <= LargestBlock / 2
              ? ForHalfBlock

@@ -47,25 +47,38 @@ KERNEL(wholeGrid, , UP_TO(K, blockDim.x *gridDim.x), B[I])
 // CHECK-LABEL: .entry lists(
 KERNEL(lists, , UP_TO(Ends[blockIdx.x], 32), B[I])
 
+template <int Products>
+static __device__ void multiply(const unsigned *A, float *C, int K) {
+  float Sums[4] = {};
+  for (int I = 0; I < K; I += 8) {
+    auto At = [&](int Row) { return A[size_t(threadIdx.x + 8 * Row) * K + I]; };
+#pragma unroll
+    for (int Next = 0; Next < Products; ++Next)
+      asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, "
+          "{%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+          : "+f"(Sums[0]), "+f"(Sums[1]), "+f"(Sums[2]), "+f"(Sums[3])
+          : "r"(At(0)), "r"(At(1)), "r"(At(2)), "r"(At(3)), "r"(At(4)),
+            "r"(At(5 + Next)));
+  }
+  C[threadIdx.x] = Sums[0] + Sums[1] + Sums[2] + Sums[3];
+}
+
 // An `mma` gets a pointer for each row, and its copies are left to ptxas.
-// CHECK-LABEL: .entry fragments(
-// CHECK:       gains from more registers: 64
+// CHECK-LABEL: .entry oneProduct(
 // CHECK:       [[LOOP:\$L__BB[0-9_]+]]:
 // CHECK-NOT:   {{mul|shl|mad|nounroll}}
 // CHECK:       mma.sync
 // CHECK-NOT:   mma.sync
 // CHECK:       bra [[LOOP]]
-extern "C" __global__ void fragments(const unsigned *A, float *C, int K) {
-  float Sums[4] = {};
-  for (int I = 0; I < K; I += 8) {
-    auto At = [&](int Row) { return A[size_t(threadIdx.x + 8 * Row) * K + I]; };
-    asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, "
-        "{%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
-        : "+f"(Sums[0]), "+f"(Sums[1]), "+f"(Sums[2]), "+f"(Sums[3])
-        : "r"(At(0)), "r"(At(1)), "r"(At(2)), "r"(At(3)), "r"(At(4)),
-          "r"(At(5)));
-  }
-  C[threadIdx.x] = Sums[0] + Sums[1] + Sums[2] + Sums[3];
+extern "C" __global__ void oneProduct(const unsigned *A, float *C, int K) {
+  multiply<1>(A, C, K);
+}
+
+// Only several are worth more registers.
+// CHECK-LABEL: .entry twoProducts(
+// CHECK:       gains from more registers: 64
+extern "C" __global__ void twoProducts(const unsigned *A, float *C, int K) {
+  multiply<2>(A, C, K);
 }
 
 // CHECK-LABEL: .entry wholeFragments(

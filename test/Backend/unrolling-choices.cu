@@ -170,3 +170,18 @@ extern "C" __global__ void manySums(float *Data) {
   for (int I = 0; I < 64; ++I)
     Data[I] = Sums[I];
 }
+
+// The corners of the next channel wait for this one's store.
+// CHECK-LABEL: .entry corners(
+// CHECK:       st.global
+// CHECK-NOT:   st.global
+// CHECK:       ret;
+extern "C" __global__ void corners(float *Out, const float *In, int Channels,
+                                   int Width, int Plane) {
+  int X = threadIdx.x;
+  for (int C = 0; C < Channels; ++C) {
+    const float *At = In + C * Plane + X;
+    Out[C * Plane + X] =
+        X < Width ? At[0] + At[1] + At[Width] + At[Width + 1] : 0;
+  }
+}
