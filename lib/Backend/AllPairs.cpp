@@ -37,7 +37,7 @@ static bool readsPeers(Instruction &Body, const LaneSteps &Steps) {
 static bool meetsAllBodies(const Loop &L, const LaneSteps &Steps) {
   constexpr unsigned WorkPerNumber = 2, NumbersPerOwnAccess = 8;
   unsigned Numbers = 0, Own = 0;
-  Instruction *Body = nullptr;
+  SmallVector<Instruction *> Bodies;
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block) {
       Value *Address = addressReadBy(I);
@@ -47,13 +47,14 @@ static bool meetsAllBodies(const Loop &L, const LaneSteps &Steps) {
       }
       auto *Vector = dyn_cast<FixedVectorType>(I.getType());
       Numbers += Vector ? Vector->getNumElements() : 1;
-      Body = &I;
+      Bodies.push_back(&I);
     }
   // A short list, as of clusters, leaves the kernel bound by memory.
-  return Body && Numbers >= NumbersPerOwnAccess * Own &&
+  return Numbers && Numbers >= NumbersPerOwnAccess * Own &&
          countIn(L, computesFloat) >= WorkPerNumber * Numbers &&
          (countIn(*L.getOutermostLoop(), isAlignedBarrier) ||
-          readsPeers(*Body, Steps));
+          any_of(Bodies,
+                 [&](Instruction *Body) { return readsPeers(*Body, Steps); }));
 }
 
 bool meetsAllBodies(const Loop &L) {

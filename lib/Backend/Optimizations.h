@@ -58,6 +58,19 @@ struct TwinCallsPass : llvm::PassInfoMixin<TwinCallsPass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
+/// Copies an n-body loop for the trips that `J != I` cannot skip. The loops
+/// must be in LCSSA form.
+struct OwnTripsPass : llvm::PassInfoMixin<OwnTripsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Joins the phis that carry the same value round a loop.
+struct TwinPhisPass : llvm::PassInfoMixin<TwinPhisPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
 /// Reads in each arm the struct that is chosen from memory or a variable.
 struct ChosenStructsPass : llvm::PassInfoMixin<ChosenStructsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

@@ -87,8 +87,9 @@ static bool wantsFlatRemainder(const Loop &L, std::optional<int> Asked,
   if (L.isOutermost() && indexesArray(L, ADDRESS_SPACE_CONST, Evolution))
     return false;
   return Asked.value_or(0) <= FewCopies &&
-         sizeOf(L) <=
-             (L.isOutermost() ? MaxUnrolledRemainder : MaxInnerRemainder);
+         sizeOf(L) <= (L.isOutermost() || meetsAllBodies(L)
+                           ? MaxUnrolledRemainder
+                           : MaxInnerRemainder);
 }
 
 /// What the address of \p I costs in each trip: one for a step that is no

@@ -101,9 +101,9 @@ constexpr StringLiteral Simplify = R"(
 constexpr StringLiteral Finish = R"(
   function(
     lower-constant-intrinsics, nvvm-intr-range, long-divisions, equal-phis,
-    normal-arguments, product-order, copies, read-only-loads, unswitching,
+    twin-phis, normal-arguments, product-order, copies, read-only-loads, unswitching,
     loop(loop-rotate), bounds-checks, accumulators, loop-simplify,
-    guarded-invariants, inclusive-bounds, carried-stores, lcssa),
+    guarded-invariants, inclusive-bounds, carried-stores, lcssa, own-trips),
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
@@ -202,6 +202,7 @@ static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options,
   addName<OnFunctions, NestedGuardsPass>(B, "nested-guards");
   addName<OnFunctions, NormalArgumentsPass>(B, "normal-arguments");
   addName<OnFunctions, OnlyElementsPass>(B, "only-elements");
+  addName<OnFunctions, OwnTripsPass>(B, "own-trips");
   addName<OnFunctions, PartialUnrollingPass>(B, "partial-unrolling",
                                              HasFreeThreads);
   addName<OnFunctions, ProductOrderPass>(B, "product-order");
@@ -214,6 +215,7 @@ static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options,
   addName<OnFunctions, TileCountersPass>(B, "tile-counters");
   addName<OnFunctions, TinyArraysPass>(B, "tiny-arrays");
   addName<OnFunctions, TwinCallsPass>(B, "twin-calls");
+  addName<OnFunctions, TwinPhisPass>(B, "twin-phis");
   addName<OnFunctions, UnswitchingPass>(B, "unswitching");
   addName<OnFunctions, ValueNumberingPass>(B, "value-numbering");
   addName<OnFunctions, VariableAlignmentPass>(B, "variable-alignment");

@@ -49,6 +49,15 @@ static bool replacesRecord(const Choices &Group, bool When) {
   });
 }
 
+static bool isSwap(const Choices &Group) {
+  return any_of(Group, [&](SelectInst *One) {
+    return any_of(Group, [&](SelectInst *Other) {
+      return One->getTrueValue() == Other->getFalseValue() &&
+             One->getFalseValue() == Other->getTrueValue();
+    });
+  });
+}
+
 /// Whether \p G inserts into a list of records, if a value beats the last of
 /// them. That soon grows rare, so a whole warp mostly skips it.
 static bool insertsRecord(const Guard &G) {
@@ -73,7 +82,8 @@ void moveRecords(Function &F) {
   unsigned Number = 0;
   for (const Choices &Group : Groups) {
     bool When = replacesRecord(Group, true);
-    if (Group.size() < 2 || (!When && !replacesRecord(Group, false)))
+    if (Group.size() < 2 || isSwap(Group) ||
+        (!When && !replacesRecord(Group, false)))
       continue;
     IRBuilder<> B(Group.front());
     SmallVector<Instruction *> Moves;

@@ -1,0 +1,242 @@
+// `if (J != I)` keeps the trips of an n-body loop from overlapping, for the
+// sake of one. The trips that cannot be the thread's own get a copy without the
+// test. nvcc splits the loop at I, after which no two threads read the same
+// body.
+
+#include "Optimizations.h"
+#include "Queries.h"
+#include "SlowPaths.h"
+#include "Unrolling.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/LoopPassManager.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+
+namespace spancc {
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+constexpr int Warp = 32;
+/// A larger body hardly feels the test.
+constexpr unsigned MaxSize = 200;
+
+namespace {
+
+/// A \p Phi that goes up by ones, while its \p Next value is \p Below a \p
+/// Bound.
+struct Counter {
+  PHINode *Phi;
+  Value *Next, *Bound;
+  CmpInst::Predicate Below;
+};
+
+/// A loop whose \p Test is for one value of its counter, namely \p Own.
+struct Skip {
+  Loop *Around;
+  Counter Index;
+  ICmpInst *Test;
+  Value *Own;
+  /// Whether the loop goes through one of many tiles.
+  bool IsTile;
+};
+
+} // namespace
+
+static std::optional<Counter> findCounter(const Loop &L) {
+  ICmpInst *End = L.getLatchCmpInst();
+  if (!End || !ICmpInst::isLT(End->getPredicate()) ||
+      L.getLoopLatch()->getTerminator()->getSuccessor(0) != L.getHeader() ||
+      !L.isLoopInvariant(End->getOperand(1)))
+    return std::nullopt;
+  auto *Last = dyn_cast<ConstantInt>(End->getOperand(1));
+  for (PHINode &Phi : L.getHeader()->phis()) {
+    Value *Next = Phi.getIncomingValueForBlock(L.getLoopLatch());
+    if (!match(Next, m_Add(m_Specific(&Phi), m_One())))
+      continue;
+    if (End->getOperand(0) == Next)
+      return Counter{&Phi, Next, End->getOperand(1), End->getPredicate()};
+    if (End->getOperand(0) == &Phi && Last &&
+        !Last->isMaxValue(End->isSigned()))
+      return Counter{&Phi, Next,
+                     ConstantInt::get(Phi.getType(), Last->getValue() + 1),
+                     End->getPredicate()};
+  }
+  return std::nullopt;
+}
+
+/// The only value of \p Index at which the sides of \p Test may be equal, or
+/// null.
+static const SCEV *solve(ICmpInst &Test, PHINode &Index, const Loop &L,
+                         ScalarEvolution &Evolution) {
+  Type *Number = Test.getOperand(0)->getType();
+  if (!Test.isEquality() || !Number->isIntegerTy() ||
+      Number->getIntegerBitWidth() < Index.getType()->getIntegerBitWidth())
+    return nullptr;
+  auto SideOf = [&](unsigned Side) {
+    return Evolution.getTruncateOrNoop(Evolution.getSCEV(Test.getOperand(Side)),
+                                       Index.getType());
+  };
+  for (unsigned Moving : {0, 1}) {
+    const SCEV *Own = Evolution.getAddExpr(
+        Evolution.getMinusSCEV(Evolution.getSCEV(&Index), SideOf(Moving)),
+        SideOf(1 - Moving));
+    if (Evolution.isLoopInvariant(Own, &L))
+      return Own;
+  }
+  return nullptr;
+}
+
+/// Whether \p Index counts the threads of a whole grid, and so of many bodies.
+static bool spansGrid(const SCEV *Index) {
+  return SCEVExprContains(Index, [](const SCEV *Part) {
+    const auto *Leaf = dyn_cast<SCEVUnknown>(Part);
+    return Leaf && match(Leaf->getValue(),
+                         m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_ctaid_x>());
+  });
+}
+
+static std::optional<Skip> findSkip(Loop &L, ScalarEvolution &Evolution) {
+  if (!L.isInnermost() || !L.isLoopSimplifyForm() ||
+      L.getExitingBlock() != L.getLoopLatch())
+    return std::nullopt;
+  std::optional<Counter> Index = findCounter(L);
+  if (!Index)
+    return std::nullopt;
+  SmallVector<std::pair<ICmpInst *, const SCEV *>> Tests;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (auto *Test = dyn_cast<ICmpInst>(&I))
+        if (const SCEV *Own = solve(*Test, *Index->Phi, L, Evolution);
+            Own && spansGrid(Own))
+          Tests.emplace_back(Test, Own);
+  if (Tests.size() != 1 || sizeOf(L) > MaxSize || countIn(L, isCollective) ||
+      countIn(L, mayWriteGlobal))
+    return std::nullopt;
+  auto [Test, Own] = Tests.front();
+  Value *First = Index->Phi->getIncomingValueForBlock(L.getLoopPreheader());
+  bool IsTile = !L.isOutermost() &&
+                countIn(*L.getParentLoop(), isAlignedBarrier) &&
+                !countIn(L, readsGlobal);
+  unsigned Most = Evolution.getSmallConstantMaxTripCount(&L);
+  SCEVExpander Expander(Evolution, "");
+  Instruction *Before = L.getLoopPreheader()->getTerminator();
+  if (!isUniform(Evolution.getSCEV(First)) ||
+      !isUniform(Evolution.getSCEV(Index->Bound)) ||
+      (Most && Most < (IsTile ? Warp : 4 * Warp)) ||
+      !Expander.isSafeToExpandAt(Own, Before))
+    return std::nullopt;
+  Value *Known = Expander.expandCodeFor(Own, nullptr, Before);
+  return Skip{&L, *Index, Test, IRBuilder<>(Before).CreateFreeze(Known),
+              IsTile};
+}
+
+/// Copies the loop of \p Found for the trips that are not the thread's own.
+static void copyLoop(const Skip &Found, ValueToValueMapTy &Copies) {
+  BasicBlock *Header = Found.Around->getHeader();
+  SmallVector<BasicBlock *> Blocks;
+  for (BasicBlock *Block : Found.Around->blocks()) {
+    Blocks.push_back(CloneBasicBlock(Block, Copies, "", Header->getParent()));
+    Blocks.back()->moveBefore(Header);
+    Copies[Block] = Blocks.back();
+  }
+  remapInstructionsInBlocks(Blocks, Copies);
+  Copies[Found.Test]->replaceAllUsesWith(ConstantInt::getBool(
+      Header->getContext(), !Found.Test->isTrueWhenEqual()));
+}
+
+static Value *copyOf(Value *V, const ValueToValueMapTy &Copies) {
+  Value *Copy = Copies.lookup(V);
+  return Copy ? Copy : V;
+}
+
+/// Runs the copy in place of the loop, for all tiles but the thread's own.
+static void chooseByTile(const Skip &Found) {
+  const Loop &L = *Found.Around;
+  BasicBlock *Before = L.getLoopPreheader(), *Latch = L.getLoopLatch(),
+             *Exit = L.getExitBlock();
+  auto [Index, Next, Bound, Below] = Found.Index;
+  ValueToValueMapTy Copies;
+  copyLoop(Found, Copies);
+  for (PHINode &Result : Exit->phis())
+    Result.addIncoming(copyOf(Result.getIncomingValueForBlock(Latch), Copies),
+                       cast<BasicBlock>(Copies[Latch]));
+  IRBuilder<> B(Before->getTerminator());
+  Value *First = Index->getIncomingValueForBlock(Before);
+  Value *IsOutside =
+      B.CreateICmpUGE(B.CreateSub(Found.Own, First), B.CreateSub(Bound, First));
+  B.CreateCondBr(B.CreateAnd(B.CreateICmp(Below, First, Bound), IsOutside),
+                 cast<BasicBlock>(Copies[L.getHeader()]), L.getHeader());
+  Before->back().eraseFromParent();
+}
+
+/// Starts each trip with the copy, which goes on to the trips of the warp's own
+/// bodies or to the last. So a warp stays together.
+static void runAhead(const Skip &Found) {
+  const Loop &L = *Found.Around;
+  BasicBlock *Before = L.getLoopPreheader(), *Header = L.getHeader();
+  auto [Index, Next, Bound, Below] = Found.Index;
+  ValueToValueMapTy Copies;
+  copyLoop(Found, Copies);
+  auto *Back = cast<BranchInst>(Copies[L.getLoopLatch()->getTerminator()]);
+  L.setLoopID(nullptr);
+  BasicBlock *Body = Header->splitBasicBlock(Header->getFirstNonPHIIt());
+  for (PHINode &Phi : Header->phis()) {
+    auto *Copy = cast<PHINode>(Copies[&Phi]);
+    auto *Joined = PHINode::Create(Phi.getType(), 2, "", Body->begin());
+    Phi.replaceAllUsesWith(Joined);
+    Joined->addIncoming(&Phi, Header);
+    Joined->addIncoming(Copy->getIncomingValueForBlock(Back->getParent()),
+                        Back->getParent());
+    Copy->setIncomingValueForBlock(Before, &Phi);
+    Copy->replaceIncomingBlockWith(Before, Header);
+  }
+  IRBuilder<> B(Header->getTerminator());
+  auto Number = [&](int N) {
+    return ConstantInt::getSigned(Index->getType(), N);
+  };
+  Value *Window = B.CreateAnd(Found.Own, Number(-Warp));
+  Value *Trips = B.CreateBinaryIntrinsic(
+      Intrinsic::umin, B.CreateSub(Window, Index),
+      B.CreateSub(B.CreateSub(Bound, Number(1)), Index));
+  Value *Stop = B.CreateAdd(Index, Trips);
+  Value *Runs =
+      B.CreateAnd({B.CreateICmp(Below, Index, Bound),
+                   B.CreateICmpUGE(B.CreateSub(Index, Window), Number(Warp)),
+                   B.CreateICmp(Below, Index, Stop)});
+  B.CreateCondBr(Runs, Back->getSuccessor(0), Body);
+  Header->back().eraseFromParent();
+  B.SetInsertPoint(Back);
+  Back->setCondition(B.CreateICmp(Below, Copies[Next], Stop));
+  Back->setSuccessor(1, Body);
+}
+
+PreservedAnalyses OwnTripsPass::run(Function &F,
+                                    FunctionAnalysisManager &Analyses) {
+  SmallVector<Skip> All;
+  for (Loop *L : Analyses.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    if (std::optional<Skip> Found =
+            findSkip(*L, Analyses.getResult<ScalarEvolutionAnalysis>(F)))
+      All.push_back(*Found);
+  if (All.empty())
+    return PreservedAnalyses::all();
+  for (const Skip &Found : All)
+    Found.IsTile ? chooseByTile(Found) : runAhead(Found);
+  Analyses.invalidate(F, PreservedAnalyses::none());
+  AnchoredPass Anchored;
+  Anchored.Inner.addPass(SimplifyCFGPass());
+  FunctionPassManager Passes;
+  Passes.addPass(InstCombinePass());
+  Passes.addPass(std::move(Anchored));
+  Passes.addPass(createFunctionToLoopPassAdaptor(LoopInvariantsPass(),
+                                                 /*UseMemorySSA=*/true));
+  Passes.run(F, Analyses);
+  return PreservedAnalyses::none();
+}
+
+} // namespace spancc
