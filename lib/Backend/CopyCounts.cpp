@@ -174,10 +174,11 @@ unsigned chooseCount(const Loop &L, ArrayRef<CallBase *> Collective,
       Loads >= ManyLoads && !isUniform(Evolution.getBackedgeTakenCount(&L));
   if (Count > 2 && (Loads >= VeryMany || IsStencil || SharesRow))
     Count = 2;
-  // So many trips overlap in the registers that askForRoom asks for.
+  // So many trips overlap in the registers that askForRoom asks for, or twice
+  // as many of a search for the nearest.
   constexpr unsigned Pairs = 8;
   if (!Trips && Count >= Pairs && meetsAllBodies(L))
-    return Pairs;
+    return Count >= 2 * Pairs ? 2 * Pairs : Pairs;
   Count = std::min<uint64_t>(Count, mostForFragments(L).value_or(32));
   // A larger count leaves too many iterations to the remainder.
   while (Count > 4 && (!Trips || Trips % Count))

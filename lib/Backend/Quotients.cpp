@@ -67,16 +67,15 @@ template <typename Pattern> static auto maybeFrozen(const Pattern &Inner) {
 
 /// The `I` of `I / Size * Size + I % Size`, as in a tensor's index that is put
 /// together again. LLVM misses it from the second dimension on.
-static Value *matchRejoined(Instruction &I) {
+static Value *matchRejoined(Value *Rows, Value *Column) {
   Value *Whole = nullptr, *Size = nullptr;
   auto Matches = [&](unsigned Quotient, unsigned Remainder) {
     auto Same = [](Value *&V) { return maybeFrozen(m_Deferred(V)); };
-    return match(
-        &I,
-        m_c_Add(m_BinOp(Remainder, maybeFrozen(m_Value(Whole)),
-                        maybeFrozen(m_Value(Size))),
-                m_c_Mul(maybeFrozen(m_BinOp(Quotient, Same(Whole), Same(Size))),
-                        Same(Size))));
+    return match(Column, m_BinOp(Remainder, maybeFrozen(m_Value(Whole)),
+                                 maybeFrozen(m_Value(Size)))) &&
+           match(Rows, m_c_Mul(maybeFrozen(
+                                   m_BinOp(Quotient, Same(Whole), Same(Size))),
+                               Same(Size)));
   };
   return Matches(Instruction::SDiv, Instruction::SRem) ||
                  Matches(Instruction::UDiv, Instruction::URem)
@@ -84,10 +83,47 @@ static Value *matchRejoined(Instruction &I) {
              : nullptr;
 }
 
+/// LLVM makes a step of an address from each term of a 64-bit index.
+static Value *rejoinAddress(GetElementPtrInst &Element) {
+  auto *Row = dyn_cast<GetElementPtrInst>(Element.getPointerOperand());
+  if (!Row || Row->getNumIndices() != 1 || Element.getNumIndices() != 1 ||
+      Row->getSourceElementType() != Element.getSourceElementType() ||
+      !Element.getOperand(1)->getType()->isIntegerTy(64))
+    return nullptr;
+  Value *Whole = matchRejoined(Row->getOperand(1), Element.getOperand(1));
+  return Whole
+             ? IRBuilder<>(&Element).CreateGEP(Row->getSourceElementType(),
+                                               Row->getPointerOperand(), Whole)
+             : nullptr;
+}
+
+/// A shorter form of the sum \p I, which may start with a third term. Or null.
+static Value *rejoin(Instruction &I) {
+  if (auto *Element = dyn_cast<GetElementPtrInst>(&I))
+    return rejoinAddress(*Element);
+  if (I.getOpcode() != Instruction::Add)
+    return nullptr;
+  for (unsigned Side : {0, 1}) {
+    Value *Rest = I.getOperand(Side), *Column = I.getOperand(1 - Side);
+    if (Value *Whole = matchRejoined(Rest, Column))
+      return Whole;
+    if (!match(Rest, m_Add(m_Value(), m_Value())))
+      continue;
+    auto *Sum = cast<BinaryOperator>(Rest);
+    for (unsigned Term : {0, 1})
+      if (Value *Whole = matchRejoined(Sum->getOperand(Term), Column))
+        return IRBuilder<>(&I).CreateAdd(
+            Sum->getOperand(1 - Term), Whole, "", /*HasNUW=*/false,
+            I.hasNoSignedWrap() && Sum->hasNoSignedWrap() &&
+                match(Column, m_SRem(m_Value(), m_Value())));
+  }
+  return nullptr;
+}
+
 PreservedAnalyses QuotientsPass::run(Function &F, FunctionAnalysisManager &) {
   bool Changed = false;
   for (Instruction &I : instructions(F))
-    if (Value *Whole = matchRejoined(I)) {
+    if (Value *Whole = rejoin(I)) {
       I.replaceAllUsesWith(Whole);
       Changed = true;
     }

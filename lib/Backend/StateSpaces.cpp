@@ -82,10 +82,18 @@ struct SpacesAnalysis : AnalysisInfoMixin<SpacesAnalysis> {
                  ? AliasResult::NoAlias
                  : AliasResult::MayAlias;
     }
-    static bool areApart(const Value *Shared, const Value *Global) {
-      const auto *Array = dyn_cast<GlobalVariable>(getUnderlyingObject(Shared));
-      return Array && Array->getAddressSpace() == ADDRESS_SPACE_SHARED &&
-             stateSpaceOf(Global) == ADDRESS_SPACE_GLOBAL;
+    static bool areApart(const Value *One, const Value *Other) {
+      const Value *Array = getUnderlyingObject(One);
+      if (isa<GlobalVariable>(Array))
+        return Array->getType()->getPointerAddressSpace() ==
+                   ADDRESS_SPACE_SHARED &&
+               stateSpaceOf(Other) == ADDRESS_SPACE_GLOBAL;
+      // LLVM loses track of a pointer that two nested loops move on.
+      return isa<Argument>(Array) && isIdentifiedObject(Array) &&
+             isa<PHINode>(getUnderlyingObject(Other)) &&
+             all_of(arraysOf(Other), [&](const Value *Start) {
+               return isa<Argument>(Start) && Start != Array;
+             });
     }
     static bool invalidate(Function &, const PreservedAnalyses &,
                            FunctionAnalysisManager::Invalidator &) {

@@ -46,3 +46,13 @@ KERNEL(neighbours, for (int J = 0; J < N; ++J) Sum += pull(Own, Bodies[I + J]))
 
 // CHECK-LABEL: .entry masses(
 KERNEL(masses, Sum = Own.w; for (int J = 0; J < N; ++J) Sum += Bodies[J].w)
+
+// A search for the nearest is short enough for 16 copies.
+// CHECK-LABEL: .entry nearest(
+// CHECK:       gains from more registers
+// CHECK-COUNT-16: min.f32
+KERNEL(
+    nearest, for (int J = 0; J < N; ++J) {
+      float X = Bodies[J].x - Own.x, Y = Bodies[J].y - Own.y;
+      Sum = fminf(Sum, X * X + Y * Y);
+    })

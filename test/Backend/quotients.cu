@@ -61,3 +61,21 @@ extern "C" __global__ void rejoined(float *Out, long I, long Channels,
   long Image = I / Width / Height / Channels;
   Out[((Image * Channels + Channel) * Height + Y) * (Width + 2) + X] = 0;
 }
+
+// CHECK-LABEL: .entry afterPlane(
+// CHECK-NOT:   {{div|rem|rcp}}
+// CHECK:       st.global
+extern "C" __global__ void afterPlane(float *Out, long Plane, long I,
+                                      long Width, long Height) {
+  long X = I % Width, Y = I / Width % Height, Z = I / Width / Height;
+  Out[blockIdx.x * Plane + (Z * Height + Y) * Width + X] = 1;
+}
+
+// CHECK-LABEL: .entry afterShortPlane(
+// CHECK-NOT:   {{div|rem|rcp}}
+// CHECK:       st.global
+extern "C" __global__ void afterShortPlane(float *Out, int Plane, int I,
+                                           int Width, int Height) {
+  int X = I % Width, Y = I / Width % Height, Z = I / Width / Height;
+  Out[Plane + (Z * Height + Y) * Width + X] = 1;
+}
