@@ -219,6 +219,17 @@ struct Rejoin {
   }
 };
 
+/// The index may be negative, though the address is not.
+template <typename Index> struct RejoinAfterPlane {
+  __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
+    volatile Index OfAnySize = Index(In[Thread] % 600) - 300;
+    Index I = OfAnySize, Plane = In[2] % 100 + 300;
+    Index Width = In[0] % 7 + 2, Height = In[1] % 5 + 2, Row = I / Width;
+    const unsigned *Middle = In + Plane;
+    return Middle[(Row / Height * Height + Row % Height) * Width + I % Width];
+  }
+};
+
 struct SortPairs {
   __host__ __device__ unsigned operator()(const unsigned *In, unsigned Thread) {
     unsigned Keys[4], Values[4], Hash = 0;
@@ -324,6 +335,8 @@ int main() {
   check<Quotients>("quotients");
   check<GuardedParts>("guarded parts");
   check<Rejoin>("rejoined");
+  check<RejoinAfterPlane<int>>("rejoined index");
+  check<RejoinAfterPlane<int64_t>>("rejoined address");
   check<SortPairs>("swaps");
   check<Signs>("signs");
   check<NestedChoices>("nested choices");
