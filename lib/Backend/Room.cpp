@@ -33,7 +33,7 @@ static bool fillsMatrixTile(const Loop &L) {
 
 /// The limit that suits the kernel \p F, or zero.
 static int chooseLimit(Function &F) {
-  constexpr unsigned LargestBlock = 1024;
+  constexpr int LargestBlock = 1024;
   LoopInfo Loops((DominatorTree(F)));
   auto HasLoop = [&](bool (*Kind)(const Loop &)) {
     return any_of(Loops.getLoopsInPreorder(),
