@@ -384,6 +384,15 @@ void startLoopsOver(llvm::Function &F);
 void addRunningPointers(llvm::Loop &L, llvm::ScalarEvolution &Evolution,
                         const llvm::DominatorTree &Dominators);
 
+/// How many arrays of a loop get a pointer of their own, as a rule. Each takes
+/// two registers, where the indices may have shared one.
+constexpr unsigned MaxRunningPointers = 4;
+
+/// Has the loads from scattered places of a plane share a pointer that goes
+/// through the planes. Returns whether \p L has such loads.
+bool addPlanePointers(llvm::Loop &L, llvm::ScalarEvolution &Evolution,
+                      const llvm::DominatorTree &Dominators);
+
 /// Computes cheap values again where holding them would take too many
 /// registers.
 void recomputeValues(llvm::Function &F);

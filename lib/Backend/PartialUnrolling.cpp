@@ -14,6 +14,7 @@
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -123,6 +124,21 @@ static bool isWideAndWaits(const Loop &L, ScalarEvolution &Evolution) {
   return false;
 }
 
+/// Whether \p L goes through the parts of a block's warps. They are too few
+/// for more copies, whose registers the whole kernel would have.
+static bool joinsWarps(const Loop &L, ScalarEvolution &Evolution) {
+  constexpr unsigned MaxWarps = 32;
+  unsigned Most = Evolution.getSmallConstantMaxTripCount(&L);
+  const SCEV *Repeats = Evolution.getBackedgeTakenCount(&L);
+  return Most && Most <= MaxWarps && !isa<SCEVCouldNotCompute>(Repeats) &&
+         SCEVExprContains(Repeats, [](const SCEV *Part) {
+           const auto *Leaf = dyn_cast<SCEVUnknown>(Part);
+           return Leaf &&
+                  match(Leaf->getValue(),
+                        m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_ntid_x>());
+         });
+}
+
 /// Whether \p L is a tiny loop that ends when it finds something. Its time goes
 /// on the branch back.
 static bool isSearch(const Loop &L, ScalarEvolution &Evolution) {
@@ -190,8 +206,12 @@ static bool unroll(Loop &L, bool HasFreeThreads,
   }
   if (Divisor)
     Options.Count = Divisor;
+  bool HasPlanes =
+      L.isInnermost() && !Divisor &&
+      addPlanePointers(L, Evolution,
+                       Analyses.getResult<DominatorTreeAnalysis>(F));
   if (Options.Count < 2)
-    return (readsOneRow(L, Evolution) || scalesByWideStrides(L)) &&
+    return (HasPlanes || readsOneRow(L, Evolution) || scalesByWideStrides(L)) &&
            OnlyAddPointers();
   // Threads that make different numbers of trips would meet in different
   // copies, some in the remainder. Without one, each copy tests for the end.
@@ -204,7 +224,7 @@ static bool unroll(Loop &L, bool HasFreeThreads,
       (Collective.empty() || isUniform(Evolution.getBackedgeTakenCount(&L)) ||
        (HasFreeThreads && all_of(Collective, namesLanes)));
   if (NeedsRemainder && !Options.Runtime && !Asked)
-    return scalesByWideStrides(L) && OnlyAddPointers();
+    return (HasPlanes || scalesByWideStrides(L)) && OnlyAddPointers();
   Options.Force = Options.AllowExpensiveTripCount = Asked.has_value();
   Options.UnrollRemainder =
       Collective.empty() && wantsFlatRemainder(L, Asked, Evolution);
@@ -220,7 +240,8 @@ static bool unroll(Loop &L, bool HasFreeThreads,
   std::optional<HiddenConvergence> Hidden;
   if (Options.Runtime && !Collective.empty())
     Hidden.emplace(F, Collective);
-  bool IsDone = Asked || isWideAndWaits(L, Evolution);
+  bool IsDone =
+      Asked || isWideAndWaits(L, Evolution) || joinsWarps(L, Evolution);
   bool TripsFit = tripsFitInt(L, Evolution);
   bool IsTiny = sizeOf(L) <= MaxUnrolledRemainder;
   // Or LLVM would obey the pragma for the trips that are left.

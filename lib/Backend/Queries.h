@@ -97,10 +97,6 @@ bool isLarge(const llvm::Function &F);
 /// Whether \p L makes fewer than 2^31 trips.
 bool tripsFitInt(const llvm::Loop &L, llvm::ScalarEvolution &Evolution);
 
-/// Whether each trip of \p L adds the same to \p Address, which all trips use.
-bool advancesEvenly(llvm::Value *Address, const llvm::Loop &L,
-                    llvm::ScalarEvolution &Evolution);
-
 /// Whether the innermost loop \p L multiplies a counter by a 64-bit stride, as
 /// a tensor's accessor does.
 bool scalesByWideStrides(const llvm::Loop &L);

@@ -5,6 +5,7 @@
 
 #include "FirstTrip.h"
 #include "Lifetimes.h"
+#include "Lines.h"
 #include "Optimizations.h"
 #include "Queries.h"
 #include "SlowPaths.h"
@@ -14,48 +15,14 @@
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 namespace spancc {
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace {
-
-/// A number or an address, in 64 bits: First + Stride * iteration.
-struct Line {
-  const SCEV *First, *Stride;
-};
-
-/// Sees through the extensions that stop ScalarEvolution: an index that is used
-/// has not overflowed anywhere that its flags say it does not.
-class LineFinder {
-public:
-  LineFinder(const Loop &L, ScalarEvolution &Evolution)
-      : L(L), Evolution(Evolution),
-        Wide(Type::getInt64Ty(L.getHeader()->getContext())) {}
-  std::optional<Line> ofAddress(Value *Address);
-
-private:
-  std::optional<Line> ofIndex(Value *V, bool Signed, unsigned Depth = 0);
-  const SCEV *ofInvariant(Value *V, bool Signed);
-  Line constant(const SCEV *Value) { return {Value, Evolution.getZero(Wide)}; }
-  Line sum(Line A, Line B) {
-    return {Evolution.getAddExpr(A.First, B.First),
-            Evolution.getAddExpr(A.Stride, B.Stride)};
-  }
-  Line product(Line A, const SCEV *Factor) {
-    return {Evolution.getMulExpr(A.First, Factor),
-            Evolution.getMulExpr(A.Stride, Factor)};
-  }
-
-  const Loop &L;
-  ScalarEvolution &Evolution;
-  Type *Wide;
-};
 
 struct Walk {
   Line Addresses;
@@ -66,98 +33,6 @@ struct Walk {
 };
 
 } // namespace
-
-static bool cannotWrap(const Value *V, bool Signed) {
-  if (V->getType()->isIntegerTy(64) ||
-      match(V, m_DisjointOr(m_Value(), m_Value())))
-    return true;
-  const auto *Operation = dyn_cast<OverflowingBinaryOperator>(V);
-  return Operation && (Signed ? Operation->hasNoSignedWrap()
-                              : Operation->hasNoUnsignedWrap());
-}
-
-/// Takes constants out, so that the rows of a tile can share a pointer.
-const SCEV *LineFinder::ofInvariant(Value *V, bool Signed) {
-  Value *Rest = nullptr;
-  ConstantInt *Number = nullptr;
-  if (match(V, m_BinOp(m_Value(Rest), m_ConstantInt(Number))) &&
-      cannotWrap(V, Signed)) {
-    if (match(V, m_AddLike(m_Value(), m_Value())))
-      return Evolution.getAddExpr(ofInvariant(Rest, Signed),
-                                  ofInvariant(Number, Signed));
-    if (isa<MulOperator>(V))
-      return Evolution.getMulExpr(ofInvariant(Rest, Signed),
-                                  ofInvariant(Number, Signed));
-    if (isa<ShlOperator>(V) && Number->getValue().ult(31))
-      return Evolution.getMulExpr(
-          ofInvariant(Rest, Signed),
-          Evolution.getConstant(Wide, 1 << Number->getZExtValue()));
-  }
-  const SCEV *Leaf =
-      isa<Constant>(V) ? Evolution.getSCEV(V) : Evolution.getUnknown(V);
-  return Signed ? Evolution.getNoopOrSignExtend(Leaf, Wide)
-                : Evolution.getNoopOrZeroExtend(Leaf, Wide);
-}
-
-std::optional<Line> LineFinder::ofIndex(Value *V, bool Signed, unsigned Depth) {
-  constexpr unsigned MaxDepth = 10;
-  if (V->getType()->getIntegerBitWidth() > 64 || Depth == MaxDepth)
-    return std::nullopt;
-  if (L.isLoopInvariant(V))
-    return constant(ofInvariant(V, Signed));
-  Value *A = nullptr, *B = nullptr;
-  if (match(V, m_SExtLike(m_Value(A))) && (Signed || V->getType() == Wide))
-    return ofIndex(A, /*Signed=*/true, Depth + 1);
-  if (match(V, m_ZExt(m_Value(A))))
-    return ofIndex(A, /*Signed=*/false, Depth + 1);
-  if (auto *Counter = dyn_cast<PHINode>(V)) {
-    if (Counter->getParent() != L.getHeader())
-      return std::nullopt;
-    Value *Next = Counter->getIncomingValueForBlock(L.getLoopLatch());
-    if (!match(Next, m_c_Add(m_Specific(Counter), m_Value(B))) ||
-        !L.isLoopInvariant(B) || !cannotWrap(Next, Signed))
-      return std::nullopt;
-    A = Counter->getIncomingValueForBlock(L.getLoopPreheader());
-    return Line{ofIndex(A, Signed)->First, ofIndex(B, Signed)->First};
-  }
-  if (!match(V, m_BinOp(m_Value(A), m_Value(B))) || !cannotWrap(V, Signed))
-    return std::nullopt;
-  auto Left = ofIndex(A, Signed, Depth + 1),
-       Right = ofIndex(B, Signed, Depth + 1);
-  if (!Left || !Right)
-    return std::nullopt;
-  uint64_t Shift = 0;
-  if (match(V, m_AddLike(m_Value(), m_Value())))
-    return sum(*Left, *Right);
-  if (match(V, m_Sub(m_Value(), m_Value())))
-    return sum(*Left, product(*Right, Evolution.getMinusOne(Wide)));
-  if (match(V, m_Shl(m_Value(), m_ConstantInt(Shift))) && Shift < 31)
-    return product(*Left, Evolution.getConstant(Wide, uint64_t(1) << Shift));
-  if (match(V, m_Mul(m_Value(), m_Value())) && Right->Stride->isZero())
-    return product(*Left, Right->First);
-  if (match(V, m_Mul(m_Value(), m_Value())) && Left->Stride->isZero())
-    return product(*Right, Left->First);
-  return std::nullopt;
-}
-
-std::optional<Line> LineFinder::ofAddress(Value *Address) {
-  if (L.isLoopInvariant(Address))
-    return constant(Evolution.getUnknown(Address));
-  auto *Element = dyn_cast<GetElementPtrInst>(Address);
-  SmallMapVector<Value *, APInt, 4> Indices;
-  APInt Offset(64, 0);
-  if (!Element ||
-      !Element->collectOffset(Element->getDataLayout(), 64, Indices, Offset))
-    return std::nullopt;
-  std::optional<Line> Found = ofAddress(Element->getPointerOperand());
-  for (auto &[Index, Scale] : Indices) {
-    std::optional<Line> Part = ofIndex(Index, /*Signed=*/true);
-    if (!Found || !Part)
-      return std::nullopt;
-    Found = sum(*Found, product(*Part, Evolution.getConstant(Scale)));
-  }
-  return Found ? sum(*Found, constant(Evolution.getConstant(Offset))) : Found;
-}
 
 static Use *addressOf(Instruction &I) {
   if (!isa<LoadInst, StoreInst>(I) && !isMatrixAccess(I))
@@ -185,6 +60,24 @@ static void addAccess(SmallVectorImpl<Walk> &Walks, Use &Address, Line Found,
     }
   }
   Walks.push_back({Found, {{&Address, 0}}, IsConditional});
+}
+
+static SmallVector<Walk> findWalks(const Loop &L, bool OpensSums,
+                                   ScalarEvolution &Evolution,
+                                   const DominatorTree &Dominators) {
+  LineFinder Finder(L, Evolution, OpensSums);
+  SmallVector<Walk> Walks;
+  for (bool IsConditional : {false, true})
+    for (BasicBlock *Block : L.blocks()) {
+      if (Dominators.dominates(Block, L.getLoopLatch()) == IsConditional)
+        continue;
+      for (Instruction &I : *Block)
+        if (Use *Address = addressOf(I))
+          if (auto Found = Finder.ofAddress(*Address);
+              Found && !Found->Stride->isZero())
+            addAccess(Walks, *Address, *Found, IsConditional, Evolution);
+    }
+  return Walks;
 }
 
 /// LLVM makes `Row * 16 | K` of a sum, and may then forget that it was one.
@@ -258,28 +151,19 @@ bool scalesByWideStrides(const Loop &L) {
          });
 }
 
-bool advancesEvenly(Value *Address, const Loop &L, ScalarEvolution &Evolution) {
-  std::optional<Line> Found = LineFinder(L, Evolution).ofAddress(Address);
-  return Found && !Found->Stride->isZero();
-}
-
 void addRunningPointers(Loop &L, ScalarEvolution &Evolution,
                         const DominatorTree &Dominators) {
-  // Each takes two registers, where the indices may have shared one.
-  unsigned MaxPointers = multipliesFromGlobal(L) ? 12 : 4;
+  unsigned MaxPointers = multipliesFromGlobal(L) ? 12 : MaxRunningPointers;
   restoreSums(L, Evolution);
-  LineFinder Finder(L, Evolution);
-  SmallVector<Walk> Walks;
-  for (bool IsConditional : {false, true})
-    for (BasicBlock *Block : L.blocks()) {
-      if (Dominators.dominates(Block, L.getLoopLatch()) == IsConditional)
-        continue;
-      for (Instruction &I : *Block)
-        if (Use *Address = addressOf(I))
-          if (auto Found = Finder.ofAddress(*Address);
-              Found && !Found->Stride->isZero())
-            addAccess(Walks, *Address, *Found, IsConditional, Evolution);
-    }
+  SmallVector<Walk> Walks =
+      findWalks(L, /*OpensSums=*/false, Evolution, Dominators);
+  // Neighbours in a plane may be a constant apart by sums before the loop.
+  if (count_if(Walks, [](const Walk &Next) {
+        return !isa<SCEVConstant>(Next.Addresses.Stride);
+      }) > MaxPointers)
+    if (auto Joined = findWalks(L, /*OpensSums=*/true, Evolution, Dominators);
+        Joined.size() < Walks.size())
+      Walks = std::move(Joined);
   // Products with such strides are held in pairs of registers as well. A tile
   // of sums needs those for its loads.
   if (Walks.size() > MaxPointers && scalesByWideStrides(L) &&

@@ -1,4 +1,5 @@
 #include "StridedLoop.h"
+#include "Lines.h"
 #include "Queries.h"
 #include "SlowPaths.h"
 #include "llvm/Analysis/AliasAnalysis.h"

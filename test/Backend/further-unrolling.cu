@@ -22,3 +22,7 @@ KERNEL(inclusive, for (int I = -N; I <= N; ++I))
 KERNEL(constant, for (int I = 0; I < 1000; ++I))
 KERNEL(filter,
        for (int J = -N; J <= N; ++J, In += 99) for (int I = -N; I <= N; ++I))
+
+// So are a block's warps, when one thread joins their parts.
+// RUN: %cuobjdump -sass -fun warps %t | FileCheck %s --check-prefix=SHORT
+KERNEL(warps, for (int I = 0; I < blockDim.x / 32; ++I))

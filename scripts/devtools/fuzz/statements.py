@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -107,6 +108,31 @@ class Statements(Expressions):
             lines = [self.stencil(), self.one("", "", f"if ({self.test()}) {self.one('break', 'continue')};")]
             self.dice.shuffle(lines)
         return head + self.body(lines)
+
+    def planes(self) -> str:
+        """A loop that reads the same places in each plane of an image, clamped or under guards."""
+        array = self.dice.choice([array for array in self.scope.arrays if not array.length])
+        kind, at, plane = self.one("int", "int", *WIDE), self.name("At"), self.name("I")
+        head, width, height = self.head(plane), self.one("N", "K", "P", "W"), self.one("N", "K", "P")
+        start = f"{kind} {at}X = {self.index()}, {at}Y = {self.counter()};\n"
+        clamps, total = self.chance(0.6), "Real" if array.element in REALS else "Bits"
+        form = self.one(
+            "{array}[({plane} * {height} + {y}) * {width} + {x}]",
+            "{array}[((long long){plane} * {height} + {y}) * {width} + {x}]",
+            "({array} + (long long){plane} * {height})[{y} * {width} + {x}]",
+            "{array}[{plane} * W + {y} * {width} + {x} * (long long){height}]",
+        )
+        lines = []
+        for row, column in itertools.product(range(-1, self.dice.randint(1, 2)), range(-1, self.dice.randint(2, 3))):
+            x, y = f"({at}X + {column})", f"({at}Y + {row})"
+            guard = "" if clamps else f"if ({x} >= 0 && {x} < {width} && {y} >= 0) "
+            if clamps:
+                x, y = f"least(most({x}, 0), {width})", f"least(most({y}, 0), {height})"
+            place = form.format(array=array.name, plane=plane, width=width, height=height, x=x, y=y)
+            lines.append(f"{guard}{total} = {total} * 3 + {place};")
+        with self.nested(plane):
+            lines.insert(self.dice.randrange(len(lines)), self.one("", "", self.statement(0)))
+        return start + self.pragma() + head + self.body(lines)
 
     def lone_thread(self) -> str:
         """Shared loads that one thread uses."""
@@ -447,6 +473,7 @@ class Statements(Expressions):
             (1 * loops * has_pointers, self.own_list),
             (1 * loops, self.recurrence),
             (2 * loops, self.march),
+            (1 * loops * has_pointers, self.planes),
             (1 * loops, self.all_but_one),
             (1 * loops, self.tile_counter),
             (2 * has_pointers, self.small_value),
