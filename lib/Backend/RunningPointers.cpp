@@ -134,20 +134,32 @@ static unsigned registersHeld(ArrayRef<Walk> Walks, const Loop &L) {
   return Registers;
 }
 
+/// Whether \p V is a counter of \p L, perhaps widened and from another start.
+static bool followsCounter(const Value *V, const Loop &L) {
+  const auto *I = dyn_cast<Instruction>(V);
+  if (!I || isa<PHINode>(I))
+    return I && I->getParent() == L.getHeader();
+  if (isa<ZExtInst, SExtInst>(I))
+    return followsCounter(I->getOperand(0), L);
+  return I->getOpcode() == Instruction::Add && L.contains(I) &&
+         any_of(I->operands(), [&](const Use &Start) {
+           return L.isLoopInvariant(Start) &&
+                  followsCounter(I->getOperand(1 - Start.getOperandNo()), L);
+         });
+}
+
 bool scalesByWideStrides(const Loop &L) {
-  auto IsCounter = [&](Value *V) {
-    auto *Phi = dyn_cast<PHINode>(
-        isa<ZExtInst, SExtInst>(V) ? cast<User>(V)->getOperand(0) : V);
-    return Phi && Phi->getParent() == L.getHeader();
-  };
-  auto IsStride = [&](Value *V) {
-    return L.isLoopInvariant(V) && !isa<Constant, ZExtInst, SExtInst>(V);
+  // A product of two ints takes one instruction.
+  auto Scales = [&](const Value *Counter, const Value *Stride) {
+    return followsCounter(Counter, L) && L.isLoopInvariant(Stride) &&
+           !isa<Constant>(Stride) &&
+           (isa<BinaryOperator>(Counter) || !isa<ZExtInst, SExtInst>(Stride));
   };
   return L.isInnermost() && countIn(L, [&](const Instruction &I) {
            return I.getOpcode() == Instruction::Mul &&
                   I.getType()->isIntegerTy(64) &&
-                  any_of(I.operands(), IsCounter) &&
-                  any_of(I.operands(), IsStride);
+                  (Scales(I.getOperand(0), I.getOperand(1)) ||
+                   Scales(I.getOperand(1), I.getOperand(0)));
          });
 }
 

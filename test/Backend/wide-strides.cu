@@ -35,3 +35,22 @@ extern "C" __global__ void corners(Tensor In, Tensor Out, const int4 *Boxes,
         In.at(Plane, Box.x, Box.y) + In.at(Plane, Box.x, Box.w) +
         In.at(Plane, Box.z, Box.y) + In.at(Plane, Box.z, Box.w);
 }
+
+// The counter may start from another plane, as in a batch of images.
+// CHECK-LABEL: .entry batched(
+// CHECK:       $L__BB{{[0-9_]+}}:
+// CHECK-NOT:   {{mul|mad}}.lo.s64
+// CHECK:       st.global
+extern "C" __global__ void batched(const float *In, float *Out, int Planes,
+                                   int Area, int Limit) {
+  int Place = threadIdx.x;
+  for (int Plane = 0; Plane < Planes; ++Plane) {
+    size_t Start = (size_t(blockIdx.x) * Planes + Plane) * Area;
+    float Sum = 0;
+#pragma unroll
+    for (int Tap = 0; Tap < 4; ++Tap)
+      if (Place + Tap < Limit)
+        Sum += In[Start + Place + Tap];
+    Out[Start + Place] = Sum;
+  }
+}
