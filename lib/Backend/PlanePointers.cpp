@@ -1,6 +1,6 @@
 // A loop over an image's planes reads the same few places in each. One pointer
-// goes from plane to plane, and the places stay as they are. An int then takes
-// one register and one instruction, where an address takes two of both.
+// goes from plane to plane, and the places stay in 32 bits: one register and
+// one instruction for each, where an address of its own takes two of both.
 
 #include "FirstTrip.h"
 #include "Lines.h"
@@ -18,10 +18,10 @@ using namespace llvm;
 
 namespace {
 
-/// A load, and the index that gives its place in a plane.
+/// A load, and the widened int that gives its place in a plane.
 struct Tap {
   LoadInst *Load;
-  Instruction *Place;
+  CastInst *Place;
   APInt Scale;
 };
 
@@ -36,9 +36,9 @@ static std::optional<Tap> findTap(LoadInst &Load) {
     if (!Element->collectOffset(Load.getDataLayout(), 64, Indices, Offset))
       break;
     for (auto &[Index, Scale] : Indices)
-      if (isa<Instruction>(Index) && !isUniform(Index) &&
+      if (isa<SExtInst, ZExtInst>(Index) && !isUniform(Index) &&
           Scale.isStrictlyPositive())
-        return Tap{&Load, cast<Instruction>(Index), Scale};
+        return Tap{&Load, cast<CastInst>(Index), Scale};
   }
   return std::nullopt;
 }
