@@ -5,6 +5,8 @@
 #include "Lifetimes.h"
 #include "OpaqueCopy.h"
 #include "Optimizations.h"
+#include "Queries.h"
+#include "SlowPaths.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -40,7 +42,8 @@ struct Price {
   int Limit;
   unsigned Instructions;
   unsigned LoopPercent; ///< By how much a loop may grow.
-  bool AllowsWideProducts = false;
+  /// Whether spills are at stake, or else only the number of threads.
+  bool AvertsSpills = false;
 };
 
 /// Neighbouring uses, which share one copy.
@@ -73,6 +76,8 @@ private:
   bool findSteps(Instruction &I, const Instruction *Tightest, Group &Uses,
                  unsigned Depth = 0) const;
   SmallVector<Group> groupLateUses(Instruction &I, int Limit);
+  bool slowsOwnLoop(const Instruction &I, const Group &Uses,
+                    unsigned Cost) const;
   bool isAffordable(Instruction &I, MutableArrayRef<Group> Groups, Price Most);
   Value *hide(IRBuilder<> &B, Value *V, std::optional<unsigned> Earlier);
   Value *reveal(Value *V) const;
@@ -175,6 +180,18 @@ SmallVector<Group> Recomputer::groupLateUses(Instruction &I, int Limit) {
   return Groups;
 }
 
+/// Whether each trip of a loop would pay much to free the registers of \p I,
+/// which it holds only within itself. A tile of sums needs them for its loads.
+bool Recomputer::slowsOwnLoop(const Instruction &I, const Group &Uses,
+                              unsigned Cost) const {
+  constexpr unsigned MostPercent = 3;
+  const Loop *Own = Loops.getLoopFor(I.getParent());
+  return Own && Own->isInnermost() && Own->contains(Uses.First) &&
+         100 * Cost > MostPercent * Sizes.lookup(Own) &&
+         !countIn(*Own, isMatrixAccess) && !countIn(*Own, isMatrixProduct) &&
+         !fillsRegisterTile(*Own);
+}
+
 bool Recomputer::isAffordable(Instruction &I, MutableArrayRef<Group> Groups,
                               Price Most) {
   const Instruction *Tightest = Lives.tightest(&I);
@@ -184,7 +201,7 @@ bool Recomputer::isAffordable(Instruction &I, MutableArrayRef<Group> Groups,
     if (!findSteps(I, Tightest, Uses))
       return false;
     Cost += costOf(Uses.Steps);
-    if (!Most.AllowsWideProducts && any_of(Uses.Steps, isWideProduct))
+    if (!Most.AvertsSpills && any_of(Uses.Steps, isWideProduct))
       return false;
     const Loop *Around = Loops.getLoopFor(Uses.First->getParent());
     bool EntersLoop = Around && !Around->contains(&I);
@@ -196,6 +213,9 @@ bool Recomputer::isAffordable(Instruction &I, MutableArrayRef<Group> Groups,
       return false;
   }
   if (Cost > Most.Instructions * registersOf(I))
+    return false;
+  if (!Most.AvertsSpills && Most.LoopPercent &&
+      slowsOwnLoop(I, Groups.front(), Cost))
     return false;
   Growth = std::move(Grown);
   return true;
