@@ -122,6 +122,12 @@ static bool isGuardedAndReadOnly(const Instruction &I) {
          I.getParent()->getSingleSuccessor();
 }
 
+/// Such a load cannot move down, and ptxas may take it above a barrier.
+static bool isStoredAtOnce(const Instruction &Load) {
+  return all_of(Load.users(), IsaPred<StoreInst>) &&
+         !Load.isUsedOutsideOfBlock(Load.getParent());
+}
+
 void pinEarlyLoads(Function &F) {
   if (none_of(instructions(F), isGuardedAndReadOnly))
     return;
@@ -136,7 +142,7 @@ void pinEarlyLoads(Function &F) {
   SmallVector<Instruction *> Early;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
     for (Instruction &I : *Block) {
-      if (isGuardedAndReadOnly(I))
+      if (isGuardedAndReadOnly(I) && !isStoredAtOnce(I))
         Early.push_back(&I);
       auto *Store = dyn_cast<StoreInst>(&I);
       if (!Store || Store->getPointerAddressSpace() != ADDRESS_SPACE_GLOBAL)

@@ -6,6 +6,7 @@
 #include "Optimizations.h"
 #include "Queries.h"
 #include "SlowPaths.h"
+#include "Unrolling.h"
 #include "spancc/Backend/Marks.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -18,6 +19,8 @@ using namespace llvm;
 
 /// The most registers with which any block fits, and one of 512 threads.
 constexpr int ForAnyBlock = 64, ForHalfBlock = 128;
+/// The next step past the 32 at which most threads fit.
+constexpr int OneStepUp = 40;
 
 /// Whether \p L waits for WMMA fragments from global memory, and for no
 /// barrier.
@@ -31,6 +34,21 @@ static bool fillsMatrixTile(const Loop &L) {
   return multipliesFromGlobal(L) && countIn(L, isMatrixProduct) > 1;
 }
 
+/// Whether \p L marches through planes, and reads read-only arrays both before
+/// its last barrier and after it. With room ptxas issues all those loads
+/// together, so that a trip waits once. In `double` it takes enough by itself.
+static bool loadsAroundBarrier(const Loop &L) {
+  bool Before = false, After = false;
+  for (const BasicBlock &Block : *L.getHeader()->getParent())
+    if (L.contains(&Block))
+      for (const Instruction &I : Block) {
+        Before |= isAlignedBarrier(I) && std::exchange(After, false);
+        After |=
+            isGlobalLoad(I) && I.hasMetadata(LLVMContext::MD_invariant_load);
+      }
+  return Before && After && countIn(L, mayWriteGlobal) && !worksInDouble(L);
+}
+
 /// The limit that suits the kernel \p F, or zero.
 static int chooseLimit(Function &F) {
   constexpr int LargestBlock = 1024;
@@ -42,7 +60,7 @@ static int chooseLimit(Function &F) {
   if (hasAllPairs(F, Loops) || HasLoop(loadsFragments))
     return ForAnyBlock;
   if (!HasLoop(fillsRegisterTile) && !HasLoop(fillsMatrixTile))
-    return 0;
+    return HasLoop(loadsAroundBarrier) ? OneStepUp : 0;
   return readBound(F, "nvvm.maxntid", LargestBlock) <= LargestBlock / 2
              ? ForHalfBlock
              : ForAnyBlock;
