@@ -107,6 +107,7 @@ void EditedPipeline::add(Pass *Next) {
   if (Name == "load-store-vectorizer")
     PassManager::add(new OwnPass<veilWidenedIndices>);
   if (Name == "codegenprepare") {
+    PassManager::add(new OwnPass<hoistTwinLoads>);
     if (IsHopper)
       PassManager::add(new OwnPass<markWholeLines>);
     if (!LimitsRegisters)
@@ -152,10 +153,12 @@ void EditedPipeline::add(Pass *Next) {
     if (IsHopper)
       PassManager::add(new OwnPass<convertFromWords>);
     PassManager::add(new OwnPass<widenSmallIntegers>);
+    PassManager::add(new OwnPass<clampAtZeroLast>);
     PassManager::add(new OwnPass<testBitsInPlace>);
     PassManager::add(new OwnPass<narrowSwitches>);
     PassManager::add(new OwnPass<shareAddresses>);
     PassManager::add(new OwnPass<regroupAssemblyAddresses>);
+    PassManager::add(new OwnPass<offsetReversals>);
     PassManager::add(new OwnPass<reorderSums>);
     PassManager::add(new OwnPass<chainGenerators>);
     PassManager::add(new OwnPass<hoistShortDivisions>);

@@ -58,6 +58,11 @@ std::optional<Line> LineFinder::ofIndex(Value *V, bool Signed, unsigned Depth) {
     return ofIndex(A, /*Signed=*/true, Depth + 1);
   if (match(V, m_ZExt(m_Value(A))))
     return ofIndex(A, /*Signed=*/false, Depth + 1);
+  if (match(V, m_Not(m_Value(A))) && (Signed || V->getType() == Wide)) {
+    std::optional<Line> Forward = ofIndex(A, Signed, Depth + 1);
+    const SCEV *Back = Evolution.getMinusOne(Wide);
+    return Forward ? sum(product(*Forward, Back), constant(Back)) : Forward;
+  }
   if (auto *Counter = dyn_cast<PHINode>(V)) {
     if (Counter->getParent() != L.getHeader())
       return std::nullopt;

@@ -393,6 +393,15 @@ constexpr unsigned MaxRunningPointers = 4;
 bool addPlanePointers(llvm::Loop &L, llvm::ScalarEvolution &Evolution,
                       const llvm::DominatorTree &Dominators);
 
+/// Has the copies of `N - 1 - K` in an unrolled loop differ by constants.
+void offsetReversals(llvm::Function &F);
+
+/// Loads before a branch what both of its arms load.
+void hoistTwinLoads(llvm::Function &F);
+
+/// Ends a clamp between zero and a bound with its maximum.
+void clampAtZeroLast(llvm::Function &F);
+
 /// Computes cheap values again where holding them would take too many
 /// registers.
 void recomputeValues(llvm::Function &F);
@@ -544,6 +553,12 @@ struct ConversionsPass : llvm::PassInfoMixin<ConversionsPass> {
 
 /// Lets the last element of an aligned run share the others' address.
 struct LastOffsetsPass : llvm::PassInfoMixin<LastOffsetsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Keeps it known that `N - 1 - K` does not overflow.
+struct ReversalsPass : llvm::PassInfoMixin<ReversalsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };

@@ -67,6 +67,7 @@ constexpr StringLiteral Simplify = R"(
     function-attrs<skip-non-recursive-function-attrs>, argpromotion,
     function<eager-inv;no-rerun>(
       chosen-structs, sroa, early-cse<memssa>, double-words, vector-arms,
+      reversals,
       anchored(simplifycfg<switch-range-to-icmp; sink-common-insts>),
       instcombine<no-verify-fixpoint>, leftover-copies, aggressive-instcombine,
       anchored(simplifycfg), anchored(speculative-execution),
@@ -210,6 +211,7 @@ static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options,
   addName<OnFunctions, ReadOnlyLoadsPass>(B, "read-only-loads");
   addName<OnFunctions, ReferenceAlignmentPass>(B, "reference-alignment");
   addName<OnFunctions, RepeatedGuardsPass>(B, "repeated-guards");
+  addName<OnFunctions, ReversalsPass>(B, "reversals");
   addName<OnFunctions, SpecialCasesPass>(B, "special-cases");
   addName<OnFunctions, SwapsPass>(B, "swaps");
   addName<OnFunctions, TileCountersPass>(B, "tile-counters");

@@ -92,6 +92,8 @@ class Expressions:
             (3, lambda: f"(({self.one(*INTEGERS)}){part()})"),
             (1, lambda: f"({self.load(['int'], part())} & 31)"),
             (1, lambda: f"{self.one('least', 'most')}({part()}, {self.divisor()})"),
+            (1, lambda: f"least(most({part()}, 0), {self.divisor()})"),
+            (2, lambda: self.one("({} - 1 - {})", "({} - {} - 1)").format(self.one(self.size(), part()), part())),
             (1, rejoined),
             (1, padded),
         )
