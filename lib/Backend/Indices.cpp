@@ -3,13 +3,13 @@
 
 #include "Optimizations.h"
 #include "Queries.h"
+#include "Rewriting.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 namespace spancc {
 
@@ -208,15 +208,12 @@ void reorderSums(Function &F) {
   addInvariantsFirst(F);
   if (!isLarge(F))
     widenWhereUsed(F);
-  SmallVector<WeakTrackingVH> Unused;
-  for (Instruction &I : instructions(F))
+  rewriteAll(F, [](Instruction &I) -> Value * {
     for (auto *Rewrite : {addThreadFirst, addInSteps, addProductsFirst})
-      if (Value *Better = Rewrite(I)) {
-        I.replaceAllUsesWith(Better);
-        Unused.emplace_back(&I);
-        break;
-      }
-  RecursivelyDeleteTriviallyDeadInstructions(Unused);
+      if (Value *Better = Rewrite(I))
+        return Better;
+    return nullptr;
+  });
 }
 
 } // namespace spancc

@@ -3,27 +3,15 @@
 // the copies read neighbours.
 
 #include "Optimizations.h"
+#include "Rewriting.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 namespace spancc {
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
-
-/// Replaces each instruction of \p F for which \p Rewrite gives a value.
-static bool rewriteAll(Function &F, Value *(*Rewrite)(Instruction &)) {
-  SmallVector<WeakTrackingVH> Unused;
-  for (Instruction &I : instructions(F))
-    if (Value *Better = I.getType()->isIntegerTy(32) ? Rewrite(I) : nullptr) {
-      I.replaceAllUsesWith(Better);
-      Unused.emplace_back(&I);
-    }
-  return RecursivelyDeleteTriviallyDeadInstructionsPermissive(Unused);
-}
 
 /// Does what LLVM would do, but keeps the promise of `int`.
 static Value *reverseExactly(Instruction &I) {
@@ -35,7 +23,8 @@ static Value *reverseExactly(Instruction &I) {
   if (!match(&I, m_NSWSub(m_OneUse(LessOne(m_Value(End))), m_Value(Steps))) &&
       !match(&I, LessOne(m_OneUse(m_NSWSub(m_Value(End), m_Value(Steps))))))
     return nullptr;
-  if (isa<Constant>(End) || isa<Constant>(Steps))
+  if (!I.getType()->isIntegerTy(32) || isa<Constant>(End) ||
+      isa<Constant>(Steps))
     return nullptr;
   IRBuilder<> B(&I);
   return B.CreateNSWAdd(End, B.CreateNot(Steps));
@@ -50,7 +39,8 @@ PreservedAnalyses ReversalsPass::run(Function &F, FunctionAnalysisManager &) {
 static Value *subtractLast(Instruction &I) {
   Value *End = nullptr, *Steps = nullptr;
   const APInt *Mask = nullptr;
-  if (!match(&I, m_c_Add(m_Value(End), m_Xor(m_Value(Steps), m_APInt(Mask)))) ||
+  if (!I.getType()->isIntegerTy(32) ||
+      !match(&I, m_c_Add(m_Value(End), m_Xor(m_Value(Steps), m_APInt(Mask)))) ||
       !Mask->isNegative() || Mask->isAllOnes() ||
       !MaskedValueIsZero(Steps, ~*Mask, I.getDataLayout()))
     return nullptr;
