@@ -51,6 +51,8 @@ struct EditedPipeline : legacy::PassManager {
   bool HasStateSpaces = false;
   /// Some passes are tuned for it, and measured on no other GPU.
   bool IsHopper = false;
+  /// The architecture's.
+  unsigned Number = 0;
   bool LimitsRegisters = false;
 };
 
@@ -77,6 +79,8 @@ static void castChosenLocals(Function &F) {
     });
   }
 }
+
+constexpr unsigned FirstWithByteProducts = 61, Volta = 70;
 
 constexpr StringRef LeftOut[] = {
     // These make values live longer. ptxas does what of them is worth it.
@@ -150,11 +154,16 @@ void EditedPipeline::add(Pass *Next) {
   if (Name == "codegenprepare") {
     PassManager::add(new OwnPass<keepIndicesNarrow>);
     PassManager::add(new OwnPass<packPhis>);
+    if (Number >= FirstWithByteProducts)
+      PassManager::add(new OwnPass<joinByteProducts>);
     if (IsHopper)
       PassManager::add(new OwnPass<convertFromWords>);
     PassManager::add(new OwnPass<widenSmallIntegers>);
+    PassManager::add(new OwnPass<keepArithmeticInWords>);
     PassManager::add(new OwnPass<clampAtZeroLast>);
     PassManager::add(new OwnPass<testBitsInPlace>);
+    if (Number >= Volta)
+      PassManager::add(new OwnPass<respellBitFields>);
     PassManager::add(new OwnPass<narrowSwitches>);
     PassManager::add(new OwnPass<shareAddresses>);
     PassManager::add(new OwnPass<regroupAssemblyAddresses>);
@@ -196,6 +205,7 @@ std::string emitPTX(Module &M, TargetMachine &Machine,
   EditedPipeline Passes;
   Passes.IsHopper =
       Options.Optimize && Machine.getTargetCPU().starts_with("sm_90");
+  Machine.getTargetCPU().split('_').second.consumeInteger(10, Passes.Number);
   Passes.LimitsRegisters = Options.LimitsRegisters;
   Machine.addPassesToEmitFile(Passes, Out, nullptr,
                               CodeGenFileType::AssemblyFile);

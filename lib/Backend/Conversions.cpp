@@ -2,17 +2,20 @@
 // addition, at best.
 
 #include "Optimizations.h"
+#include "Rewriting.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
 
 namespace spancc {
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 /// Converts only the low half of a number that fits in it.
 static void narrow(CastInst &Conversion) {
@@ -77,10 +80,35 @@ static void keepSigned(Instruction &I) {
   I.eraseFromParent();
 }
 
+/// `X > 0.1` compares a float with a double. No float lies between that and the
+/// next one down, so it will do as the bound.
+static Value *compareFloats(Instruction &I) {
+  CmpPredicate Order;
+  Value *Number = nullptr;
+  const APFloat *Wide = nullptr;
+  if (!match(&I, m_FCmp(Order, m_FPExt(m_Value(Number)), m_APFloat(Wide))) ||
+      !Number->getType()->isFloatTy())
+    return nullptr;
+  CmpInst::Predicate Ordered = CmpInst::getOrderedPredicate(Order);
+  bool IsAbove = Ordered == CmpInst::FCMP_OGT || Ordered == CmpInst::FCMP_OGE;
+  bool IsBelow = Ordered == CmpInst::FCMP_OLT || Ordered == CmpInst::FCMP_OLE;
+  APFloat Bound = *Wide;
+  bool IsRounded = false;
+  Bound.convert(APFloat::IEEEsingle(),
+                IsAbove ? APFloat::rmTowardNegative : APFloat::rmTowardPositive,
+                &IsRounded);
+  // A subnormal bound may be flushed.
+  if (IsAbove == IsBelow || !IsRounded || !Bound.isNormal())
+    return nullptr;
+  return IRBuilder<>(&I).CreateFCmp(CmpInst::getStrictPredicate(Order), Number,
+                                    ConstantFP::get(Number->getType(), Bound));
+}
+
 PreservedAnalyses ConversionsPass::run(Function &F,
                                        FunctionAnalysisManager &Analyses) {
   for (Instruction &I : make_early_inc_range(instructions(F)))
     keepSigned(I);
+  bool Compares = rewriteAll(F, compareFloats);
   SmallVector<CastInst *> Conversions;
   for (Instruction &I : instructions(F))
     if (isa<SIToFPInst, UIToFPInst>(I))
@@ -91,8 +119,9 @@ PreservedAnalyses ConversionsPass::run(Function &F,
     else if (Conversion->getSrcTy()->isIntegerTy(32) &&
              Conversion->getDestTy()->isDoubleTy())
       countAlong(*Conversion, Analyses);
-  return Conversions.empty() ? PreservedAnalyses::all()
-                             : PreservedAnalyses::allInSet<CFGAnalyses>();
+  return Conversions.empty() && !Compares
+             ? PreservedAnalyses::all()
+             : PreservedAnalyses::allInSet<CFGAnalyses>();
 }
 
 } // namespace spancc

@@ -30,13 +30,37 @@ static bool listHalves(Value *V, uint64_t Shift,
   return !std::exchange(Halves[Shift / Half], Left);
 }
 
+/// Likewise a word that inline PTX takes, made of one half of two others.
+static Value *shuffle(Instruction &I) {
+  constexpr uint64_t Mask = 0xffff;
+  Value *Low = nullptr, *High = nullptr, *First = nullptr, *Second = nullptr;
+  auto Down = m_LShr(m_Value(First), m_SpecificInt(Half));
+  auto Up = m_Shl(m_Value(Second), m_SpecificInt(Half));
+  auto Lower = m_And(m_Value(First), m_SpecificInt(Mask));
+  auto Upper = m_And(m_Value(Second), m_SpecificInt(Mask << Half));
+  if (!I.getType()->isIntegerTy(32) ||
+      !match(&I, m_c_Or(m_Value(Low, m_CombineOr(Lower, Down)),
+                        m_Value(High, m_CombineOr(Up, Upper)))) ||
+      none_of(I.users(), [](User *U) {
+        return isa<CallInst>(U) && cast<CallInst>(U)->isInlineAsm();
+      }))
+    return nullptr;
+  IRBuilder<> B(&I);
+  auto *Pair = FixedVectorType::get(B.getInt16Ty(), 2);
+  Value *Left = B.CreateBitCast(First, Pair);
+  Value *Right = B.CreateBitCast(Second, Pair);
+  int Places[] = {isa<LShrOperator>(Low), isa<ShlOperator>(High) ? 2 : 3};
+  return B.CreateBitCast(B.CreateShuffleVector(Left, Right, Places),
+                         I.getType());
+}
+
 static Value *pack(Instruction &I) {
   if (I.getOpcode() != Instruction::Or ||
       !(I.getType()->isIntegerTy(32) || I.getType()->isIntegerTy(64)))
     return nullptr;
   SmallVector<Value *, 4> Halves(I.getType()->getIntegerBitWidth() / Half);
   if (!listHalves(&I, 0, Halves) || is_contained(Halves, nullptr))
-    return nullptr;
+    return shuffle(I);
   IRBuilder<> B(&I);
   Value *All =
       PoisonValue::get(FixedVectorType::get(B.getInt16Ty(), Halves.size()));

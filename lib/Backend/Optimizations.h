@@ -120,6 +120,15 @@ void convertFromWords(llvm::Function &F);
 /// Keeps loaded bytes and shorts in words, where they are widened anyway.
 void widenSmallIntegers(llvm::Function &F);
 
+/// Does in words the arithmetic that LLVM would do in bytes and shorts.
+void keepArithmeticInWords(llvm::Function &F);
+
+/// Reads the fields of a word in the ways that cost ptxas least.
+void respellBitFields(llvm::Function &F);
+
+/// Makes one instruction of a sum's four products of bytes.
+void joinByteProducts(llvm::Function &F);
+
 /// Tests `First + 32`, `First + 64` and so on by the room left before the
 /// bound.
 void testMargins(llvm::Function &F);
@@ -314,6 +323,15 @@ struct DoubleWordsPass : llvm::PassInfoMixin<DoubleWordsPass> {
 
 /// Takes constants out of quotients, so that one division serves several.
 struct QuotientsPass : llvm::PassInfoMixin<QuotientsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Makes choices of a switch whose arms are short.
+struct SmallSwitchesPass : llvm::PassInfoMixin<SmallSwitchesPass> {
+  explicit SmallSwitchesPass(bool IsLast) : IsLast(IsLast) {}
+  /// Until then it leaves those that may become tables.
+  bool IsLast;
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };

@@ -102,7 +102,8 @@ constexpr StringLiteral Simplify = R"(
 constexpr StringLiteral Finish = R"(
   function(
     lower-constant-intrinsics, nvvm-intr-range, long-divisions, equal-phis,
-    twin-phis, normal-arguments, product-order, copies, read-only-loads, unswitching,
+    twin-phis, normal-arguments, product-order, copies, read-only-loads,
+    unswitching, small-switches,
     loop(loop-rotate), bounds-checks, accumulators, loop-simplify,
     guarded-invariants, inclusive-bounds, carried-stores, lcssa, own-trips),
   batch-loads,
@@ -119,7 +120,8 @@ constexpr StringLiteral Finish = R"(
     alignment-from-assumptions, instsimplify, div-rem-pairs,
     anchored(simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
                          bonus-inst-threshold=5; speculate-unpredictables>),
-    last-offsets, matrix-addresses, variable-alignment, loop-simplify,
+    last-small-switches, last-offsets, matrix-addresses, variable-alignment,
+    loop-simplify,
     conversions, invariant-division, distances, float-selection, halves,
     loop-shape),
   global-pointers, globaldce, passed-spaces, constmerge)";
@@ -212,6 +214,8 @@ static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options,
   addName<OnFunctions, ReferenceAlignmentPass>(B, "reference-alignment");
   addName<OnFunctions, RepeatedGuardsPass>(B, "repeated-guards");
   addName<OnFunctions, ReversalsPass>(B, "reversals");
+  addName<OnFunctions, SmallSwitchesPass>(B, "small-switches", false);
+  addName<OnFunctions, SmallSwitchesPass>(B, "last-small-switches", true);
   addName<OnFunctions, SpecialCasesPass>(B, "special-cases");
   addName<OnFunctions, SwapsPass>(B, "swaps");
   addName<OnFunctions, TileCountersPass>(B, "tile-counters");

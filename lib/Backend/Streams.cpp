@@ -4,6 +4,7 @@
 #include "SlowPaths.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
@@ -27,17 +28,23 @@ Grid::Grid(Function &F) {
     }
 }
 
-/// How many lines of its array a thread reads at fixed distances from \p Load.
+/// The most lines of the array of \p Load that a thread reads at fixed
+/// distances from one another.
 static uint64_t countItems(LoadInst &Load) {
   constexpr int64_t Line = 128;
-  SmallDenseSet<int64_t, 8> Lines;
+  const Value *Array = arraysOf(Load.getPointerOperand()).front();
+  SmallDenseMap<Value *, std::pair<int64_t, SmallDenseSet<int64_t, 8>>> Runs;
+  uint64_t Most = 0;
   for (Instruction &I : instructions(Load.getFunction()))
-    if (isGlobalLoad(I) &&
-        I.getOperand(0)->getType() == Load.getPointerOperandType())
-      if (auto Ahead = I.getOperand(0)->getPointerOffsetFrom(
-              Load.getPointerOperand(), Load.getDataLayout()))
-        Lines.insert(*Ahead / Line);
-  return Lines.size();
+    if (isGlobalLoad(I) && arraysOf(I.getOperand(0)).front() == Array) {
+      int64_t Offset = 0;
+      Value *Start = GetPointerBaseWithConstantOffset(I.getOperand(0), Offset,
+                                                      I.getDataLayout());
+      auto &[First, Lines] = Runs.insert({Start, {Offset, {}}}).first->second;
+      Lines.insert((Offset - First) / Line);
+      Most = std::max<uint64_t>(Most, Lines.size());
+    }
+  return Most;
 }
 
 /// What a thread reads of the array of \p Load, which has \p Growth from block

@@ -2,6 +2,7 @@
 // table, which takes far longer than they do. It leaves 16-bit numbers alone.
 
 #include "Optimizations.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace spancc {
@@ -33,9 +34,28 @@ static void narrow(SwitchInst &Switch) {
         B.getInt((Case.getCaseValue()->getValue() - Least).trunc(16)));
 }
 
+/// LLVM also makes a switch of `X == 1 || X == 5 || X == 9`, and tests that as
+/// a bit, in more steps than the comparisons take.
+static bool compareWithEach(SwitchInst &Switch) {
+  constexpr unsigned MaxCases = 8;
+  auto Arms = drop_begin(successors(&Switch));
+  if (Arms.empty() || Switch.getNumCases() > MaxCases || !all_equal(Arms))
+    return false;
+  IRBuilder<> B(&Switch);
+  SmallVector<Value *> Tests;
+  for (auto Case : Switch.cases())
+    Tests.push_back(B.CreateICmpEQ(Switch.getCondition(), Case.getCaseValue()));
+  for (BasicBlock *Arm : drop_begin(Arms))
+    Arm->removePredecessor(Switch.getParent(), /*KeepOneInputPHIs=*/true);
+  B.CreateCondBr(B.CreateOr(Tests), *Arms.begin(), Switch.getDefaultDest());
+  Switch.eraseFromParent();
+  return true;
+}
+
 void narrowSwitches(Function &F) {
   for (BasicBlock &Block : F)
-    if (auto *Switch = dyn_cast<SwitchInst>(Block.getTerminator()))
+    if (auto *Switch = dyn_cast<SwitchInst>(Block.getTerminator());
+        Switch && !compareWithEach(*Switch))
       narrow(*Switch);
 }
 

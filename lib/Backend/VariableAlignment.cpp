@@ -3,9 +3,11 @@
 // that makes a generic address of a shared variable.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 
 namespace spancc {
 
@@ -29,8 +31,29 @@ static void alignVariablesFor(Value *Address, Align Needed) {
   }
 }
 
+/// ptxas joins neighbouring words and halves in shared memory, but no bytes,
+/// shorts or bfloat16s. LLVM makes words of those if their array starts at one.
+/// That takes no padding if all of the function's arrays end at one.
+static void alignSmallItems(Function &F) {
+  constexpr Align Word = Align::Constant<4>();
+  SmallPtrSet<GlobalVariable *, 4> Arrays;
+  for (Instruction &I : instructions(F))
+    if (Value *Address = getLoadStorePointerOperand(&I))
+      for (const Value *Object : arraysOf(Address))
+        if (const auto *Array = dyn_cast<GlobalVariable>(Object);
+            Array && Array->getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED)
+          Arrays.insert(const_cast<GlobalVariable *>(Array));
+  if (all_of(Arrays, [&](GlobalVariable *Array) {
+        return isAligned(
+            Word, F.getDataLayout().getTypeAllocSize(Array->getValueType()));
+      }))
+    for (GlobalVariable *Array : Arrays)
+      alignVariablesFor(Array, Word);
+}
+
 PreservedAnalyses
 VariableAlignmentPass::run(Function &F, FunctionAnalysisManager &Analyses) {
+  alignSmallItems(F);
   // As under nvcc, a local array starts where a vector can.
   for (Instruction &I : F.getEntryBlock())
     if (auto *Local = dyn_cast<AllocaInst>(&I);

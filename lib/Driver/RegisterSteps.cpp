@@ -21,6 +21,8 @@ constexpr unsigned MaxSpillOfFew = 96;
 /// With one register more, a block of 256 or 512 threads has one neighbour
 /// less.
 constexpr unsigned Steps[] = {32, 64, 128};
+/// Up to this many, the first step seldom costs anything.
+constexpr unsigned NearFirstStep = 36;
 /// A larger file is not worth assembling twice for the sake of a step.
 constexpr size_t MaxSizeForSteps = 1 << 20;
 /// The same, where the bounds tell that a second or third block is at stake.
@@ -104,10 +106,9 @@ static bool gainsFromFirstStep(StringRef Log) {
 /// block that meets at barriers holds a tile or a row in the last few, unless
 /// they went to the slow path of an exact division or root.
 static bool wantsFirstStep(StringRef Body, unsigned Registers) {
-  constexpr unsigned Near = 36;
   const StringRef SlowPaths[] = {"div.rn.", "rcp.rn.", "sqrt.rn."};
   return !Body.contains(RoomMark) &&
-         (Registers <= Near || !Body.contains("bar.sync") ||
+         (Registers <= NearFirstStep || !Body.contains("bar.sync") ||
           llvm::any_of(SlowPaths,
                        [&](StringRef Name) { return Body.contains(Name); }));
 }
@@ -152,7 +153,9 @@ static unsigned chooseStep(Kernel Text, unsigned Registers,
                            AssembledFile File) {
   if (wantsLastStep(Text, Registers) && File.PTX.size() <= MaxSizeForSteps)
     return Steps[2];
-  if (statesRegisters(Text.Head))
+  // A minimum of blocks lets ptxas spend a few registers that it does not need.
+  if (Text.Head.contains(".maxnreg") ||
+      (statesRegisters(Text.Head) && Registers > NearFirstStep))
     return 0;
   if (isPastAnyBlock(Registers) && takesAnyBlock(Text, File.PTX))
     return Roomy;

@@ -35,3 +35,18 @@ extern "C" __global__ void square(float *Out, int Count, unsigned Size) {
   Out[0] = Count * Count;
   Out[9] = Size * Size;
 }
+
+// The floats next to 0.1 end in CC and CD.
+// CHECK-LABEL: .entry compared(
+// CHECK-DAG: setp.gt.f32 {{.*}}, 0f3DCCCCCC;
+// CHECK-DAG: setp.lt.f32 {{.*}}, 0f3DCCCCCD;
+// CHECK-DAG: setp.ltu.f32 {{.*}}, 0f3DCCCCCD;
+extern "C" __global__ void compared(int *Out, float X, float Y, float Z) {
+  Out[0] = X >= 0.1;
+  Out[9] = Y <= 0.1;
+  Out[18] = !(Z > 0.1);
+}
+
+// CHECK-LABEL: .entry subnormal(
+// CHECK: setp.gt.f64
+extern "C" __global__ void subnormal(int *Out, float X) { *Out = X > 1e-40; }

@@ -39,3 +39,10 @@ extern "C" __global__ void quadruples(Four *Data) {
     New.Parts[I] = __float2half(3 * __half2float(Old.Parts[I]));
   *Data = New;
 }
+
+// CHECK-LABEL: .entry spread(
+// CHECK: mov.b32 %r{{[0-9]+}}, {[[HALF:%rs[0-9]+]], [[HALF]]};
+extern "C" __global__ void spread(half2 *Data) {
+  half2 Pair = Data[0];
+  Data[9] *= half2(Pair.x, Pair.x);
+}

@@ -164,3 +164,15 @@ KERNEL(doubleStar, double,
 // CHECK-LABEL: .entry inTurns(
 KERNEL(inTurns, float, Out[2 * I] = A[2 * I] + 1;
        Out[2 * I + 1] = A[2 * I + 1] + 1)
+
+// A warp's row is long, though its first item has an address of its own.
+// CHECK-LABEL: .entry rowInRegisters(
+extern "C" __global__ void rowInRegisters(float *Out, const float *In) {
+  int Row = blockIdx.x * blockDim.y + threadIdx.y, Lane = threadIdx.x;
+  float Sum = 0;
+#pragma unroll
+  for (int K = 0; K < 16; ++K)
+    if (int Column = K * 32 + Lane; Column <= Row % 512)
+      Sum += In[Row * 512 + Column];
+  Out[Row * 32 + Lane] = Sum;
+}

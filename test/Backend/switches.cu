@@ -31,3 +31,11 @@ KERNEL(wide, long, 1)
 // CHECK-LABEL: .entry far(
 // CHECK:       setp.{{..}}.b32 {{.*}}, 65534;
 KERNEL(far, int, 65534)
+
+// CHECK-LABEL:   .entry oneArm(
+// CHECK-COUNT-4: setp.{{..}}.b32
+// CHECK-NOT:     shl
+extern "C" __global__ void oneArm(int *Out, int Letter) {
+  if (Letter == 9 || Letter == 13 || Letter == 32 || Letter == 44)
+    ++*Out;
+}

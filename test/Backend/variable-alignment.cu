@@ -29,3 +29,21 @@ extern "C" __global__ void undeclared(float4 *Data, int I) {
   __syncthreads();
   Data->x = Tile[threadIdx.x];
 }
+
+template <int Length> __device__ void addBytes(int *Out) {
+  __shared__ unsigned char Row[Length];
+  Row[threadIdx.x] = *Out;
+  __syncthreads();
+  for (int I = 0; I < 4; ++I)
+    *Out = *Out * 1000 + Row[4 * threadIdx.x + I];
+}
+
+// CHECK-LABEL: .entry bytes(
+// CHECK: .shared .align 4
+// CHECK: ld.shared.b32
+extern "C" __global__ void bytes(int *Out) { addBytes<1024>(Out); }
+
+// The next array would need padding.
+// CHECK-LABEL: .entry oddBytes(
+// CHECK: .shared .align 1
+extern "C" __global__ void oddBytes(int *Out) { addBytes<1023>(Out); }

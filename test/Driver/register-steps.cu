@@ -31,6 +31,10 @@
 // RUN: %{claiming} USED=41 %{compile} 2>&1 | not grep would
 // RUN: %{claiming} USED=34 %nvcc -arch=sm_86 -cubin %s -v 2>&1 | not grep would
 
+// Under a minimum of blocks it is tried from close by.
+// RUN: %{claiming} USED=36 %{compile} '-DBOUNDS=BOTH' 2>&1 | FileCheck %s -DUSED=36 -DSTEP=32
+// RUN: %{claiming} USED=37 %{compile} '-DBOUNDS=BOTH' 2>&1 | not grep would
+
 // A block with barriers keeps its last few, unless it divides exactly.
 // RUN: %{claiming} USED=36 %{compile} -DMEETS=int 2>&1 | FileCheck %s -DUSED=36 -DSTEP=32
 // RUN: %{claiming} USED=37 %{compile} -DMEETS=int 2>&1 | not grep would

@@ -90,6 +90,12 @@ inline u64 insertBits(u64 Field, u64 Word, u8 Start, u8 Length) {
   return Word;
 }
 
+template <typename Left, typename Right> u32 dotBytes(u32 A, u32 B, u32 Sum) {
+  for (int Shift = 0; Shift < 32; Shift += 8)
+    Sum += Left(A >> Shift) * Right(B >> Shift);
+  return Sum;
+}
+
 inline u32 permute(u32 Low, u32 High, u32 Choices) {
   u32 Result = 0;
   for (int Place = 0; Place < 4; ++Place, Choices >>= 4) {

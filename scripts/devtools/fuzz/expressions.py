@@ -141,6 +141,7 @@ class Expressions:
             (1, lambda: f"(({self.index()} & {self.one('1', '2', '3')}) != 0)"),
             (3, lambda: f"({self.integer(depth - 1)} {order} {self.integer(0)})"),
             (2, lambda: f"({self.real(depth - 1)} {order} {self.real(0)})"),
+            (1, lambda: f"({self.one('0.1f', '0.7f')} * ({self.counter()} & 3) {order} {self.one('0.1', '0.7')})"),
             (3 * (depth > 0), lambda: f"({self.test(depth - 1)} {self.one('&&', '&&', '||')} {self.test(depth - 1)})"),
         )
 

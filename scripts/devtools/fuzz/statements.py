@@ -7,7 +7,8 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from .expressions import INTEGERS, REALS, WIDE, Array, Expressions, Scope
+from .expressions import INTEGERS, REALS, WIDE, Array, Scope
+from .integers import SmallIntegers
 
 FIELDS = [("Ints", "int", 4), ("Reals", "float", 2), ("Shorts", "short", 2), ("Bytes", "unsigned char", 4)]
 BARRIER = "__syncthreads();"
@@ -21,7 +22,7 @@ def unrolled(counter: str, trips: int) -> str:
     return f"#pragma unroll\nfor (int {counter} = 0; {counter} < {trips}; ++{counter})"
 
 
-class Statements(Expressions):
+class Statements(SmallIntegers):
     names = 0
     meets = False
     alone = False
@@ -145,6 +146,16 @@ class Statements(Expressions):
         cases = self.dice.sample(range(-1, 8), self.dice.randint(2, 5))
         arms = [f"case {case}: {self.block(depth - 2)} {self.one('break;', 'break;', '')}" for case in cases]
         return "\n".join([f"switch (({self.one('int', 'long long')}){self.index()}) {{", *arms, "}"])
+
+    def choices(self) -> str:
+        """A switch whose arms only compute, or a test for one of several numbers."""
+        number, cases = f"({self.index()} & {self.one('3', '3', '7')})", self.dice.sample(range(5), 4)
+        if self.chance(0.25):
+            return f"if ({' || '.join(f'{number} == {3 * case}' for case in cases)}) {self.assignment()}"
+        steps = ["Bits += 3;", "Bits ^= Other;", "Other = K;", "Real = X;", "Second += Real;", "Long = Bits;", ""]
+        labels = [f"case {case}" for case in cases[:3]] + [self.one(f"case {cases[3]}", "default")]
+        arms = [f"{label}: {self.one(*steps)} {self.one(*steps)} {self.one(*['break;'] * 6, '')}" for label in labels]
+        return "\n".join([f"switch ({number}) {{", *arms, "}"])
 
     def packet(self) -> str:
         """Neighbouring elements, which are read and perhaps written as one."""
@@ -477,6 +488,9 @@ class Statements(Expressions):
             (1 * loops, self.all_but_one),
             (1 * loops, self.tile_counter),
             (2 * has_pointers, self.small_value),
+            (2 * has_pointers, self.small_arithmetic),
+            (2 * has_pointers, self.byte_products),
+            (2, self.choices),
             (3 * deep * has_pointers, self.quotients),
             (2 * deep * has_pointers, self.series),
             (2 * deep * has_pointers, self.guarded_run),

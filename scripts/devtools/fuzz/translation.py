@@ -171,6 +171,8 @@ def instruction(opcode: str, operands: list[str]) -> str:
         return move(kind, *operands)
     raw = [register(operand) for operand in operands[1:]]
     values = [f"{each}.{field(kinds[-1])}" for each in raw]
+    if words[0] == "dp4a":
+        return assign(target, "u32", f"dotBytes<{kinds[0][0]}8, {kinds[1][0]}8>({', '.join(values)})")
     if words[0] == "cvt":
         return assign(target, kind, convert(words[1:], kind, kinds[1], values[0]))
     if words[0] == "setp" and len(words) == 2:

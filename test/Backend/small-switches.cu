@@ -1,0 +1,44 @@
+// A switch with short arms becomes choices, and none has a way out that the
+// source lacks.
+// RUN: %nvcc -arch=sm_90 -ptx %s -o %t
+// RUN: FileCheck %s --implicit-check-not=exit < %t
+
+#define KERNEL(Name, Kind, ...)                                                \
+  extern "C" __global__ void Name(float *Data, const int *Kinds, int Mode) {   \
+    int K = (Kind) & 3;                                                        \
+    float X = Data[0], Y = Data[1];                                            \
+    __VA_ARGS__;                                                               \
+    Data[2] = X;                                                               \
+  }
+
+// CHECK-LABEL:   .entry chain(
+// CHECK-NOT:     bra
+// CHECK-COUNT-3: selp
+// CHECK-NOT:     bra
+KERNEL(chain, Kinds[threadIdx.x],
+       X = K == 0   ? X
+           : K == 1 ? Y
+           : K == 2 ? X * Y
+                    : X - Y)
+
+// CHECK-LABEL: .entry uniform(
+// CHECK:       bra
+KERNEL(uniform, Mode, X = K == 0 ? X : K == 1 ? Y : K == 2 ? X * Y : X - Y)
+
+// CHECK-LABEL: .entry divides(
+// CHECK:       bra
+// CHECK:       div.rn
+KERNEL(divides, Kinds[threadIdx.x],
+       X = K == 0   ? X
+           : K == 1 ? Y
+           : K == 2 ? X / Y
+                    : X - Y)
+
+// CHECK-LABEL: .entry loads(
+// CHECK:       bra
+// CHECK:       ld.global{{.*}}+36]
+KERNEL(loads, Kinds[threadIdx.x],
+       X = K == 0   ? X
+           : K == 1 ? Y
+           : K == 2 ? X * Data[9]
+                    : X - Y)
