@@ -57,6 +57,17 @@ static bool endsAtOwnBound(const StridedLoop &Strided) {
          all_of(L.getExitBlock()->phis(), IsCarried);
 }
 
+/// Whether the loop multiplies a counter with a constant step by a constant, as
+/// in `Points[3 * J]`. LLVM forgets that its copies' products do not overflow,
+/// and would give each an address of its own.
+static bool scalesCounter(const StridedLoop &Strided) {
+  return isa<Constant>(Strided.Step) &&
+         any_of(Strided.Index->users(), [](User *U) {
+           return isa<MulOperator, ShlOperator>(U) &&
+                  isa<Constant>(U->getOperand(1));
+         });
+}
+
 namespace {
 
 struct Candidate {
@@ -151,7 +162,8 @@ PreservedAnalyses BatchLoadsPass::run(Module &M,
     if (Next.peels())
       peelFirstTrip(L, OfFunctions);
     // The tests of a walk down a column are then the same for each batch.
-    if (!all_of(Next.Strided.Hazards, std::mem_fn(&Hazard::Grows)))
+    if (!all_of(Next.Strided.Hazards, std::mem_fn(&Hazard::Grows)) ||
+        scalesCounter(Next.Strided))
       addRunningPointers(
           L, OfFunctions.getResult<ScalarEvolutionAnalysis>(Next.function()),
           OfFunctions.getResult<DominatorTreeAnalysis>(Next.function()));

@@ -5,6 +5,7 @@
 // move.
 
 #include "Optimizations.h"
+#include "Queries.h"
 #include "SlowPaths.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
@@ -51,22 +52,16 @@ static unsigned hiddenCost(const Instruction &I) {
   return IsDouble ? DoubleStep : 0;
 }
 
+bool isCostly(const BasicBlock &Arm) {
+  return sum_of(map_range(Arm, hiddenCost)) >= Costly;
+}
+
 void anchorCostlyArms(Function &F) {
-  for (BasicBlock &Block : drop_begin(F)) {
-    SmallVector<Instruction *> Steps;
-    unsigned Cost = 0;
-    for (Instruction &I : Block)
-      if (unsigned Own = hiddenCost(I)) {
-        Steps.push_back(&I);
-        Cost += Own;
-      }
-    if (Cost < Costly)
-      continue;
-    for (Instruction *I : Steps)
-      if (Use *Operand = find_if_not(I->operands(), IsaPred<Constant>);
-          Operand != I->op_end())
+  for (BasicBlock &Block : make_filter_range(drop_begin(F), isCostly))
+    for (Instruction &I : make_filter_range(Block, hiddenCost))
+      if (Use *Operand = find_if_not(I.operands(), IsaPred<Constant>);
+          Operand != I.op_end())
         anchor(*Operand);
-  }
 }
 
 } // namespace spancc

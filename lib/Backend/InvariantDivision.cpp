@@ -46,9 +46,15 @@ static bool isHash(const Value *V, unsigned Depth = 0) {
              [&](const Value *Operand) { return isHash(Operand, Depth + 1); });
 }
 
+/// LLVM freezes the operands anew for each quotient that has a remainder.
+static Value *thaw(Value *V) {
+  match(V, m_Freeze(m_Value(V)));
+  return V;
+}
+
 /// Whether \p V is a hash, or a number from an array.
 static bool mayBeWide(Value *V) {
-  match(V, m_Freeze(m_Value(V)));
+  V = thaw(V);
   return isHash(V) || (isa<LoadInst>(V) && readsGlobal(*cast<LoadInst>(V)));
 }
 
@@ -174,13 +180,13 @@ InvariantDivisionPass::run(Function &F, FunctionAnalysisManager &Analyses) {
       for (Instruction &I : *Block)
         if (isWideDivision(I) && Loops.getLoopFor(Block) == L &&
             L->makeLoopInvariant(I.getOperand(1), Hoisted))
-          ByDivisor[{I.getOperand(1), isSigned(I)}].push_back(&I);
+          ByDivisor[{thaw(I.getOperand(1)), isSigned(I)}].push_back(&I);
     for (auto &[Divisor, Users] :
          ByDivisor.getArrayRef().take_front(MaxDivisors)) {
       bool KeepsWide =
           ByDivisor.size() <= MaxWideDivisors && L->isInnermost() &&
           (!stridesByGrid(*L) || mayBeWide(Users.front()->getOperand(0)));
-      Reciprocals Known = prepare(Divisor.getPointer(), *L, KeepsWide);
+      Reciprocals Known = prepare(Users.front()->getOperand(1), *L, KeepsWide);
       if (Known.Wide)
         Variables.push_back(Known.Wide);
       for (Instruction *Division : Users)

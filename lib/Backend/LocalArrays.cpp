@@ -96,7 +96,17 @@ void dropUnreadLocals(Function &F) {
     I->eraseFromParent();
 }
 
+/// Whether \p I reads the digits of 2/π, by which `sinf` and its like reduce a
+/// huge angle in an array. In registers, that would slow all other angles.
+static bool reducesAngle(const Instruction &I) {
+  return isa<LoadInst>(I) && getUnderlyingObject(I.getOperand(0))
+                                 ->getName()
+                                 .starts_with("__cudart_i2opi");
+}
+
 void prepareLocalArrays(Function &F) {
+  if (any_of(instructions(F), reducesAngle))
+    return;
   SmallPtrSet<const Value *, 4> OfWords;
   SmallVector<std::pair<Instruction *, const Value *>> Wide;
   for (Instruction &I : instructions(F)) {
@@ -104,14 +114,6 @@ void prepareLocalArrays(Function &F) {
     const Value *Array = Address ? getUnderlyingObject(Address) : nullptr;
     if (!isa_and_nonnull<AllocaInst>(Array) || I.isVolatile() || I.isAtomic())
       continue;
-    // That would take a choice for each element, and is slower than the stack.
-    APInt Offset(F.getDataLayout().getIndexTypeSizeInBits(Address->getType()),
-                 0);
-    if (isa<StoreInst>(I) &&
-        !isa<AllocaInst, AddrSpaceCastInst>(
-            Address->stripAndAccumulateConstantOffsets(
-                F.getDataLayout(), Offset, /*AllowNonInbounds=*/true)))
-      return;
     if (getLoadStoreType(&I)->isIntegerTy(64))
       Wide.emplace_back(&I, Array);
     else if (getLoadStoreType(&I)->getScalarSizeInBits() == 32)

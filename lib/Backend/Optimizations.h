@@ -327,11 +327,17 @@ struct QuotientsPass : llvm::PassInfoMixin<QuotientsPass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
-/// Makes choices of a switch whose arms are short.
-struct SmallSwitchesPass : llvm::PassInfoMixin<SmallSwitchesPass> {
-  explicit SmallSwitchesPass(bool IsLast) : IsLast(IsLast) {}
+/// Makes choices of a switch or branch whose arms are short.
+struct ShortArmsPass : llvm::PassInfoMixin<ShortArmsPass> {
+  explicit ShortArmsPass(bool IsLast) : IsLast(IsLast) {}
   /// Until then it leaves those that may become tables.
   bool IsLast;
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Drops `volatile` from the accesses of local variables.
+struct VolatileLocalsPass : llvm::PassInfoMixin<VolatileLocalsPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);
 };

@@ -66,8 +66,8 @@ constexpr StringLiteral Simplify = R"(
     function(twin-calls, equal-calls), choose-inlining, inline,
     function-attrs<skip-non-recursive-function-attrs>, argpromotion,
     function<eager-inv;no-rerun>(
-      chosen-structs, sroa, early-cse<memssa>, double-words, vector-arms,
-      reversals,
+      volatile-locals, chosen-structs, sroa, early-cse<memssa>, double-words,
+      vector-arms, reversals,
       anchored(simplifycfg<switch-range-to-icmp; sink-common-insts>),
       instcombine<no-verify-fixpoint>, leftover-copies, aggressive-instcombine,
       anchored(simplifycfg), anchored(speculative-execution),
@@ -103,7 +103,7 @@ constexpr StringLiteral Finish = R"(
   function(
     lower-constant-intrinsics, nvvm-intr-range, long-divisions, equal-phis,
     twin-phis, normal-arguments, product-order, copies, read-only-loads,
-    unswitching, small-switches,
+    unswitching, short-arms,
     loop(loop-rotate), bounds-checks, accumulators, loop-simplify,
     guarded-invariants, inclusive-bounds, carried-stores, lcssa, own-trips),
   batch-loads,
@@ -120,7 +120,7 @@ constexpr StringLiteral Finish = R"(
     alignment-from-assumptions, instsimplify, div-rem-pairs,
     anchored(simplifycfg<switch-range-to-icmp; switch-to-arithmetic;
                          bonus-inst-threshold=5; speculate-unpredictables>),
-    last-small-switches, last-offsets, matrix-addresses, variable-alignment,
+    last-short-arms, last-offsets, matrix-addresses, variable-alignment,
     loop-simplify,
     conversions, invariant-division, distances, float-selection, halves,
     loop-shape),
@@ -214,8 +214,8 @@ static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options,
   addName<OnFunctions, ReferenceAlignmentPass>(B, "reference-alignment");
   addName<OnFunctions, RepeatedGuardsPass>(B, "repeated-guards");
   addName<OnFunctions, ReversalsPass>(B, "reversals");
-  addName<OnFunctions, SmallSwitchesPass>(B, "small-switches", false);
-  addName<OnFunctions, SmallSwitchesPass>(B, "last-small-switches", true);
+  addName<OnFunctions, ShortArmsPass>(B, "short-arms", false);
+  addName<OnFunctions, ShortArmsPass>(B, "last-short-arms", true);
   addName<OnFunctions, SpecialCasesPass>(B, "special-cases");
   addName<OnFunctions, SwapsPass>(B, "swaps");
   addName<OnFunctions, TileCountersPass>(B, "tile-counters");
@@ -226,6 +226,7 @@ static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options,
   addName<OnFunctions, ValueNumberingPass>(B, "value-numbering");
   addName<OnFunctions, VariableAlignmentPass>(B, "variable-alignment");
   addName<OnFunctions, VectorArmsPass>(B, "vector-arms");
+  addName<OnFunctions, VolatileLocalsPass>(B, "volatile-locals");
   addName<OnFunctions, WideBoundsPass>(B, "wide-bounds");
   addName<OnFunctions, WideDivisionsPass>(B, "wide-divisions");
   addName<LoopPassManager, LoopInvariantsPass>(B, "invariants");

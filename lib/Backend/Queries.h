@@ -75,7 +75,12 @@ bool isPlainWrite(const llvm::Instruction &I);
 bool areApart(llvm::Value *Read, llvm::Value *Written, const llvm::Loop &L,
               llvm::AAResults &Aliases);
 
-/// Whether \p Block is the arm of such a branch.
+/// Whether \p Arm takes longer than a branch around it, for all its few
+/// instructions.
+bool isCostly(const llvm::BasicBlock &Arm);
+
+/// Whether \p Block is the arm of a math function's branch around its special
+/// cases.
 bool holdsSpecialCases(const llvm::BasicBlock *Block);
 
 /// Whether each thread goes through all bodies in the innermost loop \p L.

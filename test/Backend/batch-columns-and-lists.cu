@@ -54,3 +54,16 @@ extern "C" __global__ void testedAfter(const float *In, float *Out, int N,
   if (int Place = int(threadIdx.x) - Shift; Place >= 0 && Place < N)
     Out[Place] = Sum;
 }
+
+// A multiple of the counter gives the copies one address.
+// CHECK-LABEL: .entry scaled(
+// CHECK:       ld.global.b32 {{.*}}, {{\[}}[[AT:%rd[0-9]+]]];
+// CHECK-NEXT:  ld.global.b32 {{.*}}, {{\[}}[[AT]]+32];
+// CHECK-NEXT:  ld.global.b32 {{.*}}, {{\[}}[[AT]]+64];
+extern "C" __global__ void scaled(float *Out, const float *In, int N) {
+  float Sum = 0;
+  for (int Row = 0; Row < N; ++Row)
+    if (float X = In[int(threadIdx.x) + 8 * Row]; X > Sum)
+      Sum = Sum * expf(Sum - X) + 1;
+  *Out = Sum;
+}

@@ -136,3 +136,14 @@ extern "C" __global__ void loadedInGrid(size_t *Data, size_t Divisor, int N) {
   for (int I = threadIdx.x; I < N; I += blockDim.x * gridDim.x)
     Data[I] /= Divisor;
 }
+
+// The copies of a loop that takes both results have one divisor.
+// CHECK-LABEL:   .entry bothResults(
+// CHECK-COUNT-4: div.u64 %{{.*}}, -1,
+extern "C" __global__ void bothResults(long *Data, const long *Sizes, int N) {
+  long Size = *Sizes, Sum = 0;
+#pragma unroll 4
+  for (int I = 0; I < N; ++I)
+    Sum += Data[I] / Size ^ Data[I] % Size;
+  *Data = Sum;
+}

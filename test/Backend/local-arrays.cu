@@ -5,8 +5,10 @@
 
 // ptxas reports the last kernel first.
 
-// CHECK:      properties for stored
+// CHECK:      properties for angle
 // CHECK-NEXT: 32 bytes stack frame
+// CHECK:      properties for stored
+// CHECK-NEXT: {{^ *}}0 bytes stack frame
 // CHECK:      properties for oneRow
 // CHECK-NEXT: {{^ *}}0 bytes stack frame
 // CHECK:      properties for picked
@@ -30,10 +32,14 @@ extern "C" __global__ void oneRow(float *Data, int Row) {
     Data[63 - I] = Rows[Row][I] *= 2;
 }
 
-// A computed store is cheaper on the stack.
-extern "C" __global__ void stored(int *Data, int N) {
-  int Counts[8] = {};
-  for (int I = 0; I < N; ++I)
-    ++Counts[Data[I]];
-  *Data = Counts[N % 8];
+extern "C" __global__ void stored(float *Data, int Taken) {
+  float Gates[8];
+  for (int I = 0; I < 8; ++I)
+    Gates[I] = Data[I];
+  Gates[Taken] = 0;
+  for (int I = 0; I < 8; ++I)
+    Data[I] = Gates[7 - I];
 }
+
+// The array of the slow path would take registers from the fast one.
+extern "C" __global__ void angle(float *Data) { *Data = sinf(*Data); }

@@ -58,3 +58,35 @@ extern "C" __global__ void vectors(float4 *Out, const float *In, size_t N) {
                       expf(Own.z) + Old.z, expf(Own.w) + Old.w};
   }
 }
+
+// CHECK-LABEL: .entry counts(
+// CHECK-NOT:   .local
+extern "C" __global__ void counts(int *Out, const int *Kinds) {
+  int Counts[4] = {}, Best = 0;
+  for (int I = 0; I < 8; ++I)
+    ++Counts[Kinds[I]];
+  for (int I = 1; I < 4; ++I)
+    Best = Counts[I] > Counts[Best] ? I : Best;
+  *Out = Counts[Best];
+}
+
+// CHECK-LABEL: .entry pivot(
+// CHECK-NOT:   .local
+extern "C" __global__ void pivot(float *Data, int Row) {
+  float Matrix[3][3];
+  for (int I = 0; I < 9; ++I)
+    Matrix[I / 3][I % 3] = Data[I];
+  for (int I = 0; I < 3; ++I)
+    Matrix[Row][I] = Matrix[0][I];
+  for (int I = 0; I < 9; ++I)
+    Data[I] = Matrix[I / 3][I % 3];
+}
+
+// CHECK-LABEL: .entry refilled(
+// CHECK-NOT:   .local
+extern "C" __global__ void refilled(float *Data, const int *Places, int N) {
+  for (int I = 0; I < N; ++I) {
+    float X = Data[I], Knots[5] = {-X, X, X * X, X + 1, X + 2};
+    Data[I] = Knots[Places[I]];
+  }
+}

@@ -189,6 +189,9 @@ class Expressions:
         def part() -> str:
             return self.real(depth - 1)
 
+        def polynomial() -> str:
+            return f"((Real * X + {self.small()}) * Second {self.one('+', '-')} {self.small()}) * Real * X"
+
         def signed() -> str:
             number = part()
             return f"({self.test(0)} ? -({number}) : {number})"
@@ -204,6 +207,7 @@ class Expressions:
             (2 * deep, lambda: f"{self.one('sqrtf', 'floorf', 'rintf', 'fabsf')}({part()})"),
             (1 * deep, lambda: f"fmodf({self.one('X', part())}, 2.5f)"),
             (1 * deep, signed),
+            (1 * deep, lambda: f"({part()} > {self.one('X', '0')} ? {polynomial()} : {polynomial()})"),
         )
 
     def value(self, kind: str) -> str:

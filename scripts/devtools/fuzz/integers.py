@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from .expressions import Expressions
 
 BYTES = ["signed char", "unsigned char"]
@@ -25,7 +27,7 @@ class SmallIntegers(Expressions):
                 lambda place: f"(Z * 0x9e3779b97f4a7c15 >> {8 * (first + place)})",
             ]
         )
-        makers = [make] * 7 + [lambda place: f"(Bits >> {4 * place + 8})"]
+        makers: list[Callable[[int], str]] = [make] * 7 + [lambda place: f"(Bits >> {4 * place + 8})"]
         return [f"({self.one(*[kind] * 15, *BYTES)}){self.dice.choice(makers)(place)}" for place in places]
 
     def byte_products(self) -> str:

@@ -381,6 +381,21 @@ class Statements(SmallIntegers):
             work.append(self.statement(0))
         return "\n".join([f"{space}{kind} {name}[{length}];", fill, *work, store])
 
+    def small_matrix(self) -> str:
+        """A local matrix whose rows or columns are chosen at run time."""
+        name, item, kind = self.name("Matrix"), self.name("J"), self.one("unsigned", "size_t", "short")
+        rows, columns = self.dice.randint(2, 5), self.dice.randint(1, 3)
+
+        def element() -> str:
+            row = self.one(f"(unsigned){self.index()} % {rows}", f"{self.test(0)} ? 1 : {self.one('0', f'{rows - 1}')}")
+            return f"{name}[{self.one(row, row, '1')}][{self.one('0', f'{columns - 1}', f'Q % {columns}')}]"
+
+        each, place = unrolled(item, rows * columns), f"{name}[{item} / {columns}][{item} % {columns}]"
+        lines = [f"{self.one('', '', 'volatile ')}{kind} {name}[{rows}][{columns}] = {{}};"]
+        lines += [self.one("", *[f"{each} {place} = Bits + {item};"] * 2)]
+        lines += [f"{element()} = {element()} ^ Other;" for _ in range(self.dice.randint(0, 2))]
+        return "\n".join([*lines, f"Bits ^= {element()};", f"{each} Bits = Bits * 3 + {place};"])
+
     def tile_loop(self, array: str, kind: str, length: int) -> str:
         counter, item = self.name("I"), self.name("J")
         head = self.head(counter)
@@ -491,6 +506,7 @@ class Statements(SmallIntegers):
             (2 * has_pointers, self.small_arithmetic),
             (2 * has_pointers, self.byte_products),
             (2, self.choices),
+            (2, self.small_matrix),
             (3 * deep * has_pointers, self.quotients),
             (2 * deep * has_pointers, self.series),
             (2 * deep * has_pointers, self.guarded_run),

@@ -1,5 +1,5 @@
-// A switch with short arms becomes choices, and none has a way out that the
-// source lacks.
+// A switch or branch with short arms becomes choices, and none has a way out
+// that the source lacks.
 // RUN: %nvcc -arch=sm_90 -ptx %s -o %t
 // RUN: FileCheck %s --implicit-check-not=exit < %t
 
@@ -42,3 +42,13 @@ KERNEL(loads, Kinds[threadIdx.x],
            : K == 1 ? Y
            : K == 2 ? X * Data[9]
                     : X - Y)
+
+// CHECK-LABEL: .entry activation(
+// CHECK-NOT:   bra
+// CHECK:       selp
+KERNEL(activation, 0, X = Data[threadIdx.x], X = X > 0 ? 2 * X : expf(X) - 1)
+
+// A new record is rare.
+// CHECK-LABEL: .entry record(
+// CHECK:       bra
+KERNEL(record, 0, X = Data[threadIdx.x], X = X > Y ? 2 * X : expf(X) - 1)
