@@ -4,10 +4,12 @@
 // them.
 
 #include "Hoisting.h"
+#include "LaneSteps.h"
 #include "Lifetimes.h"
 #include "Optimizations.h"
 #include "Queries.h"
 #include "SlowPaths.h"
+#include "Streams.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -43,13 +45,15 @@ struct Obstacle {
 /// Walks the blocks that a thread runs all of or none.
 class Hoister {
 public:
-  explicit Hoister(Function &F) : Before(F), After(F), Loops(Before) {}
+  explicit Hoister(Function &F)
+      : Before(F), After(F), Loops(Before), Blocks(F), Lanes(F) {}
   void walk(BasicBlock *Block);
 
 private:
   BasicBlock *findJoin(BasicBlock *Head) const;
   void passArms(BasicBlock &Head, BasicBlock &Join);
   void pass(Instruction &I);
+  bool isCached(LoadInst &Load) const;
   void raise(LoadInst &Load);
   bool listSteps(Value *V, Instruction *Place,
                  SmallSetVector<Instruction *, 8> &Steps) const;
@@ -57,6 +61,8 @@ private:
   DominatorTree Before;
   PostDominatorTree After;
   LoopInfo Loops;
+  Grid Blocks;
+  LaneSteps Lanes;
   SmallPtrSet<BasicBlock *, 32> Walked;
   SmallVector<Obstacle> Way;
 };
@@ -165,7 +171,20 @@ bool Hoister::listSteps(Value *V, Instruction *Place,
              [&](Value *Operand) { return listSteps(Operand, Place, Steps); });
 }
 
+/// Whether a warp shares out a loop in which all blocks read the same, as over
+/// all bodies. The wait is short, and there are warps enough to cover it.
+bool Hoister::isCached(LoadInst &Load) const {
+  Value *Address = Load.getPointerOperand();
+  return Loops.getLoopFor(Load.getParent()) && !Blocks.Dimensions.empty() &&
+         Lanes.readsAlong(Load) &&
+         all_of(Blocks.Dimensions, [&](const Slopes &Along) {
+           return Along.of(Address) == Slope();
+         });
+}
+
 void Hoister::raise(LoadInst &Load) {
+  if (isCached(Load))
+    return;
   int Registers = registersOf(Load);
   Obstacle *Highest = nullptr;
   for (Obstacle &Next : reverse(MutableArrayRef(Way).take_back(MaxDistance))) {

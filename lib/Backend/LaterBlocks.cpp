@@ -268,12 +268,15 @@ void fetchForLaterBlocks(Function &F) {
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
   SmallVector<Stream> Streams = findStreams(F, Blocks, Dominators, Loops);
-  uint64_t Bytes = 0;
-  for (const Stream &Next : Streams)
+  uint64_t Bytes = 0, Fetched = 0;
+  for (const Stream &Next : Streams) {
     Bytes += Next.BytesPerThread;
+    if (Next.Growth.Factors == Streams.front().Growth.Factors)
+      Fetched += Next.BytesPerThread;
+  }
   uint64_t Most =
       Streams.size() == MaxArrays ? 4 * MaxArrays : MaxBytesPerThread;
-  if (Bytes && Bytes <= Most && !isBusy(F, Bytes, Dominators) &&
+  if (Bytes && Bytes <= Most && !isBusy(F, Fetched, Dominators) &&
       !iterates(Loops) && !divides(Streams, Loops) && !gathers(F, Streams) &&
       !scatters(F, Loops) && none_of(Streams, [&](const Stream &Next) {
         return strainsCache(F, Next, Dominators);

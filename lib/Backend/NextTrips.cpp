@@ -52,6 +52,9 @@ static SmallVector<LoadInst *> findFirstLoads(const Loop &L, const Flow &Blocks,
 /// Whether \p L retries an atomic, or reduces in double. Other long loops are
 /// bound by their stores, or have too few instructions to spare.
 static bool hasTimeToSpare(const Loop &L) {
+  constexpr unsigned ManySlowPaths = 3;
+  if (countSlowPaths(L) >= ManySlowPaths)
+    return false;
   if (countIn(L, mayWriteGlobal))
     return countIn(L, IsaPred<AtomicCmpXchgInst>);
   return countIn(L, [](const Instruction &I) {

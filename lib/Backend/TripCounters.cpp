@@ -5,6 +5,7 @@
 #include "OpaqueCopy.h"
 #include "Optimizations.h"
 #include "Queries.h"
+#include "SlowPaths.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/Dominators.h"
@@ -65,7 +66,8 @@ void countUpToLimit(const Loop &L, unsigned Count, bool TripsFit) {
     return;
   if (TripsFit)
     goOnWhileLess(*Test);
-  else if (Next->getType()->isIntegerTy(32))
+  // ptxas makes no copies of a loop with such a routine.
+  else if (Next->getType()->isIntegerTy(32) && !countIn(L, isWideDivision))
     Test->setMetadata(MayStartOver, MDNode::get(Test->getContext(), {}));
 }
 

@@ -87,3 +87,17 @@ KERNEL(
       for (int J = 0; J < 12; ++J)
         Y += B[K + 32 * J];
     } Out[I] = Y)
+
+// A warp that shares out a walk over all bodies finds them in the cache.
+// CHECK-LABEL: .entry sharedWalk(
+// CHECK:       div.rn
+// CHECK:       ld.global
+// CHECK:       div.rn
+extern "C" __global__ void sharedWalk(float *Out, const float *A,
+                                      const float *B, int N) {
+  float Sum = 0;
+#pragma unroll 1
+  for (int J = threadIdx.x; J < N; J += 32)
+    Sum += Sum / A[J] + B[J] / Sum;
+  Out[blockIdx.x] = Sum;
+}

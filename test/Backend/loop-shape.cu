@@ -76,3 +76,16 @@ extern "C" __global__ void remainder_apart(float *Out, int Count) {
            __expf(Sum) * Points[I].x + __log2f(Points[I].y);
   *Out = Sum;
 }
+
+// Not if ptxas would make no copies of it.
+// CHECK-LABEL: .entry coordinates(
+// CHECK-NOT:   {low, high}
+// CHECK:       ret;
+extern "C" __global__ void coordinates(long *Out, const long *Sizes, int Rank) {
+  long Rest = Out[threadIdx.x], Sum = 0;
+  for (int Axis = Rank - 1; Axis >= 0; --Axis) {
+    Sum += Rest % Sizes[Axis];
+    Rest /= Sizes[Axis];
+  }
+  *Out = Sum;
+}

@@ -55,3 +55,6 @@ KERNEL(alone, double, _Pragma("unroll 1"), Sum += log(A[I]))
 // So many bytes keep the memory busy.
 // CHECK-LABEL: .entry structs(
 KERNEL(structs, double, , Sum += log(A[5 * I] + A[5 * I + 4]))
+
+// CHECK-LABEL: .entry dividing(
+KERNEL(dividing, double, , Sum += 1 / (A[I] + sqrt(A[I] / B[I])))
