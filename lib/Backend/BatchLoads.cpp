@@ -57,12 +57,12 @@ static bool endsAtOwnBound(const StridedLoop &Strided) {
          all_of(L.getExitBlock()->phis(), IsCarried);
 }
 
-/// Whether the loop multiplies a counter with a constant step by a constant, as
+/// Whether the loop multiplies a counter that goes up by ones by a constant, as
 /// in `Points[3 * J]`. LLVM forgets that its copies' products do not overflow,
 /// and would give each an address of its own.
 static bool scalesCounter(const StridedLoop &Strided) {
-  return isa<Constant>(Strided.Step) &&
-         any_of(Strided.Index->users(), [](User *U) {
+  const auto *Step = dyn_cast<ConstantInt>(Strided.Step);
+  return Step && Step->isOne() && any_of(Strided.Index->users(), [](User *U) {
            return isa<MulOperator, ShlOperator>(U) &&
                   isa<Constant>(U->getOperand(1));
          });

@@ -10,6 +10,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -113,8 +114,11 @@ static bool isShort(const Fan &Ways) {
       if (Ways.valueFrom(Phi, Target) != Ways.valueFrom(Phi, Ways.Usual))
         Cost += std::max(registersOf(Phi), 1);
   // What only a magnitude past some constant needs is seldom needed.
+  auto Magnitude = m_CombineOr(
+      m_FAbs(m_Value()), m_CombineOr(m_Intrinsic<Intrinsic::nvvm_fabs>(),
+                                     m_Intrinsic<Intrinsic::nvvm_fabs_ftz>()));
   if (Ways.Arms.size() == 1 &&
-      match(Ways.tested(), m_FCmp(m_FAbs(m_Value()), m_Constant())))
+      match(Ways.tested(), m_FCmp(Magnitude, m_Constant())))
     return false;
   return Cost <= (Ways.Arms.size() > 1 ? Budget : BudgetOfOne);
 }

@@ -2,10 +2,9 @@
 // halves of its product and difference need not be worked out.
 
 #include "Optimizations.h"
+#include "Rewriting.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 namespace spancc {
 
@@ -33,22 +32,19 @@ static BinaryOperator *quotientFor(Instruction &I) {
              : nullptr;
 }
 
-void narrowRemainders(Function &F) {
-  SmallVector<WeakTrackingVH> Unused;
-  for (Instruction &I : instructions(F)) {
-    BinaryOperator *Quotient =
-        I.getType()->isIntegerTy(64) ? quotientFor(I) : nullptr;
-    if (!Quotient)
-      continue;
-    IRBuilder<> B(&I);
-    auto Low = [&](Value *V) { return B.CreateTrunc(V, B.getInt32Ty()); };
-    Value *Product = B.CreateMul(Low(Quotient), Low(Quotient->getOperand(1)));
-    I.replaceAllUsesWith(B.CreateIntCast(
-        B.CreateSub(Low(Quotient->getOperand(0)), Product), I.getType(),
-        Quotient->getOpcode() == Instruction::SDiv));
-    Unused.emplace_back(&I);
-  }
-  RecursivelyDeleteTriviallyDeadInstructions(Unused);
+static Value *narrow(Instruction &I) {
+  BinaryOperator *Quotient =
+      I.getType()->isIntegerTy(64) ? quotientFor(I) : nullptr;
+  if (!Quotient)
+    return nullptr;
+  IRBuilder<> B(&I);
+  auto Low = [&](Value *V) { return B.CreateTrunc(V, B.getInt32Ty()); };
+  Value *Product = B.CreateMul(Low(Quotient), Low(Quotient->getOperand(1)));
+  return B.CreateIntCast(B.CreateSub(Low(Quotient->getOperand(0)), Product),
+                         I.getType(),
+                         Quotient->getOpcode() == Instruction::SDiv);
 }
+
+void narrowRemainders(Function &F) { rewriteAll(F, narrow); }
 
 } // namespace spancc

@@ -52,3 +52,9 @@ KERNEL(activation, 0, X = Data[threadIdx.x], X = X > 0 ? 2 * X : expf(X) - 1)
 // CHECK-LABEL: .entry record(
 // CHECK:       bra
 KERNEL(record, 0, X = Data[threadIdx.x], X = X > Y ? 2 * X : expf(X) - 1)
+
+// So is an argument of erff past one.
+// CHECK-LABEL: .entry magnitude(
+// CHECK:       bra
+// CHECK:       ex2
+KERNEL(magnitude, 0, X = erff(Data[threadIdx.x]))
