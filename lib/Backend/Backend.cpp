@@ -180,7 +180,7 @@ Expected<std::string> generatePTX(const BackendJob &Job) {
     return Failure;
 
   // What the optimiser removed may have been all that needed a newer ISA.
-  std::string PTX = emitPTX(M, *createMachine(M, Job), Job.Options);
+  std::string PTX = emitPTX(M, *createMachine(M, Job), Job.Target, Job.Options);
   if (!Errors.empty())
     return makeError(Errors);
   addRegisterLimits(M, PTX);

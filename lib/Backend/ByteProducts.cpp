@@ -69,7 +69,7 @@ static Byte locate(Value *Source, uint64_t Shift, bool IsSigned, Value *Whole) {
 static std::optional<Byte> findByte(Value *Whole) {
   Value *Inner = nullptr;
   if (auto *Number = dyn_cast<ConstantInt>(Whole))
-    return Byte{Number, 0, Number->isNegative(), Number};
+    return Byte{Number, 0, false, Number};
   if (match(Whole, m_ZExtOrSExt(m_Value(Inner))) &&
       Inner->getType()->isIntegerTy(8))
     return locate(Inner, 0, isa<SExtInst>(Whole), Whole);

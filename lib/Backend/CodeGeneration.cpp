@@ -194,7 +194,7 @@ void EditedPipeline::add(Pass *Next) {
   }
 }
 
-std::string emitPTX(Module &M, TargetMachine &Machine,
+std::string emitPTX(Module &M, TargetMachine &Machine, Arch Target,
                     const DeviceOptions &Options) {
   TimeTraceScope Timer("Emit PTX");
   SmallString<0> PTX;
@@ -205,7 +205,7 @@ std::string emitPTX(Module &M, TargetMachine &Machine,
   EditedPipeline Passes;
   Passes.IsHopper =
       Options.Optimize && Machine.getTargetCPU().starts_with("sm_90");
-  Machine.getTargetCPU().split('_').second.consumeInteger(10, Passes.Number);
+  Passes.Number = Target.Number;
   Passes.LimitsRegisters = Options.LimitsRegisters;
   Machine.addPassesToEmitFile(Passes, Out, nullptr,
                               CodeGenFileType::AssemblyFile);

@@ -45,15 +45,14 @@ struct Obstacle {
 /// Walks the blocks that a thread runs all of or none.
 class Hoister {
 public:
-  explicit Hoister(Function &F)
-      : Before(F), After(F), Loops(Before), Blocks(F), Lanes(F) {}
+  explicit Hoister(Function &F) : Before(F), After(F), Loops(Before) {}
   void walk(BasicBlock *Block);
 
 private:
   BasicBlock *findJoin(BasicBlock *Head) const;
   void passArms(BasicBlock &Head, BasicBlock &Join);
   void pass(Instruction &I);
-  bool isCached(LoadInst &Load) const;
+  bool isCached(LoadInst &Load);
   void raise(LoadInst &Load);
   bool listSteps(Value *V, Instruction *Place,
                  SmallSetVector<Instruction *, 8> &Steps) const;
@@ -61,8 +60,8 @@ private:
   DominatorTree Before;
   PostDominatorTree After;
   LoopInfo Loops;
-  Grid Blocks;
-  LaneSteps Lanes;
+  std::optional<Grid> Blocks;
+  std::optional<LaneSteps> Lanes;
   SmallPtrSet<BasicBlock *, 32> Walked;
   SmallVector<Obstacle> Way;
 };
@@ -173,18 +172,20 @@ bool Hoister::listSteps(Value *V, Instruction *Place,
 
 /// Whether a warp shares out a loop in which all blocks read the same, as over
 /// all bodies. The wait is short, and there are warps enough to cover it.
-bool Hoister::isCached(LoadInst &Load) const {
-  Value *Address = Load.getPointerOperand();
-  return Loops.getLoopFor(Load.getParent()) && !Blocks.Dimensions.empty() &&
-         Lanes.readsAlong(Load) &&
-         all_of(Blocks.Dimensions, [&](const Slopes &Along) {
-           return Along.of(Address) == Slope();
-         });
+bool Hoister::isCached(LoadInst &Load) {
+  if (!Loops.getLoopFor(Load.getParent()))
+    return false;
+  Function &F = *Load.getFunction();
+  if (!(Lanes ? *Lanes : Lanes.emplace(F)).readsAlong(Load))
+    return false;
+  ArrayRef<Slopes> Dimensions =
+      (Blocks ? *Blocks : Blocks.emplace(F)).Dimensions;
+  return !Dimensions.empty() && all_of(Dimensions, [&](const Slopes &Along) {
+    return Along.of(Load.getPointerOperand()) == Slope();
+  });
 }
 
 void Hoister::raise(LoadInst &Load) {
-  if (isCached(Load))
-    return;
   int Registers = registersOf(Load);
   Obstacle *Highest = nullptr;
   for (Obstacle &Next : reverse(MutableArrayRef(Way).take_back(MaxDistance))) {
@@ -199,7 +200,7 @@ void Hoister::raise(LoadInst &Load) {
       break;
     Highest = &Next;
   }
-  if (!Highest)
+  if (!Highest || isCached(Load))
     return;
   hoist(&Load, Highest->Place, Before);
   for (Obstacle &Passed : make_range(Highest, Way.end()))

@@ -330,7 +330,7 @@ struct QuotientsPass : llvm::PassInfoMixin<QuotientsPass> {
 /// Makes choices of a switch or branch whose arms are short.
 struct ShortArmsPass : llvm::PassInfoMixin<ShortArmsPass> {
   explicit ShortArmsPass(bool IsLast) : IsLast(IsLast) {}
-  /// Until then it leaves those that may become tables.
+  /// Until then it leaves branches, and switches that may become tables.
   bool IsLast;
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &Analyses);

@@ -21,7 +21,7 @@ void optimize(llvm::Module &M, llvm::TargetMachine &Machine, Arch Target,
               const DeviceOptions &Options);
 
 /// Runs the code generator.
-std::string emitPTX(llvm::Module &M, llvm::TargetMachine &Machine,
+std::string emitPTX(llvm::Module &M, llvm::TargetMachine &Machine, Arch Target,
                     const DeviceOptions &Options);
 
 /// Fails if optimised code still uses a host function.
