@@ -72,9 +72,7 @@ Value *Batcher::emitLimit() {
   // Or each batch would test the step again. In 64 bits, that also takes
   // registers from the loads.
   bool IsWide = IndexType->isIntegerTy(64) && !isa<Constant>(Strided.Step);
-  return onlyUnrolls() || IsWide
-             ? numberedCopy(B, Limit, /*Number=*/0, std::nullopt)
-             : Limit;
+  return onlyUnrolls() || IsWide ? hideFromLLVM(B, Limit) : Limit;
 }
 
 /// Appends one iteration to \p Previous, and returns its last block.

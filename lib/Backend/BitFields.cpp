@@ -41,8 +41,7 @@ static void keepMask(Instruction &I) {
       *Mask != UINT8_MAX &&
       match(I.user_back(), m_BitwiseLogic(m_Value(), m_Value()))) {
     IRBuilder<> B(&I);
-    I.setOperand(0,
-                 numberedCopy(B, I.getOperand(0), /*Number=*/0, std::nullopt));
+    I.setOperand(0, hideFromLLVM(B, I.getOperand(0)));
   }
 }
 

@@ -80,7 +80,7 @@ static void castChosenLocals(Function &F) {
   }
 }
 
-constexpr unsigned FirstWithByteProducts = 61, Volta = 70;
+constexpr unsigned FirstWithByteProducts = 61;
 
 constexpr StringRef LeftOut[] = {
     // These make values live longer. ptxas does what of them is worth it.

@@ -24,6 +24,11 @@ constexpr unsigned LastCopy = 15;
 llvm::CallInst *numberedCopy(llvm::IRBuilderBase &B, llvm::Value *V,
                              unsigned Number, std::optional<unsigned> Earlier);
 
+/// A copy that ptxas sees through.
+inline llvm::CallInst *hideFromLLVM(llvm::IRBuilderBase &B, llvm::Value *V) {
+  return numberedCopy(B, V, /*Number=*/0, std::nullopt);
+}
+
 } // namespace spancc
 
 #endif

@@ -252,7 +252,6 @@ void optimize(Module &M, TargetMachine &Machine, Arch Target,
   Builder.registerFunctionAnalyses(Functions);
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, CallGraph, Modules);
-  constexpr unsigned Volta = 70;
   nameOwnPasses(Builder, Options, Target.Number >= Volta);
 
   ModulePassManager Passes;

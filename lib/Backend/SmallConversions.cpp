@@ -31,8 +31,7 @@ void convertFromWords(Function &F) {
     Value *Word =
         B.CreateIntCast(I.getOperand(0), B.getInt32Ty(), isa<SIToFPInst>(I));
     // Or the code generator would narrow it again.
-    I.replaceAllUsesWith(B.CreateSIToFP(
-        numberedCopy(B, Word, /*Number=*/0, std::nullopt), I.getType()));
+    I.replaceAllUsesWith(B.CreateSIToFP(hideFromLLVM(B, Word), I.getType()));
     I.eraseFromParent();
   }
 }

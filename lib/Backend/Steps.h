@@ -12,6 +12,9 @@ class TargetMachine;
 
 namespace spancc {
 
+/// The first architecture that schedules the threads of a warp on their own.
+constexpr unsigned Volta = 70;
+
 /// Defines the functions and variables that nvcc has built in, from the device
 /// library and libdevice.
 Error linkBuiltins(llvm::Module &M, const BackendJob &Job);

@@ -195,8 +195,7 @@ static Value *multiplyAsWords(Instruction &I) {
     auto *Wide = cast<CastInst>(I.getOperand(Index));
     Value *Word = B.CreateIntCast(Wide->getOperand(0), B.getInt32Ty(),
                                   isa<SExtInst>(Wide));
-    return B.CreateSExt(numberedCopy(B, Word, /*Number=*/0, std::nullopt),
-                        I.getType());
+    return B.CreateSExt(hideFromLLVM(B, Word), I.getType());
   };
   Value *First = Factor(0);
   return B.CreateMul(First, Factor(1));
@@ -215,7 +214,7 @@ void keepArithmeticInWords(Function &F) {
   for (Instruction &I : instructions(F))
     if (Use *Operand = findTellingOperand(I)) {
       IRBuilder<> B(&I);
-      Operand->set(numberedCopy(B, *Operand, /*Number=*/0, std::nullopt));
+      Operand->set(hideFromLLVM(B, *Operand));
     }
 }
 
