@@ -126,6 +126,8 @@ static Place findPlace(LoadInst &Load, DominatorTree &Dominators) {
 static bool isBusy(Function &F, uint64_t Bytes,
                    const DominatorTree &Dominators) {
   constexpr unsigned Least = 30, PerByte = 20;
+  if (F.hasFnAttribute(HasInteriors))
+    return true;
   auto Store = find_if(instructions(F), mayWriteGlobal);
   return Store != inst_end(F) && none_of(instructions(F), isCollective) &&
          countWorkUpTo(*Store->getParent(), Dominators) >

@@ -65,6 +65,16 @@ struct OwnTripsPass : llvm::PassInfoMixin<OwnTripsPass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
+/// Marks a kernel that InteriorsPass has changed.
+constexpr llvm::StringLiteral HasInteriors = "spancc-has-interiors";
+
+/// Copies a filter's loop for the warps that are away from the edges. The loops
+/// must be in LCSSA form.
+struct InteriorsPass : llvm::PassInfoMixin<InteriorsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
 /// Joins the phis that carry the same value round a loop.
 struct TwinPhisPass : llvm::PassInfoMixin<TwinPhisPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

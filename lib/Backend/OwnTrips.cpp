@@ -3,6 +3,7 @@
 // test. nvcc splits the loop at I, after which no two threads read the same
 // body.
 
+#include "LoopCopy.h"
 #include "Optimizations.h"
 #include "Queries.h"
 #include "SlowPaths.h"
@@ -10,10 +11,6 @@
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/InstCombine/InstCombine.h"
-#include "llvm/Transforms/Scalar/LoopPassManager.h"
-#include "llvm/Transforms/Scalar/SimplifyCFG.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
@@ -137,42 +134,24 @@ static std::optional<Skip> findSkip(Loop &L, ScalarEvolution &Evolution) {
 }
 
 /// Copies the loop of \p Found for the trips that are not the thread's own.
-static void copyLoop(const Skip &Found, ValueToValueMapTy &Copies) {
-  BasicBlock *Header = Found.Around->getHeader();
-  SmallVector<BasicBlock *> Blocks;
-  for (BasicBlock *Block : Found.Around->blocks()) {
-    Blocks.push_back(CloneBasicBlock(Block, Copies, "", Header->getParent()));
-    Blocks.back()->moveBefore(Header);
-    Copies[Block] = Blocks.back();
-  }
-  remapInstructionsInBlocks(Blocks, Copies);
+static void copyWithoutTest(const Skip &Found, ValueToValueMapTy &Copies) {
+  copyLoop(*Found.Around, Copies);
   Copies[Found.Test]->replaceAllUsesWith(ConstantInt::getBool(
-      Header->getContext(), !Found.Test->isTrueWhenEqual()));
-}
-
-static Value *copyOf(Value *V, const ValueToValueMapTy &Copies) {
-  Value *Copy = Copies.lookup(V);
-  return Copy ? Copy : V;
+      Found.Test->getContext(), !Found.Test->isTrueWhenEqual()));
 }
 
 /// Runs the copy in place of the loop, for all tiles but the thread's own.
 static void chooseByTile(const Skip &Found) {
   const Loop &L = *Found.Around;
-  BasicBlock *Before = L.getLoopPreheader(), *Latch = L.getLoopLatch(),
-             *Exit = L.getExitBlock();
+  BasicBlock *Before = L.getLoopPreheader();
   auto [Index, Next, Bound, Below] = Found.Index;
   ValueToValueMapTy Copies;
-  copyLoop(Found, Copies);
-  for (PHINode &Result : Exit->phis())
-    Result.addIncoming(copyOf(Result.getIncomingValueForBlock(Latch), Copies),
-                       cast<BasicBlock>(Copies[Latch]));
+  copyWithoutTest(Found, Copies);
   IRBuilder<> B(Before->getTerminator());
   Value *First = Index->getIncomingValueForBlock(Before);
   Value *IsOutside =
       B.CreateICmpUGE(B.CreateSub(Found.Own, First), B.CreateSub(Bound, First));
-  B.CreateCondBr(B.CreateAnd(B.CreateICmp(Below, First, Bound), IsOutside),
-                 cast<BasicBlock>(Copies[L.getHeader()]), L.getHeader());
-  Before->back().eraseFromParent();
+  chooseCopy(L, Copies, B.CreateAnd(B.CreateICmp(Below, First, Bound), IsOutside));
 }
 
 /// Starts each trip with the copy, which goes on to the trips of the warp's own
@@ -182,7 +161,7 @@ static void runAhead(const Skip &Found) {
   BasicBlock *Before = L.getLoopPreheader(), *Header = L.getHeader();
   auto [Index, Next, Bound, Below] = Found.Index;
   ValueToValueMapTy Copies;
-  copyLoop(Found, Copies);
+  copyWithoutTest(Found, Copies);
   auto *Back = cast<BranchInst>(Copies[L.getLoopLatch()->getTerminator()]);
   L.setLoopID(nullptr);
   BasicBlock *Body = Header->splitBasicBlock(Header->getFirstNonPHIIt());
@@ -227,15 +206,7 @@ PreservedAnalyses OwnTripsPass::run(Function &F,
     return PreservedAnalyses::all();
   for (const Skip &Found : All)
     Found.IsTile ? chooseByTile(Found) : runAhead(Found);
-  Analyses.invalidate(F, PreservedAnalyses::none());
-  AnchoredPass Anchored;
-  Anchored.Inner.addPass(SimplifyCFGPass());
-  FunctionPassManager Passes;
-  Passes.addPass(InstCombinePass());
-  Passes.addPass(std::move(Anchored));
-  Passes.addPass(createFunctionToLoopPassAdaptor(LoopInvariantsPass(),
-                                                 /*UseMemorySSA=*/true));
-  Passes.run(F, Analyses);
+  simplifyCopies(F, Analyses);
   return PreservedAnalyses::none();
 }
 

@@ -77,7 +77,7 @@ constexpr StringLiteral Simplify = R"(
         loop-rotate, invariants, simple-loop-unswitch),
       anchored(simplifycfg<switch-range-to-icmp>),
       instcombine<no-verify-fixpoint>, leftover-copies,
-      loop-simplify, first-guarded-invariants,
+      loop-simplify, lcssa, interiors, loop-simplify, first-guarded-invariants,
       loop(
         bit-counts, indvars, choose-full-unrolling, loop-deletion,
         loop-unroll-full),
@@ -105,7 +105,8 @@ constexpr StringLiteral Finish = R"(
     twin-phis, normal-arguments, product-order, copies, read-only-loads,
     unswitching, short-arms,
     loop(loop-rotate), bounds-checks, accumulators, loop-simplify,
-    guarded-invariants, inclusive-bounds, carried-stores, lcssa, own-trips),
+    guarded-invariants, inclusive-bounds, carried-stores, lcssa, own-trips,
+    loop-simplify, lcssa, interiors),
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
@@ -196,6 +197,7 @@ static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options,
                                               true);
   addName<OnFunctions, HalvesPass>(B, "halves");
   addName<OnFunctions, InclusiveBoundsPass>(B, "inclusive-bounds");
+  addName<OnFunctions, InteriorsPass>(B, "interiors");
   addName<OnFunctions, InvariantDivisionPass>(B, "invariant-division");
   addName<OnFunctions, LastOffsetsPass>(B, "last-offsets");
   addName<OnFunctions, LeftoverCopiesPass>(B, "leftover-copies");

@@ -167,6 +167,11 @@ def instruction(opcode: str, operands: list[str]) -> str:
     kind, target = kinds[0], operands[0]
     if words[0] in ("ld", "st", "atom"):
         return access(words, kind, operands)
+    # A thread votes alone.
+    if words[0] == "activemask":
+        return assign(target, kind, "1")
+    if words[0] == "vote":
+        return move(kind, *operands[:2])
     if words[0] in ("mov", "cvta"):
         return move(kind, *operands)
     raw = [register(operand) for operand in operands[1:]]
