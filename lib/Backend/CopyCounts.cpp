@@ -7,6 +7,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -15,6 +16,7 @@ namespace spancc {
 
 using namespace llvm;
 using namespace llvm::NVPTXAS;
+using namespace llvm::PatternMatch;
 
 /// The most instructions that the joined trips may have.
 constexpr unsigned PartialBudget = 220;
@@ -214,6 +216,31 @@ static unsigned countForEarlyEnd(const Loop &L, ScalarEvolution &Evolution) {
   return Count;
 }
 
+/// Two if the trips of \p L take turns with two local buffers, by swapping
+/// pointers or flipping an index. Each copy then knows its own. Or zero.
+static unsigned countTurns(const Loop &L, ScalarEvolution &) {
+  auto Alternates = [&](PHINode &Phi) {
+    Value *First = Phi.getIncomingValueForBlock(L.getLoopPreheader());
+    Value *Next = Phi.getIncomingValueForBlock(L.getLoopLatch());
+    if (auto *Other = dyn_cast<PHINode>(Next);
+        Other && Other->getParent() == L.getHeader())
+      return isLocalElement(First) &&
+             Other->getIncomingValueForBlock(L.getLoopLatch()) == &Phi;
+    return isa<ConstantInt>(First) &&
+           match(Next, m_CombineOr(m_Xor(m_Specific(&Phi), m_One()),
+                                   m_Sub(m_One(), m_Specific(&Phi)))) &&
+           countIn(L, [](const Instruction &I) {
+             return isa<GetElementPtrInst>(I) && !isLocalElement(&I) &&
+                    stateSpaceOf(&I) == ADDRESS_SPACE_LOCAL;
+           });
+  };
+  constexpr unsigned Turns = 2;
+  return L.isInnermost() && any_of(L.getHeader()->phis(), Alternates) &&
+                 sizeOf(L) <= 2 * PartialBudget
+             ? Turns
+             : 0;
+}
+
 unsigned countWindow(const Loop &L, ScalarEvolution &Evolution) {
   constexpr unsigned Widest = 8;
   ICmpInst *Test = L.getLatchCmpInst();
@@ -237,7 +264,7 @@ unsigned countWindow(const Loop &L, ScalarEvolution &Evolution) {
 }
 
 unsigned chooseDivisor(const Loop &L, ScalarEvolution &Evolution) {
-  for (auto *Count : {countEvenTrips, countTileTrips, countForEarlyEnd})
+  for (auto *Count : {countTurns, countEvenTrips, countTileTrips, countForEarlyEnd})
     if (unsigned Divisor = Count(L, Evolution))
       return Divisor;
   return 0;

@@ -30,7 +30,8 @@ bool namesLanes(const llvm::CallBase *Call);
 unsigned countWindow(const llvm::Loop &L, llvm::ScalarEvolution &Evolution);
 
 /// The copies for a loop whose threads may end it at different trips, where a
-/// number that divides its most trips spares it a remainder. Or zero.
+/// number that divides its most trips spares it a remainder, or whose trips
+/// take turns with two local buffers. Or zero.
 unsigned chooseDivisor(const llvm::Loop &L, llvm::ScalarEvolution &Evolution);
 
 } // namespace spancc

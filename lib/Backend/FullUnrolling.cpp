@@ -114,6 +114,8 @@ ChooseFullUnrollingPass::run(Loop &L, LoopAnalysisManager &,
                              LoopStandardAnalysisResults &Analyses,
                              LPMUpdater &) {
   uint64_t Trips = Analyses.SE.getSmallConstantTripCount(&L);
+  if (!Trips)
+    boundByArrays(L, Analyses.SE, Analyses.DT);
   if (Trips && hasUnrollTransformation(&L) == TM_Unspecified) {
     uint64_t Size = Trips * sizeOf(L);
     if ((Size <= FullBudget && L.isInnermost()) ||

@@ -1,5 +1,6 @@
 #include "LocalAccesses.h"
 #include "Queries.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 namespace spancc {
@@ -43,6 +44,16 @@ bool listAccesses(Instruction &Address, SmallVector<LocalAccess> &Accesses,
     }
   }
   return true;
+}
+
+void accessAs(Instruction &I, Type *Other) {
+  IRBuilder<> B(&I);
+  if (isa<StoreInst>(I))
+    return I.setOperand(0, B.CreateBitCast(I.getOperand(0), Other));
+  I.replaceAllUsesWith(B.CreateBitCast(
+      B.CreateAlignedLoad(Other, I.getOperand(0), getLoadStoreAlignment(&I)),
+      I.getType()));
+  I.eraseFromParent();
 }
 
 } // namespace spancc

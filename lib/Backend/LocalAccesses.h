@@ -22,6 +22,9 @@ bool listAccesses(llvm::Instruction &Address,
                   llvm::SmallVector<LocalAccess> &Accesses,
                   std::optional<uint64_t> Offset = 0);
 
+/// Has the plain load or store \p I move its bits as \p Other.
+void accessAs(llvm::Instruction &I, llvm::Type *Other);
+
 } // namespace spancc
 
 #endif

@@ -2,6 +2,7 @@
 // the index into a choice between registers. It does that for a small array
 // whose elements are accessed at one width, by an address that it can follow.
 
+#include "LocalAccesses.h"
 #include "Optimizations.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -57,18 +58,6 @@ PreservedAnalyses OnlyElementsPass::run(Function &F,
              : PreservedAnalyses::all();
 }
 
-/// LLVM fills and copies two 32-bit elements as one integer.
-static void accessAsPair(Instruction &I) {
-  IRBuilder<> B(&I);
-  Type *Pair = FixedVectorType::get(B.getInt32Ty(), 2);
-  if (isa<StoreInst>(I))
-    return I.setOperand(0, B.CreateBitCast(I.getOperand(0), Pair));
-  I.replaceAllUsesWith(B.CreateBitCast(
-      B.CreateAlignedLoad(Pair, I.getOperand(0), getLoadStoreAlignment(&I)),
-      I.getType()));
-  I.eraseFromParent();
-}
-
 /// Lists the users of \p Address, each after its own, if all only write there.
 static bool listWrites(Instruction &Address,
                        SmallVector<Instruction *> &Writes) {
@@ -119,9 +108,10 @@ void prepareLocalArrays(Function &F) {
     else if (getLoadStoreType(&I)->getScalarSizeInBits() == 32)
       OfWords.insert(Array);
   }
+  // LLVM fills and copies two 32-bit elements as one integer.
   for (auto [Access, Array] : Wide)
     if (OfWords.contains(Array))
-      accessAsPair(*Access);
+      accessAs(*Access, FixedVectorType::get(Type::getInt32Ty(F.getContext()), 2));
   if (!OfWords.empty())
     F.addFnAttr(PreparedMark);
 }

@@ -653,6 +653,18 @@ struct WideBoundsPass : llvm::PassInfoMixin<WideBoundsPass> {
                               llvm::FunctionAnalysisManager &Analyses);
 };
 
+/// Widens a loop's `short` or `char` to the type of its bound.
+struct ShortCountersPass : llvm::PassInfoMixin<ShortCountersPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
+/// Accesses the members of a small local union as integers, for SROA.
+struct UnionsPass : llvm::PassInfoMixin<UnionsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+};
+
 /// Runs \p Inner, which may speculate and join tests, but not anchored ones.
 struct AnchoredPass : llvm::PassInfoMixin<AnchoredPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,

@@ -71,7 +71,7 @@ constexpr StringLiteral Simplify = R"(
       anchored(simplifycfg<switch-range-to-icmp; sink-common-insts>),
       instcombine<no-verify-fixpoint>, leftover-copies, aggressive-instcombine,
       anchored(simplifycfg), anchored(speculative-execution),
-      tailcallelim, wide-bounds, constraint-elimination,
+      tailcallelim, wide-bounds, short-counters, constraint-elimination,
       loop-mssa(
         loop-instsimplify, loop-simplifycfg, certain-invariants,
         loop-rotate, invariants, simple-loop-unswitch),
@@ -110,7 +110,7 @@ constexpr StringLiteral Finish = R"(
   batch-loads,
   function<eager-inv>(
     loop-simplify, lcssa, partial-unrolling, loop-unroll<O3>,
-    only-elements, sroa<preserve-cfg>, chosen-stores, tiny-arrays,
+    only-elements, unions, sroa<preserve-cfg>, chosen-stores, tiny-arrays,
     arrays-in-loops,
     quotients, swaps, infer-alignment,
     instcombine<no-verify-fixpoint>, either-tests, nested-guards,
@@ -218,12 +218,14 @@ static void nameOwnPasses(PassBuilder &B, const DeviceOptions &Options,
   addName<OnFunctions, ReversalsPass>(B, "reversals");
   addName<OnFunctions, ShortArmsPass>(B, "short-arms", false);
   addName<OnFunctions, ShortArmsPass>(B, "last-short-arms", true);
+  addName<OnFunctions, ShortCountersPass>(B, "short-counters");
   addName<OnFunctions, SpecialCasesPass>(B, "special-cases");
   addName<OnFunctions, SwapsPass>(B, "swaps");
   addName<OnFunctions, TileCountersPass>(B, "tile-counters");
   addName<OnFunctions, TinyArraysPass>(B, "tiny-arrays");
   addName<OnFunctions, TwinCallsPass>(B, "twin-calls");
   addName<OnFunctions, TwinPhisPass>(B, "twin-phis");
+  addName<OnFunctions, UnionsPass>(B, "unions");
   addName<OnFunctions, UnswitchingPass>(B, "unswitching");
   addName<OnFunctions, ValueNumberingPass>(B, "value-numbering");
   addName<OnFunctions, VariableAlignmentPass>(B, "variable-alignment");

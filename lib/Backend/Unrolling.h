@@ -53,6 +53,10 @@ unsigned countTileTrips(const llvm::Loop &L, llvm::ScalarEvolution &Evolution);
 /// Up to how many trips a bare pragma unrolls \p L, if that may end early.
 unsigned mostForEarlyEnd(const llvm::Loop &L, llvm::ScalarEvolution &Evolution);
 
+/// Ends \p L where it would leave a small local array, and has it unrolled.
+void boundByArrays(llvm::Loop &L, llvm::ScalarEvolution &Evolution,
+                   const llvm::DominatorTree &Dominators);
+
 /// Replaces what the source of \p L says on unrolling.
 void setPragma(llvm::Loop &L, llvm::StringRef Name,
                llvm::ArrayRef<llvm::Metadata *> Values = {});
