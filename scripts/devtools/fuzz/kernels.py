@@ -5,7 +5,8 @@ from __future__ import annotations
 import random
 
 from .expressions import Array, Scope
-from .statements import BARRIER, Statements, fields
+from .statements import BARRIER, fields
+from .walks import Walks
 
 # In the order of Source in Trials.cpp. Pointers to one type may overlap.
 POINTERS = {
@@ -47,7 +48,7 @@ def kernel(seed: int) -> str:
     # With few arrays, accesses meet more often.
     used = [*arrays[: dice.choice([2, 3])], *dice.sample(arrays[3:], dice.randint(1, 4))]
     used += dice.sample(fields("Given"), dice.choice([0, 0, 1, 2]))
-    writer = Statements(dice, Scope(used, {**VARIABLES, "Other": "int", "Second": "float"}))
+    writer = Walks(dice, Scope(used, {**VARIABLES, "Other": "int", "Second": "float"}))
     writer.meets, writer.alone = writer.chance(0.3), writer.chance(0.2)
     used += [Array("Tile", "int", 8), Array("Row", "float", 8)] * writer.meets
     body = TILES * writer.meets + "\n".join(writer.statement(3) for _ in range(dice.choice([1, 1, 2, 3])))
