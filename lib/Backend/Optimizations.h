@@ -31,6 +31,9 @@ void registerAliasAnalyses(llvm::FunctionAnalysisManager &Analyses,
 /// Does the same for the code generator, which has analyses of its own.
 void protectBarriers(llvm::Module &M);
 
+/// Keeps ptxas from taking a warp to be together after a recursion.
+void markRecursions(llvm::Module &M);
+
 /// The passes that relate addresses take `P[short(I + 1)]` to follow `P[I]`,
 /// though the index may wrap. This hides such indices from them.
 void hideShortIndices(llvm::Function &F);

@@ -261,6 +261,8 @@ void optimize(Module &M, TargetMachine &Machine, Arch Target,
   ModulePassManager Passes;
   cantFail(Builder.parsePassPipeline(Passes, pipeline(Options)));
   Passes.run(M, Modules);
+  if (Target.Number >= Volta && Options.Optimize)
+    markRecursions(M);
   protectBarriers(M);
   spareLargeFunctions(M);
   // The machine that emits the PTX is made after this, and reads the option.
