@@ -1,5 +1,8 @@
 #include "Lines.h"
+#include "Queries.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/PatternMatch.h"
 
 namespace spancc {
@@ -46,13 +49,28 @@ const SCEV *LineFinder::ofInvariant(Value *V, bool Signed) {
                 : Evolution.getNoopOrZeroExtend(Leaf, Wide);
 }
 
+/// `(Row + 8) * Length` as a sum, from which `Row * Length` can be taken.
+static const SCEV *multiplyOut(const SCEV *Left, const SCEV *Right,
+                               ScalarEvolution &Evolution) {
+  if (!isa<SCEVAddExpr>(Left) || (isUniform(Left) && !isUniform(Right)))
+    std::swap(Left, Right);
+  SmallVector<const SCEV *> Parts;
+  for (const SCEV *Part :
+       isa<SCEVAddExpr>(Left) ? Left->operands() : ArrayRef(Left))
+    Parts.push_back(Evolution.getMulExpr(Part, Right));
+  return Evolution.getAddExpr(Parts);
+}
+
 std::optional<Line> LineFinder::ofIndex(Value *V, bool Signed, unsigned Depth) {
   constexpr unsigned MaxDepth = 10;
   if (V->getType()->getIntegerBitWidth() > 64 || Depth == MaxDepth)
     return std::nullopt;
   Value *A = nullptr, *B = nullptr;
+  bool OpensProduct = Opens == Opening::Products && L.isLoopInvariant(V) &&
+                      isa<MulOperator>(V) && cannotWrap(V, Signed);
   if (L.isLoopInvariant(V) &&
-      (!OpensSums || Depth + 1 == MaxDepth || !isExactSum(V, Signed)))
+      (Opens == Opening::Nothing || Depth + 1 == MaxDepth ||
+       !(OpensProduct || isExactSum(V, Signed))))
     return constant(ofInvariant(V, Signed));
   if (match(V, m_SExtLike(m_Value(A))) && (Signed || V->getType() == Wide))
     return ofIndex(A, /*Signed=*/true, Depth + 1);
@@ -86,6 +104,8 @@ std::optional<Line> LineFinder::ofIndex(Value *V, bool Signed, unsigned Depth) {
     return sum(*Left, product(*Right, Evolution.getMinusOne(Wide)));
   if (match(V, m_Shl(m_Value(), m_ConstantInt(Shift))) && Shift < 31)
     return product(*Left, Evolution.getConstant(Wide, uint64_t(1) << Shift));
+  if (OpensProduct)
+    return constant(multiplyOut(Left->First, Right->First, Evolution));
   if (match(V, m_Mul(m_Value(), m_Value())) && Right->Stride->isZero())
     return product(*Left, Right->First);
   if (match(V, m_Mul(m_Value(), m_Value())) && Left->Stride->isZero())
@@ -95,7 +115,7 @@ std::optional<Line> LineFinder::ofIndex(Value *V, bool Signed, unsigned Depth) {
 
 std::optional<Line> LineFinder::ofAddress(Value *Address, Value *Without) {
   if (!Without && L.isLoopInvariant(Address) &&
-      !(OpensSums && isa<GetElementPtrInst>(Address)))
+      !(Opens != Opening::Nothing && isa<GetElementPtrInst>(Address)))
     return constant(Evolution.getUnknown(Address));
   auto *Element = dyn_cast<GetElementPtrInst>(Address);
   SmallMapVector<Value *, APInt, 4> Indices;
@@ -114,6 +134,15 @@ std::optional<Line> LineFinder::ofAddress(Value *Address, Value *Without) {
     Found = sum(*Found, product(*Part, Evolution.getConstant(Scale)));
   }
   return Found ? sum(*Found, constant(Evolution.getConstant(Offset))) : Found;
+}
+
+PHINode *addPointer(const Loop &L, Value *First, Value *Stride) {
+  IRBuilder<> B(&L.getHeader()->front());
+  PHINode *Pointer = B.CreatePHI(First->getType(), 2);
+  B.SetInsertPoint(L.getLoopLatch()->getTerminator());
+  Pointer->addIncoming(First, L.getLoopPreheader());
+  Pointer->addIncoming(B.CreatePtrAdd(Pointer, Stride), L.getLoopLatch());
+  return Pointer;
 }
 
 bool advancesEvenly(Value *Address, const Loop &L, ScalarEvolution &Evolution) {

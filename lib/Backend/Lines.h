@@ -13,15 +13,17 @@ struct Line {
   const llvm::SCEV *First, *Stride;
 };
 
+/// Which of the numbers from before a loop are taken apart. With sums, more
+/// lines are found a constant apart; with products too, a row's length apart.
+enum class Opening : uint8_t { Nothing, Sums, Products };
+
 /// Sees through the extensions that stop ScalarEvolution: an index that is used
 /// has not overflowed anywhere that its flags say it does not.
 class LineFinder {
 public:
-  /// With \p OpensSums it also takes apart the sums that are made before the
-  /// loop, and so finds more lines a constant apart.
   LineFinder(const llvm::Loop &L, llvm::ScalarEvolution &Evolution,
-             bool OpensSums = false)
-      : L(L), Evolution(Evolution), OpensSums(OpensSums),
+             Opening Opens = Opening::Nothing)
+      : L(L), Evolution(Evolution), Opens(Opens),
         Wide(llvm::Type::getInt64Ty(L.getHeader()->getContext())) {}
   /// The start of the line lacks the first value of the index \p Without.
   std::optional<Line> ofAddress(llvm::Value *Address,
@@ -44,9 +46,13 @@ private:
 
   const llvm::Loop &L;
   llvm::ScalarEvolution &Evolution;
-  bool OpensSums;
+  Opening Opens;
   llvm::Type *Wide;
 };
+
+/// A new pointer that starts at \p First, and adds \p Stride in each trip.
+llvm::PHINode *addPointer(const llvm::Loop &L, llvm::Value *First,
+                          llvm::Value *Stride);
 
 /// Whether each trip of \p L adds the same to \p Address, which all trips use.
 bool advancesEvenly(llvm::Value *Address, const llvm::Loop &L,

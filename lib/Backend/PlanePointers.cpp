@@ -92,13 +92,10 @@ bool addPlanePointers(Loop &L, ScalarEvolution &Evolution,
     auto Expand = [&](const SCEV *Part) {
       return Expander.expandCodeFor(Part, nullptr, Preheader->getTerminator());
     };
-    IRBuilder<> B(&L.getHeader()->front());
-    PHINode *Plane = B.CreatePHI(Planes.first->getType(), 2);
-    B.SetInsertPoint(Latch->getTerminator());
-    Plane->addIncoming(Expand(Planes.first), Preheader);
-    Plane->addIncoming(B.CreatePtrAdd(Plane, Expand(Planes.second)), Latch);
+    Value *First = Expand(Planes.first);
+    PHINode *Plane = addPointer(L, First, Expand(Planes.second));
     for (const Tap &Next : Taps) {
-      B.SetInsertPoint(Next.Load);
+      IRBuilder<> B(Next.Load);
       Type *Item = ArrayType::get(B.getInt8Ty(), Next.Scale.getZExtValue());
       Next.Load->setOperand(
           0, B.CreateGEP(Item, Plane, inFirstTrip(Next.Place, L)));

@@ -30,6 +30,8 @@ struct Walk {
   SmallVector<std::pair<Use *, int64_t>> Accesses;
   /// Whether an iteration may skip them all.
   bool IsConditional;
+  /// The earlier walk that this one follows, in place of a pointer of its own.
+  std::optional<unsigned> Leader = std::nullopt;
 };
 
 } // namespace
@@ -62,10 +64,10 @@ static void addAccess(SmallVectorImpl<Walk> &Walks, Use &Address, Line Found,
   Walks.push_back({Found, {{&Address, 0}}, IsConditional});
 }
 
-static SmallVector<Walk> findWalks(const Loop &L, bool OpensSums,
+static SmallVector<Walk> findWalks(const Loop &L, Opening Opens,
                                    ScalarEvolution &Evolution,
                                    const DominatorTree &Dominators) {
-  LineFinder Finder(L, Evolution, OpensSums);
+  LineFinder Finder(L, Evolution, Opens);
   SmallVector<Walk> Walks;
   for (bool IsConditional : {false, true})
     for (BasicBlock *Block : L.blocks()) {
@@ -163,17 +165,39 @@ bool scalesByWideStrides(const Loop &L) {
          });
 }
 
-void addRunningPointers(Loop &L, ScalarEvolution &Evolution,
-                        const DominatorTree &Dominators) {
+/// Has each row of a matrix follow the one before, so that the registers of its
+/// pointer are free for loads. Returns whether that leaves few pointers.
+static bool chainRows(MutableArrayRef<Walk> Walks, ScalarEvolution &Evolution) {
+  for (auto [Number, Next] : enumerate(Walks))
+    for (auto [Earlier, Known] : enumerate(Walks.take_front(Number)))
+      if (!Next.IsConditional &&
+          readsGlobal(
+              *cast<Instruction>(Next.Accesses.front().first->getUser())) &&
+          Known.Addresses.Stride == Next.Addresses.Stride &&
+          isUniform(Evolution.getMinusSCEV(Next.Addresses.First,
+                                           Known.Addresses.First)))
+        Next.Leader = Earlier;
+  return count_if(Walks, [](const Walk &Next) { return !Next.Leader; }) <=
+         MaxRunningPointers;
+}
+
+/// The walks that are worth their registers.
+static SmallVector<Walk> chooseWalks(const Loop &L, ScalarEvolution &Evolution,
+                                     const DominatorTree &Dominators) {
   unsigned MaxPointers = multipliesFromGlobal(L) ? 12 : MaxRunningPointers;
-  restoreSums(L, Evolution);
   SmallVector<Walk> Walks =
-      findWalks(L, /*OpensSums=*/false, Evolution, Dominators);
+      findWalks(L, Opening::Nothing, Evolution, Dominators);
+  // The copies that a pragma asks for would each repeat the chain.
+  if (Walks.size() > MaxRunningPointers && multipliesFromGlobal(L) &&
+      !getOptionalIntLoopAttribute(&L, "llvm.loop.unroll.count"))
+    if (auto Rows = findWalks(L, Opening::Products, Evolution, Dominators);
+        chainRows(Rows, Evolution))
+      return Rows;
   // Neighbours in a plane may be a constant apart by sums before the loop.
   if (count_if(Walks, [](const Walk &Next) {
         return !isa<SCEVConstant>(Next.Addresses.Stride);
       }) > MaxPointers)
-    if (auto Joined = findWalks(L, /*OpensSums=*/true, Evolution, Dominators);
+    if (auto Joined = findWalks(L, Opening::Sums, Evolution, Dominators);
         Joined.size() < Walks.size())
       Walks = std::move(Joined);
   // Products with such strides are held in pairs of registers as well. A tile
@@ -184,30 +208,44 @@ void addRunningPointers(Loop &L, ScalarEvolution &Evolution,
   if (Walks.size() > MaxPointers)
     erase_if(Walks, [](const Walk &Next) { return Next.IsConditional; });
   if (Walks.size() > MaxPointers)
-    return;
+    Walks.clear();
+  return Walks;
+}
+
+void addRunningPointers(Loop &L, ScalarEvolution &Evolution,
+                        const DominatorTree &Dominators) {
+  restoreSums(L, Evolution);
+  SmallVector<Walk> Walks = chooseWalks(L, Evolution, Dominators);
   SCEVExpander Expander(Evolution, "");
-  BasicBlock *Preheader = L.getLoopPreheader(), *Latch = L.getLoopLatch();
+  Instruction *Before = L.getLoopPreheader()->getTerminator();
+  auto Expand = [&](const SCEV *Part) {
+    return Expander.expandCodeFor(Part, nullptr, Before);
+  };
+  SmallVector<Instruction *> Pointers;
   for (Walk &Next : Walks) {
-    // An index that the first iteration skips may overflow there, unless it is
-    // computed in 64 bits.
-    Value *First = Next.IsConditional
-                       ? Expander.expandCodeFor(Next.Addresses.First, nullptr,
-                                                Preheader->getTerminator())
-                       : inFirstTrip(*Next.Accesses.front().first, L);
-    Value *Stride = Expander.expandCodeFor(Next.Addresses.Stride, nullptr,
-                                           Preheader->getTerminator());
-    IRBuilder<> B(Preheader->getTerminator());
+    IRBuilder<> B(Before);
     int64_t Lead = misalignmentOf(Next, Evolution);
-    if (Lead)
-      First = B.CreatePtrAdd(First, B.getInt64(-Lead));
-    B.SetInsertPoint(&L.getHeader()->front());
-    PHINode *Pointer = B.CreatePHI(First->getType(), 2);
-    B.SetInsertPoint(Latch->getTerminator());
-    Pointer->addIncoming(First, Preheader);
-    Pointer->addIncoming(B.CreatePtrAdd(Pointer, Stride), Latch);
+    if (std::optional<unsigned> Leader = Next.Leader) {
+      Value *Apart = Expand(Evolution.getMinusSCEV(
+          Next.Addresses.First, Walks[*Leader].Addresses.First));
+      Pointers.push_back(GetElementPtrInst::Create(
+          B.getInt8Ty(), Pointers[*Leader], Apart, "",
+          *Pointers[*Leader]->getInsertionPointAfterDef()));
+    } else {
+      // An index that the first iteration skips may overflow there, unless it
+      // is computed in 64 bits.
+      Value *First = Next.IsConditional
+                         ? Expand(Next.Addresses.First)
+                         : inFirstTrip(*Next.Accesses.front().first, L);
+      Value *Stride = Expand(Next.Addresses.Stride);
+      if (Lead)
+        First = B.CreatePtrAdd(First, B.getInt64(-Lead));
+      Pointers.push_back(addPointer(L, First, Stride));
+    }
     for (auto [Address, Distance] : Next.Accesses) {
       B.SetInsertPoint(cast<Instruction>(Address->getUser()));
-      Address->set(B.CreatePtrAdd(Pointer, B.getInt64(Lead + Distance)));
+      Address->set(
+          B.CreatePtrAdd(Pointers.back(), B.getInt64(Lead + Distance)));
     }
   }
 }

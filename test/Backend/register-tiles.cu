@@ -63,9 +63,11 @@ static __device__ void multiply(const unsigned *A, float *C, int K) {
   C[threadIdx.x] = Sums[0] + Sums[1] + Sums[2] + Sums[3];
 }
 
-// An `mma` gets a pointer for each row, and its copies are left to ptxas.
+// The rows of an `mma` follow one pointer, and its copies are left to ptxas.
 // CHECK-LABEL: .entry oneProduct(
 // CHECK:       [[LOOP:\$L__BB[0-9_]+]]:
+// CHECK-NEXT:  add.s64 [[SECOND:%rd[0-9]+]], %rd{{[0-9]+}}, [[APART:%rd[0-9]+]];
+// CHECK-NEXT:  add.s64 %rd{{[0-9]+}}, [[SECOND]], [[APART]];
 // CHECK-NOT:   {{mul|shl|mad|nounroll}}
 // CHECK:       mma.sync
 // CHECK-NOT:   mma.sync
