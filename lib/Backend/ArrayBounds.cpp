@@ -2,6 +2,7 @@
 // elements, whatever its own bound. With a copy for each possible trip, the
 // indices are constants and the array is in registers.
 
+#include "LocalAccesses.h"
 #include "Unrolling.h"
 #include "llvm/Analysis/ScalarEvolutionPatternMatch.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -58,6 +59,16 @@ static uint64_t findMostTrips(const Loop &L, ScalarEvolution &Evolution,
   return Most <= MaxTrips && Most * sizeOf(L) <= Budget ? Most : 0;
 }
 
+/// Without bounds, a kernel may be launched with blocks that have only 64
+/// registers for a thread.
+static bool hasRegistersForArrays(Function &F) {
+  constexpr uint64_t Unbounded = 192, Bounded = 512;
+  uint64_t Bytes = 0;
+  for (AllocaInst *Array : localVariablesOf(F))
+    Bytes += *Array->getAllocationSize(F.getDataLayout());
+  return Bytes <= (F.hasFnAttribute("nvvm.maxntid") ? Bounded : Unbounded);
+}
+
 static void endAfter(Loop &L, uint64_t Trips) {
   auto *Back = cast<BranchInst>(L.getLoopLatch()->getTerminator());
   IRBuilder<> B(&L.getHeader()->front());
@@ -86,7 +97,8 @@ void boundByArrays(Loop &L, ScalarEvolution &Evolution,
     return;
   uint64_t Most = findMostTrips(L, Evolution, Dominators);
   unsigned Known = Evolution.getSmallConstantMaxTripCount(&L);
-  if (!Most || (Known && Known <= Most))
+  if (!Most || (Known && Known <= Most) ||
+      !hasRegistersForArrays(*L.getHeader()->getParent()))
     return;
   endAfter(L, Most);
   Evolution.forgetLoop(&L);

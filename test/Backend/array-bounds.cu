@@ -61,6 +61,18 @@ extern "C" __global__ void ofUnion(double *Data, float Narrow, int N) {
 // KEPT:       st.local
 KERNEL(large, 17, for (int K = 0; K < N; ++K) Items[K] = sqrtf(Items[K]))
 
+// In registers, these might not launch with a large block.
+// KEPT-LABEL: .entry wide(
+// KEPT:       st.local
+extern "C" __global__ void wide(double2 *Data, int N) {
+  double2 Items[16];
+  for (int K = 0; K < N; ++K)
+    Items[K] = {Data[K].y, sqrt(Data[K].x)};
+  __syncthreads();
+  for (int K = 0; K < N; ++K)
+    Data[K] = Items[K];
+}
+
 // Later trips may leave the array alone.
 // KEPT-LABEL: .entry guarded(
 // KEPT:       st.local
