@@ -8,6 +8,7 @@
 #include "SlowPaths.h"
 #include "Unrolling.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -109,10 +110,34 @@ static uint64_t mostForPragma(const Loop &L) {
   return std::max<uint64_t>(PragmaBudget / Size, 1);
 }
 
+/// LLVM counts the trips of `for (float X = 1; X < 32; X *= 2)` by making them,
+/// but takes no step that may be fused.
+static void countInReals(const Loop &L, ScalarEvolution &Evolution) {
+  BasicBlock *Latch = L.getLoopLatch();
+  Instruction *Next = nullptr;
+  BinaryOperator *Step = nullptr;
+  Value *Counter = nullptr, *First = nullptr, *By = nullptr;
+  if (!Latch ||
+      !match(Latch->getTerminator(),
+             m_Br(m_FCmp(m_Instruction(
+                             Next, m_BinOp(m_Value(Counter), m_ConstantFP())),
+                         m_ConstantFP()),
+                  m_BasicBlock(), m_BasicBlock())) ||
+      !isa<PHINode>(Counter) ||
+      !matchSimpleRecurrence(cast<PHINode>(Counter), Step, First, By) ||
+      Step != Next || !isa<Constant>(First))
+    return;
+  Step->setHasAllowContract(false);
+  cast<Instruction>(Latch->getTerminator()->getOperand(0))
+      ->setHasAllowContract(false);
+  Evolution.forgetLoop(&L);
+}
+
 PreservedAnalyses
 ChooseFullUnrollingPass::run(Loop &L, LoopAnalysisManager &,
                              LoopStandardAnalysisResults &Analyses,
                              LPMUpdater &) {
+  countInReals(L, Analyses.SE);
   uint64_t Trips = Analyses.SE.getSmallConstantTripCount(&L);
   if (!Trips)
     boundByArrays(L, Analyses.SE, Analyses.DT);

@@ -45,12 +45,29 @@ static bool hasRunningDivisor(Instruction &I, const LoopInfo &Loops) {
   return Phi && Loops.isLoopHeader(Phi->getParent());
 }
 
+/// Whether \p V looks like a hash, whose high half is seldom zero.
+static bool isScrambled(Value *V, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 4;
+  const APInt *Factor = nullptr;
+  if (match(V, m_Mul(m_Value(), m_APInt(Factor))))
+    return !Factor->isSignedIntN(32);
+  if (match(V, m_Xor(m_Value(), m_Value())))
+    return none_of(cast<User>(V)->operand_values(),
+                   IsaPred<Constant, CastInst>) &&
+           !match(V, m_c_Xor(m_AShr(m_Value(), m_SpecificInt(63)), m_Value()));
+  return Depth < MaxDepth && isa<PHINode, FreezeInst, AddOperator>(V) &&
+         any_of(
+             cast<User>(V)->operand_values(),
+             [&](Value *Part) { return isScrambled(Part, Depth + 1); });
+}
+
 void hoistShortDivisions(Function &F) {
   if (none_of(instructions(F), [](Instruction &I) { return I.isIntDivRem(); }))
     return;
   LoopInfo Loops{DominatorTree(F)};
   auto IsLikelyLong = [&](Instruction &I) {
-    return hasRunningDivisor(I, Loops);
+    return hasRunningDivisor(I, Loops) ||
+           (I.isIntDivRem() && isScrambled(I.getOperand(0)));
   };
   auto HighHalf = m_And(m_Value(), m_SpecificInt(~uint64_t(0) << 32));
   for (BasicBlock &Block : F) {

@@ -201,7 +201,24 @@ static Value *multiplyAsWords(Instruction &I) {
   return B.CreateMul(First, Factor(1));
 }
 
+/// LLVM tells the overflow of a small sum from three signs. In a word, there is
+/// none, and the sum is clamped.
+static Value *saturateAsWords(Instruction &I) {
+  auto *Sum = dyn_cast<SaturatingInst>(&I);
+  if (!Sum || !isSmall(Sum) || !Sum->isSigned())
+    return nullptr;
+  IRBuilder<> B(&I);
+  Value *Left = B.CreateSExt(Sum->getLHS(), B.getInt32Ty());
+  Value *Word = B.CreateBinOp(Sum->getBinaryOp(), Left,
+                              B.CreateSExt(Sum->getRHS(), B.getInt32Ty()));
+  int Most = static_cast<int>(maxIntN(I.getType()->getIntegerBitWidth()));
+  Word = B.CreateBinaryIntrinsic(Intrinsic::smin, Word, B.getInt32(Most));
+  Word = B.CreateBinaryIntrinsic(Intrinsic::smax, Word, B.getInt32(~Most));
+  return B.CreateTrunc(Word, I.getType(), "", /*IsNUW=*/false, /*IsNSW=*/true);
+}
+
 void keepArithmeticInWords(Function &F) {
+  rewriteAll(F, saturateAsWords);
   SmallVector<Instruction *, 0> Steps;
   for (BasicBlock *Block : ReversePostOrderTraversal(&F))
     append_range(Steps, make_pointer_range(*Block));

@@ -118,6 +118,19 @@ extern "C" __global__ void euclid(size_t *Out, size_t A, size_t B) {
   *Out = A;
 }
 
+// CHECK-LABEL: .entry hashed(
+// CHECK:       bar.sync
+// CHECK-NOT:   rem.u32
+// CHECK:       bra
+// CHECK:       rem.u32
+extern "C" __global__ void hashed(size_t *Data, int N) {
+  size_t Hash = 0;
+  if (N)
+    Hash = Data[0] ^ Data[N];
+  __syncthreads();
+  *Data = Hash % Data[2];
+}
+
 // Unrolled, a grid's loop still holds no wide reciprocal.
 // CHECK-LABEL: .entry unrolledGrid(
 // CHECK-NOT:   div.u64 %{{.*}}, -1,

@@ -34,3 +34,9 @@ KERNEL(product, short, *(int *)Out = A[64] * A[128])
 // CHECK-LABEL: .entry longProduct(
 // CHECK:       mul.wide.s32
 KERNEL(longProduct, short, *Out = long(A[64]) * A[128])
+
+// CHECK-LABEL: .entry saturated(
+// CHECK:       add.s32
+// CHECK-NEXT:  min.s32
+// CHECK-NEXT:  max.s32
+KERNEL(saturated, short, *Out = max(min(A[64] + A[128], 32767), -32768))

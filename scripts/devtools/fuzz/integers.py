@@ -46,11 +46,13 @@ class SmallIntegers(Expressions):
         if depth <= 0:
             loaded = f"{'U' if kind in BYTES else 'H'}[{self.index()}]"
             return f"({kind}){self.one(loaded, loaded, '(Bits * 0x9e3779b9u >> 9)', '100', '-3', '0x8080')}"
+        limit = 127 if kind in BYTES else 32767
         term = self.weighted(
             (3, lambda: f"{self.one('least', 'most')}({part()}, {part()})"),
             (2, lambda: f"abs({part()}{self.one('', f' - {part()}')})"),
             (2, lambda: f"(({part()} + {part()}{self.one('', ' + 1')}) >> 1)"),
             (1, lambda: f"({part()} >> {self.one('2', '7')})"),
+            (2, lambda: f"most(least({part()} {self.one('+', '-')} {part()}, {limit}), -{limit} - 1)"),
             (3, lambda: f"({part()} {self.one('+', '-', '&', '|', '^')} {part()})"),
             (1, lambda: f"({part()} {self.one('<', '>', '==')} {part()} ? {part()} : {part()})"),
         )
