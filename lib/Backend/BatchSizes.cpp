@@ -180,9 +180,13 @@ static bool splitsColumn(const StridedLoop &Strided) {
   });
 }
 
-/// Whether it steps by a parameter through a dilated window, whose rows are too
-/// short for a batch.
+/// Whether it goes along a window's row, which is too short for a batch: up to
+/// an edge at most, or by a parameter's dilation.
 static bool walksWindow(const StridedLoop &Strided) {
+  auto *End = dyn_cast<MinMaxIntrinsic>(Strided.Bound);
+  if (match(Strided.Step, m_One()))
+    return !Strided.Loop->isOutermost() && End && End->isMin() &&
+           !isUniform(End);
   return isDeep(*Strided.Loop) && isa<Argument, LoadInst>(Strided.Step) &&
          isUniform(Strided.Step);
 }

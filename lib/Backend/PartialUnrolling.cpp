@@ -85,7 +85,9 @@ static bool wantsFlatRemainder(const Loop &L, std::optional<int> Asked,
     return true;
   // ptxas has the warp read constants as one only in loops, and decides so for
   // all uses of an address.
-  if (L.isOutermost() && indexesArray(L, ADDRESS_SPACE_CONST, Evolution))
+  if (indexesArray(L, ADDRESS_SPACE_CONST, Evolution) &&
+      (L.isOutermost() ||
+       !indexesArray(*L.getParentLoop(), ADDRESS_SPACE_CONST, Evolution)))
     return false;
   return Asked.value_or(0) <= FewCopies &&
          sizeOf(L) <= (L.isOutermost() || meetsAllBodies(L)
@@ -136,6 +138,21 @@ static bool joinsWarps(const Loop &L, ScalarEvolution &Evolution) {
            return Leaf &&
                   match(Leaf->getValue(),
                         m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_ntid_x>());
+         });
+}
+
+/// Whether a block stores along a row, in a kernel that names its least number
+/// of blocks. ptxas would fill all registers that this leaves with copies for
+/// very long rows, and fewer blocks would fit.
+static bool storesRowUnderMinimum(const Loop &L) {
+  constexpr unsigned SmallBlock = 128;
+  return countIn(L, mayWriteGlobal) &&
+         L.getHeader()->getParent()->hasFnAttribute("nvvm.minctasm") &&
+         any_of(L.getHeader()->phis(), [&](PHINode &Phi) {
+           const APInt *Step = nullptr;
+           return match(Phi.getIncomingValueForBlock(L.getLoopLatch()),
+                        m_Add(m_Specific(&Phi), m_APInt(Step))) &&
+                  Step->sge(SmallBlock);
          });
 }
 
@@ -240,8 +257,8 @@ static bool unroll(Loop &L, bool HasFreeThreads,
   std::optional<HiddenConvergence> Hidden;
   if (Options.Runtime && !Collective.empty())
     Hidden.emplace(F, Collective);
-  bool IsDone =
-      Asked || isWideAndWaits(L, Evolution) || joinsWarps(L, Evolution);
+  bool IsDone = Asked || isWideAndWaits(L, Evolution) ||
+                joinsWarps(L, Evolution) || storesRowUnderMinimum(L);
   bool TripsFit = tripsFitInt(L, Evolution);
   bool IsTiny = sizeOf(L) <= MaxUnrolledRemainder;
   // Or LLVM would obey the pragma for the trips that are left.

@@ -26,3 +26,13 @@ KERNEL(filter,
 // So are a block's warps, when one thread joins their parts.
 // RUN: %cuobjdump -sass -fun warps %t | FileCheck %s --check-prefix=SHORT
 KERNEL(warps, for (int I = 0; I < blockDim.x / 32; ++I))
+
+// Under a minimum of blocks, they would take all the registers that it leaves.
+// RUN: %cuobjdump -sass -fun storedRow %t | FileCheck %s --check-prefix=ROW
+// ROW-COUNT-7: STG
+// ROW-NOT:     STG
+extern "C" __global__ void __launch_bounds__(512, 1)
+    storedRow(float *__restrict__ Out, const float *__restrict__ In, int N) {
+  for (int I = threadIdx.x; I < N; I += 512)
+    Out[I] = In[I] * In[N + I];
+}

@@ -185,3 +185,28 @@ extern "C" __global__ void corners(float *Out, const float *In, int Channels,
         X < Width ? At[0] + At[1] + At[Width] + At[Width + 1] : 0;
   }
 }
+
+// A real number can count trips too.
+// CHECK-LABEL: .entry octaves(
+// CHECK-NOT:   {{bra|div}}
+// CHECK:       ret;
+extern "C" __global__ void octaves(float *Data) {
+  float Sum = 0;
+  for (float Scale = 1; Scale <= 32; Scale *= 2)
+    Sum += __sinf(*Data * Scale) / Scale;
+  *Data = Sum;
+}
+
+__constant__ float Taps[64];
+
+// The trips left over stay a loop, or each thread would read the taps itself.
+// CHECK-LABEL:   .entry rowsOfTaps(
+// CHECK-COUNT-5: ld.const
+// CHECK-NOT:     ld.const
+extern "C" __global__ void rowsOfTaps(float *Data, int Rows, int Length) {
+  float Sum = 0;
+  for (int Row = 0; Row < Rows; ++Row)
+    for (int Tap = 0; Tap < Length; ++Tap)
+      Sum += Taps[Tap] * Data[Row * 1024 + threadIdx.x + Tap];
+  *Data = Sum;
+}

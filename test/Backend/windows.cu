@@ -45,3 +45,20 @@ extern "C" __global__ void byMember(const float *In, float *Out, Window Of) {
         Most = fmaxf(Most, In[(Z * Of.Side + Y) * Of.Side + X]);
   Out[threadIdx.x] = Most;
 }
+
+#include <cuda_fp16.h>
+
+// Nor does a row that only an edge cuts. The three trips that its four copies
+// may leave over need no loop.
+// CHECK-LABEL:   .entry anyRadius(
+// CHECK-NOT:     nounroll
+// CHECK:         ret;
+extern "C" __global__ void anyRadius(const half *In, half *Out, int N, int R) {
+  int X = threadIdx.x;
+  half Best = 0;
+  for (int Row = 0; Row < R; ++Row)
+    for (int At = max(X - R, 0); At < min(X + R + 1, N); ++At)
+      if (half Next = In[Row * N + At]; Next > Best || isnan(float(Next)))
+        Best = Next;
+  *Out = Best;
+}
