@@ -85,9 +85,7 @@ static bool wantsFlatRemainder(const Loop &L, std::optional<int> Asked,
     return true;
   // ptxas has the warp read constants as one only in loops, and decides so for
   // all uses of an address.
-  if (indexesArray(L, ADDRESS_SPACE_CONST, Evolution) &&
-      (L.isOutermost() ||
-       !indexesArray(*L.getParentLoop(), ADDRESS_SPACE_CONST, Evolution)))
+  if (L.isOutermost() && indexesArray(L, ADDRESS_SPACE_CONST, Evolution))
     return false;
   return Asked.value_or(0) <= FewCopies &&
          sizeOf(L) <= (L.isOutermost() || meetsAllBodies(L)

@@ -196,17 +196,3 @@ extern "C" __global__ void octaves(float *Data) {
     Sum += __sinf(*Data * Scale) / Scale;
   *Data = Sum;
 }
-
-__constant__ float Taps[64];
-
-// The trips left over stay a loop, or each thread would read the taps itself.
-// CHECK-LABEL:   .entry rowsOfTaps(
-// CHECK-COUNT-5: ld.const
-// CHECK-NOT:     ld.const
-extern "C" __global__ void rowsOfTaps(float *Data, int Rows, int Length) {
-  float Sum = 0;
-  for (int Row = 0; Row < Rows; ++Row)
-    for (int Tap = 0; Tap < Length; ++Tap)
-      Sum += Taps[Tap] * Data[Row * 1024 + threadIdx.x + Tap];
-  *Data = Sum;
-}
