@@ -39,6 +39,8 @@ struct Skip {
   Counter Index;
   ICmpInst *Test;
   Value *Own;
+  /// Whether that is the thread's index plus what its block has alike.
+  bool FollowsLane;
   /// Whether the loop goes through one of many tiles.
   bool IsTile;
 };
@@ -98,6 +100,19 @@ static bool spansGrid(const SCEV *Index) {
   });
 }
 
+static bool followsLane(const SCEV *Index) {
+  const auto *Sum = dyn_cast<SCEVAddExpr>(Index);
+  auto IsThread = [](const SCEV *Part) {
+    const auto *Leaf = dyn_cast<SCEVUnknown>(Part);
+    return Leaf && match(Leaf->getValue(),
+                         m_Intrinsic<Intrinsic::nvvm_read_ptx_sreg_tid_x>());
+  };
+  return Sum && Sum->getType()->isIntegerTy(32) &&
+         any_of(Sum->operands(), IsThread) &&
+         count_if(Sum->operands(),
+                  [](const SCEV *Part) { return !isUniform(Part); }) == 1;
+}
+
 static std::optional<Skip> findSkip(Loop &L, ScalarEvolution &Evolution) {
   if (!L.isInnermost() || !L.isLoopSimplifyForm() ||
       L.getExitingBlock() != L.getLoopLatch())
@@ -129,7 +144,11 @@ static std::optional<Skip> findSkip(Loop &L, ScalarEvolution &Evolution) {
       !Expander.isSafeToExpandAt(Own, Before))
     return std::nullopt;
   Value *Known = Expander.expandCodeFor(Own, nullptr, Before);
-  return Skip{&L, *Index, Test, IRBuilder<>(Before).CreateFreeze(Known),
+  return Skip{&L,
+              *Index,
+              Test,
+              IRBuilder<>(Before).CreateFreeze(Known),
+              followsLane(Own),
               IsTile};
 }
 
@@ -151,7 +170,8 @@ static void chooseByTile(const Skip &Found) {
   Value *First = Index->getIncomingValueForBlock(Before);
   Value *IsOutside =
       B.CreateICmpUGE(B.CreateSub(Found.Own, First), B.CreateSub(Bound, First));
-  chooseCopy(L, Copies, B.CreateAnd(B.CreateICmp(Below, First, Bound), IsOutside));
+  chooseCopy(L, Copies,
+             B.CreateAnd(B.CreateICmp(Below, First, Bound), IsOutside));
 }
 
 /// Starts each trip with the copy, which goes on to the trips of the warp's own
@@ -179,7 +199,11 @@ static void runAhead(const Skip &Found) {
   auto Number = [&](int N) {
     return ConstantInt::getSigned(Index->getType(), N);
   };
-  Value *Window = B.CreateAnd(Found.Own, Number(-Warp));
+  // The bodies may start anywhere, as those of one system among many.
+  Value *Lane = Found.FollowsLane
+                    ? B.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_tid_x, {})
+                    : Found.Own;
+  Value *Window = B.CreateSub(Found.Own, B.CreateAnd(Lane, Number(Warp - 1)));
   Value *Trips = B.CreateBinaryIntrinsic(
       Intrinsic::umin, B.CreateSub(Window, Index),
       B.CreateSub(B.CreateSub(Bound, Number(1)), Index));

@@ -13,8 +13,10 @@
   }
 #define OF_GRID blockIdx.x *blockDim.x + threadIdx.x
 
+// A warp's own trips start at its first lane's, wherever the bodies do.
 // CHECK-LABEL: .entry all(
-// CHECK:       and.b32 {{.*}}, -32;
+// CHECK:       mov.u32 [[THREAD:%r[0-9]+]], %tid.x;
+// CHECK:       and.b32 {{.*}}, [[THREAD]], {{31|992}};
 // CHECK:       setp.eq
 // CHECK:       sqrt.rn
 // CHECK-NOT:   setp.{{eq|ne}}
