@@ -2,6 +2,7 @@
 // nearly one after another. Where it pays to overlap them, a comment in the PTX
 // has the driver offer it more.
 
+#include "Dependents.h"
 #include "Lifetimes.h"
 #include "Optimizations.h"
 #include "Queries.h"
@@ -19,8 +20,8 @@ using namespace llvm;
 
 /// The most registers with which any block fits, and one of 512 threads.
 constexpr int ForAnyBlock = 64, ForHalfBlock = 128;
-/// The next step past the 32 at which most threads fit.
-constexpr int OneStepUp = 40;
+/// The next steps past the 32 at which most threads fit.
+constexpr int OneStepUp = 40, TwoStepsUp = 48;
 
 /// Whether \p L waits for WMMA fragments from global memory, and for no
 /// barrier.
@@ -49,6 +50,28 @@ static bool loadsAroundBarrier(const Loop &L) {
   return Before && After && countIn(L, mayWriteGlobal) && !worksInDouble(L);
 }
 
+/// Whether the copies of the inner loop \p L each load a 64-bit index, and then
+/// its row. The loops around it leave too few registers to overlap those.
+static bool gathersWideRows(const Loop &L) {
+  constexpr unsigned Copies = 4;
+  Dependents Loaded;
+  unsigned Gathers = 0;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (Loaded.follow(I))
+        Gathers += isGlobalLoad(I);
+      else if (isGlobalLoad(I) && I.getType()->isIntegerTy(64))
+        Loaded.insert(&I);
+  return !L.isOutermost() && Gathers >= Copies && !countIn(L, mayWriteGlobal);
+}
+
+/// Whether each trip of \p L reads a whole window for one result.
+static bool filtersWindow(const Loop &L) {
+  constexpr unsigned Taps = 16;
+  return L.getHeader()->getParent()->hasFnAttribute(HasInteriors) &&
+         countIn(L, isGlobalLoad) >= Taps && countIn(L, mayWriteGlobal);
+}
+
 /// The limit that suits the kernel \p F, or zero.
 static int chooseLimit(Function &F) {
   constexpr int LargestBlock = 1024;
@@ -57,8 +80,11 @@ static int chooseLimit(Function &F) {
     return any_of(Loops.getLoopsInPreorder(),
                   [&](const Loop *L) { return L->isInnermost() && Kind(*L); });
   };
-  if (hasAllPairs(F, Loops) || HasLoop(loadsFragments))
+  if (hasAllPairs(F, Loops) || HasLoop(loadsFragments) ||
+      HasLoop(filtersWindow))
     return ForAnyBlock;
+  if (HasLoop(gathersWideRows))
+    return TwoStepsUp;
   if (!HasLoop(fillsRegisterTile) && !HasLoop(fillsMatrixTile))
     return HasLoop(loadsAroundBarrier) ? OneStepUp : 0;
   return readBound(F, "nvvm.maxntid", LargestBlock) <= LargestBlock / 2
