@@ -51,7 +51,8 @@ static bool loadsAroundBarrier(const Loop &L) {
 }
 
 /// Whether the copies of the inner loop \p L each load a 64-bit index, and then
-/// its row. The loops around it leave too few registers to overlap those.
+/// its row. A 64-bit division around it has ptxas aim at 40 registers, and
+/// leaves too few of them to overlap those.
 static bool gathersWideRows(const Loop &L) {
   constexpr unsigned Copies = 4;
   Dependents Loaded;
@@ -62,7 +63,8 @@ static bool gathersWideRows(const Loop &L) {
         Gathers += isGlobalLoad(I);
       else if (isGlobalLoad(I) && I.getType()->isIntegerTy(64))
         Loaded.insert(&I);
-  return !L.isOutermost() && Gathers >= Copies && !countIn(L, mayWriteGlobal);
+  return !L.isOutermost() && Gathers >= Copies && !countIn(L, mayWriteGlobal) &&
+         countIn(*L.getOutermostLoop(), isWideDivision);
 }
 
 /// Whether each trip of \p L reads a whole window for one result.

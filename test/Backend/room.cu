@@ -2,29 +2,27 @@
 // RUN: %nvcc -arch=sm_90 -ptx %s -o %t
 // RUN: FileCheck %s --implicit-check-not="gains from" < %t
 
-template <typename Index>
-__device__ void addRows(const float *Table, const Index *Rows, float *Out,
-                        const int *Ends, int Width) {
-  for (int Column = threadIdx.x; Column < Width; Column += blockDim.x) {
-    float Sum = 0;
-    for (int At = Ends[blockIdx.x]; At < Ends[blockIdx.x + 1]; ++At)
-      Sum += Table[Rows[At] * Width + Column];
-    Out[Column] = Sum;
+#define KERNEL(Name, Index, Bag)                                               \
+  extern "C" __global__ void Name(const float *Table, const Index *Rows,       \
+                                  float *Out, const int *Ends, long N) {       \
+    for (int Column = threadIdx.x; Column < N; Column += blockDim.x) {         \
+      float Sum = 0;                                                           \
+      for (int At = Ends[Bag], End = Ends[Bag + 1]; At < End; ++At)            \
+        Sum += Table[Rows[At] * N + Column];                                   \
+      Out[Column] = Sum;                                                       \
+    }                                                                          \
   }
-}
 
 // CHECK-LABEL: .entry wideRows(
 // CHECK:       gains from more registers: 48
-extern "C" __global__ void wideRows(const float *Table, const long *Rows,
-                                    float *Out, const int *Ends, int Width) {
-  addRows(Table, Rows, Out, Ends, Width);
-}
+KERNEL(wideRows, long, N / Rows[Column])
 
 // CHECK-LABEL: .entry narrowRows(
-extern "C" __global__ void narrowRows(const float *Table, const int *Rows,
-                                      float *Out, const int *Ends, int Width) {
-  addRows(Table, Rows, Out, Ends, Width);
-}
+KERNEL(narrowRows, int, N / Rows[Column])
+
+// It fits 32 registers, at which more threads do.
+// CHECK-LABEL: .entry undivided(
+KERNEL(undivided, long, blockIdx.x)
 
 // CHECK-LABEL: .entry window(
 // CHECK:       gains from more registers: 64
