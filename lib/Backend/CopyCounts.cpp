@@ -264,7 +264,8 @@ unsigned countWindow(const Loop &L, ScalarEvolution &Evolution) {
 }
 
 unsigned chooseDivisor(const Loop &L, ScalarEvolution &Evolution) {
-  for (auto *Count : {countTurns, countEvenTrips, countTileTrips, countForEarlyEnd})
+  for (auto *Count :
+       {countTurns, countEvenTrips, countTileTrips, countForEarlyEnd})
     if (unsigned Divisor = Count(L, Evolution))
       return Divisor;
   return 0;

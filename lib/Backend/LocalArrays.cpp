@@ -111,7 +111,8 @@ void prepareLocalArrays(Function &F) {
   // LLVM fills and copies two 32-bit elements as one integer.
   for (auto [Access, Array] : Wide)
     if (OfWords.contains(Array))
-      accessAs(*Access, FixedVectorType::get(Type::getInt32Ty(F.getContext()), 2));
+      accessAs(*Access,
+               FixedVectorType::get(Type::getInt32Ty(F.getContext()), 2));
   if (!OfWords.empty())
     F.addFnAttr(PreparedMark);
 }

@@ -30,7 +30,8 @@ void chooseCopy(const Loop &L, ValueToValueMapTy &Copies, Value *Test) {
   L.getExitEdges(Exits);
   for (auto [From, To] : Exits)
     for (PHINode &Result : To->phis())
-      Result.addIncoming(copyOf(Result.getIncomingValueForBlock(From), Copies), cast<BasicBlock>(Copies[From]));
+      Result.addIncoming(copyOf(Result.getIncomingValueForBlock(From), Copies),
+                         cast<BasicBlock>(Copies[From]));
   Instruction *Entry = L.getLoopPreheader()->getTerminator();
   IRBuilder<>(Entry).CreateCondBr(Test, cast<BasicBlock>(Copies[L.getHeader()]),
                                   L.getHeader());

@@ -19,7 +19,9 @@ PreservedAnalyses UnionsPass::run(Function &F, FunctionAnalysisManager &) {
       continue;
     for (auto [I, Offset] : Accesses)
       if (Offset && getLoadStoreType(I)->isFloatingPointTy()) {
-        accessAs(*I, Type::getIntNTy(F.getContext(), getLoadStoreType(I)->getScalarSizeInBits()));
+        accessAs(*I,
+                 Type::getIntNTy(F.getContext(),
+                                 getLoadStoreType(I)->getScalarSizeInBits()));
         Kept = PreservedAnalyses::allInSet<CFGAnalyses>();
       }
   }

@@ -101,4 +101,6 @@ Bits ^= {name}.Words[{self.one("0", "1")}];"""
         has_pointers = any(not array.length for array in self.scope.arrays)
         if depth <= 0 or len(self.scope.counters) > 1 or not has_pointers or self.chance(0.88):
             return super().statement(depth)
-        return self.weighted((5, self.window), (2, self.rows), (1, self.short_counter), (3, self.local_walk), (1, self.union))
+        return self.weighted(
+            (5, self.window), (2, self.rows), (1, self.short_counter), (3, self.local_walk), (1, self.union)
+        )
