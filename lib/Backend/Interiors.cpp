@@ -215,9 +215,11 @@ static bool mayFuseAnew(const Instruction &I) {
   });
 }
 
+/// A tile in registers would come from both copies, and may then spill.
 static bool fillsTile(const Instruction &I) {
-  return isa<StoreInst>(I) &&
-         stateSpaceOf(I.getOperand(1)) == NVPTXAS::ADDRESS_SPACE_SHARED;
+  return isa<StoreInst>(I) && is_contained({NVPTXAS::ADDRESS_SPACE_SHARED,
+                                            NVPTXAS::ADDRESS_SPACE_LOCAL},
+                                           stateSpaceOf(I.getOperand(1)));
 }
 
 static bool mayBeCopied(const Loop &L) {

@@ -61,6 +61,10 @@ KERNEL(ownWeights, TAPS(12) INSIDE(X + K) Sum += In[X + K] * Weights[X * R + K])
 // CHECK-LABEL: .entry lastTile(
 KERNEL(lastTile, for (int K = 0; K < R; ++K) if (X + K < N) Sum += In[X + K])
 
+// CHECK-LABEL: .entry localTile(
+KERNEL(localTile, float Tile[41];
+       TAPS(20) Tile[K + 20] = In[min(max(X + K, 0), N)]; Sum = Tile[R])
+
 // Another warp may run the other copy.
 // CHECK-LABEL: .entry barrier(
 KERNEL(
